@@ -1,0 +1,36 @@
+"""Errors that a user can mend. The command line prints each as one line."""
+
+import importlib.util
+
+
+class IelmError(Exception):
+    """The base of this package's own errors."""
+
+
+class SettingsError(IelmError, ValueError):
+    """A setting is unknown, out of range or does not fit the others."""
+
+
+class InputError(IelmError, ValueError):
+    """A file or a text cannot be used."""
+
+
+class ModelError(IelmError):
+    """A model or a spaCy pipeline is missing or unfit."""
+
+
+class DeviceError(IelmError):
+    """The device that was asked for is not there."""
+
+
+class MissingExtraError(IelmError, ImportError):
+    """An optional part of the package is not installed."""
+
+
+def require_extra(extra: str, purpose: str, *modules: str) -> None:
+    """Raises, with the command that installs `extra`, unless all its `modules` are present."""
+    for module in modules:
+        if importlib.util.find_spec(module) is None:
+            raise MissingExtraError(
+                f"{purpose} needs {module}: in the ielm-fast checkout, run pip install '.[{extra}]'"
+            )

@@ -1,0 +1,1 @@
+"""Scorers for open extraction. They need no model."""

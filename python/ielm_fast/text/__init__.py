@@ -1,0 +1,1 @@
+"""Sentences, words and noun chunks, with offsets into the text as given."""

@@ -1,0 +1,1 @@
+"""Rebuilds the default preset's model from raw text."""

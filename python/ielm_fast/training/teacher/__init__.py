@@ -1,0 +1,1 @@
+"""The teacher: candidates from a dependency parse, ranked by a model fitted on CaRB dev."""

@@ -1,0 +1,300 @@
+"""Candidates around verbs."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+from ielm_fast.labels import Label
+from ielm_fast.training.teacher import stance
+from ielm_fast.training.teacher.frames import Frame, copula
+from ielm_fast.training.teacher.phrases import Argument, complement, phrase, role, set_off, tidy
+from ielm_fast.training.teacher.tree import NOMINAL, SUBJECTS, VERBAL, Word
+
+CHOICES = (
+    "short subject",
+    "object with asides",
+    "short object",
+    "with clauses",
+    "without adverbs",
+    "without fronted",
+)
+
+_NOT_PREDICATES = frozenset(
+    ["aux", "auxpass", "amod", "compound", "prep", "nmod", "acomp", "piece", "oprd", "attr"]
+)
+_CONNECTIVES = frozenset(
+    """however thus therefore so moreover furthermore nevertheless nonetheless meanwhile indeed
+    instead yet hence also too anyway otherwise additionally consequently similarly likewise
+    accordingly besides rather even though well""".split()
+)
+_ASIDES = frozenset(["example", "instance", "addition", "fact", "course", "particular", "contrast"])
+
+
+def verb_frames(verb: Word) -> Iterator[Frame]:
+    """The plainest reading of a verb, then those that depart from it in one or two ways."""
+    if verb.pos not in VERBAL or verb.dep in _NOT_PREDICATES or _continuation(verb):
+        return
+    clause = _Clause(verb)
+    plain = clause.frame(())
+    if plain is None:
+        return
+    yield plain
+    effective = []
+    for choice in CHOICES:
+        frame = clause.frame((choice,))
+        if frame and frame.identity() != plain.identity():
+            effective.append(choice)
+            yield frame
+    yield from filter(None, map(clause.frame, combinations(effective, 2)))
+
+
+def _continuation(verb: Word) -> Word | None:
+    """The verb that ends this one's relation, as in "refused to grant" or "is able to run"."""
+    if verb.kid("dobj", "attr", "ccomp", "dative"):
+        return None
+    for holder in (verb, *verb.kids("acomp")):
+        for child in holder.kids("xcomp"):
+            if child.pos in VERBAL and child.i > holder.i and not child.kid(*SUBJECTS):
+                return None if set_off(child) else child
+    return None
+
+
+def _referent(noun: Word) -> Word:
+    """In "Ada is a poet who sings" and "Ada, a poet who sings", the singer is Ada."""
+    if noun.pos != "NOUN" or not any(det.form in ("a", "an") for det in noun.kids("det")):
+        return noun
+    head = noun.head
+    named = head if noun.dep == "appos" else None
+    if noun.dep == "attr" and not head.kid("neg", "aux") and head.dep == "ROOT":
+        named = head.kid("nsubj")
+    return named if named and named.pos == "PROPN" else noun
+
+
+class _Clause:
+    def __init__(self, verb: Word) -> None:
+        self.verb = verb
+        self.sentence = verb.sentence
+        self.chain = [verb]  # from the verb that has the subject down to the anchor
+        self.relation: list[int] = []
+        while True:
+            top = self.chain[0].first_conjunct
+            above = top.head.head if top.head.dep == "acomp" else top.head
+            if top.dep != "xcomp" or _continuation(above) is not top:
+                break
+            self.chain[:0] = [above] if above is top.head else [above, top.head]
+        self.top = self.chain[0]
+        self.implied = "_"
+        self.antecedent: Word | None = None
+        self.skipped: set[Word] = set(self.chain)
+        self.kind = self.top.first_conjunct.dep
+        if self.kind == "relcl":
+            self.antecedent = self.top.first_conjunct.head
+        self.subject = self._find_subject()
+        for word in self.chain:
+            self.relation += self._verb_group(word)
+
+    def _find_subject(self) -> Word | None:
+        first = self.top.first_conjunct
+        for verb in self.top.lineage():
+            if subject := verb.kid(*SUBJECTS) or verb.kid("expl"):
+                self.skipped.add(subject)
+                if not (verb.finite or (verb.tag in ("VBG", "VBN") and self.kind == "advcl")):
+                    return None
+                if not verb.finite:
+                    self.implied = copula(subject)
+                if subject.relative and self.antecedent:
+                    self.antecedent = _referent(self.antecedent)
+                    return self.antecedent if self.antecedent.pos not in VERBAL else None
+                asking = any(w.tag in ("WP", "WP$", "WDT") for w in (subject, *subject.kids("det", "poss")))
+                return None if asking else subject
+            if verb is first:
+                break
+        if self.top.tag not in ("VBG", "VBN") or first.finite or first.kid("aux"):
+            return None
+        if self.kind == "acl" and first.head.pos in NOMINAL:
+            subject = self.antecedent = _referent(first.head)
+        elif self.kind == "advcl" and first.head.pos in VERBAL:
+            owners = (verb.kid("nsubj", "nsubjpass") for verb in first.head.lineage())
+            subject = next(filter(None, owners), None)
+            if subject is None or subject.relative:
+                return None
+        else:
+            return None
+        past = next((w.tag == "VBD" or any(a.tag == "VBD" for a in w.kids("aux", "auxpass"))
+                     for w in first.lineage() if w.finite), False)  # fmt: skip
+        self.implied = copula(subject, past or self.top.form == "born")
+        self.kind += self.top.tag
+        return subject
+
+    def _verb_group(self, verb: Word) -> list[int]:
+        group = verb.kids("aux", "auxpass", "neg", "prt")
+        shares = verb.dep == "conj" and not verb.kid("aux", *SUBJECTS) and verb.head.pos in VERBAL
+        if shares and verb.tag in ("VB", "VBN", "VBG"):
+            first = verb.first_conjunct
+            if first.tag == verb.tag and not verb.kid("auxpass"):
+                passive = () if verb.kid("dobj") and first.lemma != verb.lemma else ("auxpass",)
+                contrast = any(c.form == "but" for c in verb.head.kids("cc"))
+                group += first.kids("aux", *passive, *(() if contrast else ("neg",)))
+        group = [w for w in group if not (w.dep == "neg" and w.neighbour(1) in ("only", "just"))]
+        self.skipped.update(group)
+        return [verb.i, *(index for word in group for index in word.subtree())]
+
+    def _phrase(self, head: Word, **options: bool) -> tuple[int, ...]:
+        """A relative pronoun gives way to its antecedent."""
+        if self.antecedent and (head is self.antecedent or head.relative):
+            noun = self.antecedent
+            clause = self.top.first_conjunct
+            later = [c for c in noun.children if c.i >= clause.i or c.dep in ("cc", "conj", "preconj")]
+            if self.top.tag != "VBZ" and noun.kid("conj") and noun.conjuncts[-1].i < clause.i:
+                later = [c for c in later if c.i >= clause.i]
+            return phrase(noun, clauses=False, without=later)
+        return phrase(head, **options)
+
+    def _dependents(self) -> list[Word]:
+        found = [c for word in self.chain for c in word.children if c not in self.skipped]
+        if self.top.dep == "conj" and not self.top.kid(*SUBJECTS):
+            # "In May she wrote and sent letters": both verbs get the date and the letters.
+            own = {role(c) for c in found if c.dep in ("prep", "npadvmod", "advmod")} - {Label.OTHER}
+            for fronted in self.top.first_conjunct.kids("prep", "npadvmod"):
+                if self.subject and fronted.i < self.subject.i and role(fronted) not in own:
+                    found.append(fronted)
+        for other in self.verb.kids("conj"):
+            if all(c.dep in ("cc", "conj", "punct") for c in self.verb.children if c.i > self.verb.i):
+                if other.i - self.verb.i <= 2 and other.tag == self.verb.tag:
+                    found += other.kids("dobj")
+        return sorted(found, key=lambda word: word.i)
+
+    def frame(self, choices: tuple[str, ...]) -> Frame | None:
+        if self.subject is None:
+            return None
+        relation = list(self.relation)
+        options = {"asides": "object with asides" in choices, "clauses": "short object" not in choices}
+        direct: list[Argument] = []
+        adjuncts: list[Argument] = []
+        dependents = self._dependents()
+        for word in dependents:
+            if word.dep == "acomp" and not direct and self._opens(word):
+                relation += word.subtree(word.kids("prep"))
+                dependents += word.kids("prep")
+            elif word.dep in ("dobj", "attr", "acomp", "oprd"):
+                if word.tag not in ("WP", "WDT") or (word.relative and self.antecedent):
+                    direct.append(Argument(word, self._phrase(word, **options)))
+            elif word.dep == "dative" and word.pos != "ADP":
+                adjuncts.append(Argument(word, self._phrase(word, **options)))
+            elif word.dep in ("ccomp", "xcomp"):
+                if word.i > self.verb.i or stance.reports(self.verb):
+                    direct.append(self._clause(word))
+            elif word.dep == "advmod" and self._inside_relation(word, relation):
+                if stance.is_essential(word) or (
+                    "without adverbs" not in choices and word.form not in _CONNECTIVES - {"also"}
+                ):
+                    relation += word.subtree()
+            elif adjunct := self._adjunct(word, choices, options):
+                adjuncts.append(adjunct)
+        if self.verb.dep == "parataxis" and not direct and stance.reports(self.verb):
+            said = tidy(self.verb.head.subtree([self.verb]), self.sentence)
+            direct.append(Argument(self.verb.head, said, clause=True))
+        if self.kind == "relcl" and self.antecedent and self._lacks_object(dependents, direct):
+            direct.append(Argument(self.antecedent, self._phrase(self.antecedent)))
+        subject = Argument(
+            self.subject,
+            self._phrase(self.subject, clauses="short subject" not in choices),
+            clause=self.subject.pos in VERBAL,
+        )
+        return self._assemble(subject, relation, direct, adjuncts, choices)
+
+    def _assemble(
+        self,
+        subject: Argument,
+        relation: list[int],
+        direct: list[Argument],
+        adjuncts: list[Argument],
+        choices: tuple[str, ...],
+    ) -> Frame | None:
+        direct, adjuncts = ([a for a in found if a.words] for found in (direct, adjuncts))
+        if direct:
+            object_ = direct.pop(0)
+        elif adjuncts:
+            object_ = min(adjuncts, key=self._objecthood)
+            adjuncts.remove(object_)
+            lead, governed = complement(object_.head)
+            movable = object_.head.dep in ("prep", "agent", "dative") and not object_.head.kid("conj")
+            if movable and governed and lead[0] > self.verb.i:
+                relation += [index for index in object_.words if index <= lead[-1]]
+                words = tidy((index for index in object_.words if index > lead[-1]), self.sentence)
+                object_ = Argument(governed, words)
+                for particle in adjuncts[:]:  # "looks forward to"
+                    if particle.head.dep == "advmod" and self.verb.i < particle.head.i < lead[0]:
+                        relation += particle.words
+                        adjuncts.remove(particle)
+        elif len(self.chain) > 1 or self.verb.kid("auxpass"):
+            cut = self.verb.i - (self.verb.neighbour(-1) == "to")
+            object_ = Argument(self.verb, tuple(i for i in sorted(relation) if i >= cut))
+            relation = [index for index in relation if index < cut]
+        else:
+            return None
+        if not subject.words or not object_.words:
+            return None
+        qualifiers = tuple(q._replace(words=_first_run(q.words)) for q in direct + adjuncts)
+        return Frame(
+            self.verb, self.kind, subject, tuple(sorted(set(relation))), object_, qualifiers,
+            self.implied, choices,
+        )  # fmt: skip
+
+    def _objecthood(self, adjunct: Argument) -> tuple[bool, ...]:
+        word = adjunct.head
+        return (adjunct.clause, word.i < self.verb.i, word.dep == "advmod", adjunct.label == Label.TIME)
+
+    @staticmethod
+    def _opens(adjective: Word) -> bool:
+        """Whether an adjective belongs in the relation, as in "is close to"."""
+        governs = any(complement(p)[1] for p in adjective.kids("prep") if p.i == adjective.i + 1)
+        return governs and not adjective.kid("conj", "ccomp", "xcomp", "advcl")
+
+    def _inside_relation(self, adverb: Word, relation: list[int]) -> bool:
+        before = self.subject is not None and self.subject.i < adverb.i < self.verb.i
+        near = before and (adverb.i > min(relation) or adverb.neighbour(1) != ",")
+        return adverb.tag != "WRB" and (near or stance.is_essential(adverb))
+
+    def _lacks_object(self, dependents: list[Word], direct: list[Argument]) -> bool:
+        """Whether the antecedent is the object though no pronoun says so: "the book she wrote"."""
+        if direct or self.subject is self.antecedent or self.verb.kid("auxpass"):
+            return False
+        return not any(word.i < self.top.i for word in dependents if word.dep in ("advmod", "prep"))
+
+    def _clause(self, word: Word) -> Argument:
+        words = tidy(word.subtree([c for c in word.kids("mark") if c.form == "that"]), self.sentence)
+        return Argument(word, words, clause=True)
+
+    def _adjunct(
+        self, word: Word, choices: tuple[str, ...], options: dict[str, bool]
+    ) -> Argument | None:
+        fronted = word.i < self.top.i
+        if word.dep == "advcl":
+            attached = not fronted and not set_off(word) and not word.finite
+            if not (attached or "with clauses" in choices or stance.is_condition(word)):
+                return None
+            return self._clause(word)._replace(label=role(word))
+        if word.dep == "advmod":
+            if word.form in _CONNECTIVES or word.tag == "WRB":
+                return None
+            if "without adverbs" in choices and role(word) == Label.OTHER:
+                return None
+        elif word.dep not in ("prep", "agent", "dative", "npadvmod"):
+            return None
+        words = phrase(word, **options)
+        clause = False
+        if word.dep in ("prep", "agent"):
+            lead, governed = complement(word)
+            if governed is None or governed.lemma in _ASIDES or word.form == "according":
+                return None
+            if governed.relative and self.antecedent:
+                return None
+            clause = governed.finite
+        if fronted and "without fronted" in choices and role(word) == Label.OTHER:
+            return None
+        return Argument(word, words, role(word), clause) if words else None
+
+
+def _first_run(words: tuple[int, ...]) -> tuple[int, ...]:
+    """A qualifier is one unbroken span."""
+    return tuple(word for step, word in enumerate(words) if word == words[0] + step)

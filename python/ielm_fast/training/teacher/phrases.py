@@ -1,0 +1,150 @@
+"""Arguments: which words a phrase holds, and what part it plays."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from ielm_fast.labels import Label, Spelling, Tag
+from ielm_fast.text.words import spelling
+from ielm_fast.training.teacher.tree import NOMINAL, VERBAL, Word
+
+_TIME_WORDS = frozenset(
+    """during since until till after before when while once then now later earlier recently today
+    yesterday tomorrow tonight currently subsequently previously formerly soon ago afterwards
+    eventually initially originally thereafter""".split()
+)
+_TIME_NOUNS = frozenset(
+    """time year month week day night morning evening afternoon century decade era period season
+    summer winter spring autumn hour minute moment quarter age beginning""".split()
+)
+_LOCATIVES = frozenset(
+    """in at on near to from into inside outside across throughout within around along above below
+    behind beneath beside off toward towards through under""".split()
+)
+_PLACE_NOUNS = frozenset(
+    """city town village country region area state county district province island river lake sea
+    ocean coast mountain valley street road room house home building school hospital church park
+    station world north south east west site office kitchen garden forest factory""".split()
+)
+_MODIFIERS = ("relcl", "acl", "appos", "advcl", "parataxis")
+
+
+class Argument(NamedTuple):
+    head: Word
+    words: tuple[int, ...]
+    label: Label = Label.OTHER
+    clause: bool = False
+
+
+def set_off(modifier: Word) -> bool:
+    """Whether a comma, dash or bracket parts a modifier from the word before it."""
+    first = modifier.sentence[modifier.subtree()[0]]
+    return not {first.form, first.neighbour(-1)}.isdisjoint({",", "(", "—", ":", ";"})
+
+
+def phrase(
+    head: Word, *, asides: bool = False, clauses: bool = True, without: Iterable[Word] = ()
+) -> tuple[int, ...]:
+    """The words under `head`. `asides` keeps set-off modifiers; `clauses` the restrictive ones."""
+    sentence = head.sentence
+    dropped = set(without)
+    waiting = [head]
+    while waiting:
+        word = waiting.pop()
+        for child in word.children:
+            if child in dropped:
+                continue
+            if word.pos not in VERBAL and child.i > word.i and _is_modifier(child):
+                aside = set_off(child)
+                if (aside and not asides) or (not aside and not clauses and child.dep != "appos"):
+                    dropped.add(child)
+                    continue
+            waiting.append(child)
+    return tidy(head.subtree(dropped), sentence)
+
+
+def _is_modifier(word: Word) -> bool:
+    if word.dep == "appos" and (word.pos == "NUM" or _is_list(word) or _is_abbreviation(word)):
+        return False
+    if word.dep == "appos" and word.entity in ("GPE", "DATE") and word.head.entity == word.entity:
+        return False
+    return word.dep in _MODIFIERS or (word.dep in ("prep", "amod") and set_off(word))
+
+
+def _is_list(word: Word) -> bool:
+    """Parsers read the items of a long list as appositives of each other."""
+    return word.head.dep in ("appos", "conj") and word.tag == word.head.tag and word.plural
+
+
+def _is_abbreviation(word: Word) -> bool:
+    return word.text.isupper() and word.neighbour(-1) == "(" and word.i < word.head.subtree()[-1] - 1
+
+
+def tidy(indices: Iterable[int], sentence: list[Word]) -> tuple[int, ...]:
+    """Drops the punctuation that a cut leaves hanging."""
+    words = sorted(indices)
+    while True:
+        held = set(words)
+        kept = [i for i in words if not _hangs(sentence[i], i - 1 in held, i + 1 in held)]
+        if len(kept) == len(words):
+            return tuple(words)
+        words = kept
+
+
+def _hangs(word: Word, before: bool, after: bool) -> bool:
+    kind = spelling(word.form)
+    if kind in (Spelling.SEPARATOR, Spelling.QUESTION_MARK):
+        return not (before and after)
+    if kind == Spelling.OPENING or word.tag == "``":
+        return not after
+    if kind == Spelling.CLOSING or word.tag == "''":
+        return not before
+    return word.dep == "cc" and not after
+
+
+def complement(preposition: Word) -> tuple[list[int], Word | None]:
+    """The words of a preposition, as in "out of", and the head of what it governs."""
+    lead = [preposition.i]
+    while True:
+        governed = next((c for c in preposition.kids("pobj", "pcomp", "prep") if c.i > preposition.i), None)
+        if governed is None or governed.pos not in ("ADP", "SCONJ") or governed.i != lead[-1] + 1:
+            return lead, governed
+        lead.append(governed.i)
+        preposition = governed
+
+
+def role(word: Word) -> Label:
+    """Whether an adjunct tells a time, a place or something else."""
+    noun = word
+    if word.dep in ("prep", "agent", "conj") and word.pos not in VERBAL:
+        noun = complement(word)[1] or word
+    if word.dep == "advcl":
+        openers = {child.form for child in word.kids("mark", "advmod") if child.i < word.i}
+        return Label.TIME if openers & _TIME_WORDS - {"since", "then", "now"} else Label.OTHER
+    if word.form in _TIME_WORDS or noun.entity in ("DATE", "TIME") or noun.lemma in _TIME_NOUNS:
+        return Label.TIME
+    located = noun.entity in ("GPE", "LOC", "FAC") or noun.lemma in _PLACE_NOUNS
+    if (word.form in _LOCATIVES and located) or word.form in ("here", "there", "abroad", "near"):
+        return Label.PLACE
+    return Label.PLACE if word.form == "at" and noun.entity == "ORG" else Label.OTHER
+
+
+def tags(sentence: list[Word]) -> list[Tag]:
+    """Where binary triples cut this sentence's arguments."""
+    found = [Tag.NONE] * len(sentence)
+    for word in sentence:
+        on_noun = word.head.pos in NOMINAL and word.i > word.head.i
+        if word.dep in ("prep", "agent") or (word.dep in ("dative", "conj") and word.pos == "ADP"):
+            if on_noun and (word.form == "of" or word.inside_entity):
+                continue
+            for index in complement(word)[0]:
+                found[index] = Tag.PREPOSITION
+            if on_noun and not found[word.i - 1] == Tag.PREPOSITION:
+                found[word.i] = Tag.PHRASE_TAIL
+        elif word.dep == "advmod" and word.head.pos in VERBAL:
+            found[word.i] = Tag.ADVERB
+    for word in sentence:
+        if word.head.pos in NOMINAL and word.i > word.head.i and _is_modifier(word):
+            words = tidy(word.subtree(), sentence)
+            if words and not word.inside_entity and (word.dep != "appos" or set_off(word)):
+                found[words[0]] = Tag.CLAUSE_TAIL
+    return found
