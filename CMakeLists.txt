@@ -3,6 +3,7 @@ project(ielm_fast LANGUAGES CXX)
 
 set(IELM_CUDA AUTO CACHE STRING "Build the CUDA extension: ON, OFF, or AUTO for when nvcc is found")
 option(IELM_WERROR "Treat compiler warnings as errors" OFF)
+option(IELM_REHEARSAL "Also build the CUDA back end for the CPU, for the tests" OFF)
 option(IELM_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 
 set(CMAKE_CXX_STANDARD 17)
@@ -30,13 +31,35 @@ function(ielm_module name)
     target_compile_options(${name} PRIVATE
       "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-fopenmp-simd;-ffp-contract=off>")
   endif()
+  if(IELM_SANITIZE)
+    target_compile_options(${name} PRIVATE -fsanitize=address,undefined -fno-sanitize-recover=all -O1)
+    target_link_options(${name} PRIVATE -fsanitize=address,undefined)
+  endif()
   install(TARGETS ${name} DESTINATION ielm_fast)
 endfunction()
 
 ielm_module(_core cpp/bindings/module.cpp cpp/bindings/facts.cpp
             cpp/core/batch.cpp cpp/core/compose.cpp cpp/core/reduce.cpp)
 
-if(IELM_SANITIZE)
-  target_compile_options(_core PRIVATE -fsanitize=address,undefined -fno-sanitize-recover=all -O1)
-  target_link_options(_core PRIVATE -fsanitize=address,undefined)
+if(IELM_REHEARSAL)
+  ielm_module(_rehearsal tests/rehearsal/module.cpp)
+  target_include_directories(_rehearsal PRIVATE tests/rehearsal)
+endif()
+
+if(IELM_CUDA STREQUAL "AUTO")
+  include(CheckLanguage)
+  check_language(CUDA)
+  set(IELM_CUDA ${CMAKE_CUDA_COMPILER})
+endif()
+if(IELM_CUDA)
+  if(NOT CMAKE_CUDA_ARCHITECTURES)
+    # Turing to Hopper as machine code; later GPUs compile Hopper's PTX.
+    set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90)
+  endif()
+  set(CMAKE_CUDA_STANDARD 17)
+  # With the static runtime and no libcuda, the module imports where there is no driver.
+  set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
+  enable_language(CUDA)
+  ielm_module(_cuda cpp/bindings/cuda_module.cpp cpp/cuda/batch.cu)
+  target_compile_options(_cuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;-lineinfo>")
 endif()

@@ -25,6 +25,19 @@ inline Executor executor_at(const Place& place) {
 inline void bind_batch_calls(py::module_& module, bool cuda) {
   static_assert(sizeof(Path) == 32 && sizeof(Word) == 20, "the dtypes in Python assume these");
 
+  py::register_local_exception_translator([](std::exception_ptr thrown) {
+    const auto raise = [](const char* name, const std::exception& error) {
+      py::set_error(py::module_::import("ielm_fast.errors").attr(name), error.what());
+    };
+    try {
+      std::rethrow_exception(thrown);
+    } catch (const NotFinite& error) {
+      raise("NotFiniteError", error);
+    } catch (const DeviceFailure& error) {
+      raise("DeviceError", error);
+    }
+  });
+
   module.def("merge", [cuda](const py::capsule& capsule, const Array<int32_t>& nodes,
                              const Array<int32_t>& offsets, bool maximum, const Place& place) {
     const Tensor attention = import_attention(capsule, cuda);

@@ -23,6 +23,10 @@ struct NotFinite : std::invalid_argument {
                               std::to_string(sentence) + " of the batch") {}
 };
 
+struct DeviceFailure : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
 // Ordered by sentence, subject, object and rank.
 struct Paths {
   std::vector<Path> paths;

@@ -23,6 +23,10 @@ class DeviceError(IelmError):
     """The device that was asked for is not there."""
 
 
+class NotFiniteError(IelmError, ValueError):
+    """Attention holds a NaN or an infinity."""
+
+
 class MissingExtraError(IelmError, ImportError):
     """An optional part of the package is not installed."""
 

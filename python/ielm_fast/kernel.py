@@ -115,6 +115,12 @@ class Labelling:
     words: NDArray[np.void]
     cells: NDArray[np.uint8]
 
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        words = b"".join(part.words.view(np.uint8).data for part in parts)
+        cells = b"".join(part.cells.data for part in parts)
+        return cls(np.frombuffer(words, WORD), np.frombuffer(cells, np.uint8))
+
 
 Nodes = Layout | Sequence[Sequence[tuple[int, int, int]]]
 

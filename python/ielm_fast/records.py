@@ -1,7 +1,7 @@
 """What extraction takes and gives."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 Span = tuple[int, int]
 """`[start, end)` in code points of the document as given."""
@@ -12,11 +12,25 @@ Modality = Literal["asserted", "possible", "conditional", "question"]
 
 @dataclass(slots=True)
 class Document:
-    """A text, and the names that its triples will carry."""
+    """A text, and the names that its triples will carry.
+
+    A document too large to hold may come in parts, each saying how many characters and sentences
+    went before it.
+    """
 
     text: str
     id: str
     source: str | None = None
+    offset: int = 0
+    first_sentence: int = 0
+
+
+class Sentence(NamedTuple):
+    doc_id: str
+    source: str | None
+    number: int
+    text: str
+    offset: int
 
 
 @dataclass

@@ -1,6 +1,9 @@
 """The default model in torch, for training and for GPUs."""
 
+from pathlib import Path
+
 import torch
+from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -89,3 +92,16 @@ class Network(nn.Module):
 def _distances(states: Tensor) -> Tensor:
     steps = torch.arange(states.shape[1], device=states.device)
     return (steps[None] - steps[:, None]).clamp(-REACH, REACH) + REACH
+
+
+def dequantised(weights: Path, size: Dimensions) -> Network:
+    """The network in a model folder, whose matrices are int8, inputs by outputs, with scales."""
+    stored = load_file(weights)
+    network = Network(size)
+    state = {name: stored.get(name) for name in network.state_dict()}
+    for name, module in network.named_modules():
+        if isinstance(module, nn.Linear):
+            state[f"{name}.weight"] = (stored[f"{name}.matrix"] * stored[f"{name}.scales"]).T
+    state["pieces.weight"] = stored["pieces.rows"] * stored["pieces.scales"]
+    network.load_state_dict(state)
+    return network.eval()

@@ -1,7 +1,7 @@
 """Finds the sentences of a document, as offsets into the text as given."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import sentencex
 
@@ -14,7 +14,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 _LINE = re.compile(r"[^\r\n\f\v\x85\u2028\u2029]+")
 _LINE_END = re.compile(r"\r\n|[\r\n\f\v\x85\u2028\u2029]")
 _ITEM = re.compile(r"\s*(?:[-*+•◦▪‣·>]|#{1,6}|\d{1,3}[.)]|\(?[a-z]\)|\(\d{1,3}\))\s+")
-_CONTENT = re.compile(r"[^\s\ufeff](?:.*[^\s\ufeff])?", re.DOTALL)
+_CONTENT = re.compile(r"[^\s\ufeff\u200b](?:.*[^\s\ufeff\u200b])?", re.DOTALL)
 _DANGLING = re.compile(
     r"(?:[,;&(-]|\b(?:a|an|the|of|in|on|at|to|by|for|from|with|as|and|or|that|is|was|are|were))$"
 )
@@ -30,26 +30,36 @@ def encodable(text: str) -> str:
 def split_lines(text: str) -> Iterator[Span]:
     """The lines that are not blank, for input with one sentence a line."""
     for line in _LINE.finditer(text):
-        for start, end in blocks(text, *line.span()):
-            yield from trimmed(text, start, end)
+        for start, end in _blocks(text, *line.span()):
+            yield from _trimmed(text, start, end)
 
 
 def split_sentences(text: str) -> Iterator[Span]:
     """Sentences of running text. Headings and list items stand alone; hard wraps are joined."""
     for start, end in _paragraphs(text):
-        while start < end:
-            stop = next(blocks(text, start, end))[1]
-            block = encodable(text[start:stop]).replace("\r", " ").replace("\n", " ")
-            found = sentencex.get_sentence_boundaries("en", block)
-            cuts = [start + sentence["start_index"] for sentence in found[1:]]
-            if stop == end or not cuts:  # otherwise the last sentence goes on in the next block
-                cuts.append(stop)
-            for cut in cuts:
-                yield from trimmed(text, start, cut)
-                start = cut
+        yield from split_with(_sentence_starts, text, start, end)
 
 
-def blocks(text: str, start: int, end: int) -> Iterator[Span]:
+def split_with(
+    find_starts: Callable[[str], list[int]], text: str, start: int, end: int
+) -> Iterator[Span]:
+    """Runs a splitter, which gives the offsets where sentences start, a block at a time."""
+    while start < end:
+        stop = next(_blocks(text, start, end))[1]
+        cuts = [start + offset for offset in find_starts(encodable(text[start:stop])) if offset]
+        if stop == end or not cuts:  # otherwise the last sentence goes on in the next block
+            cuts.append(stop)
+        for cut in cuts:
+            yield from _trimmed(text, start, cut)
+            start = cut
+
+
+def _sentence_starts(block: str) -> list[int]:
+    found = sentencex.get_sentence_boundaries("en", block.replace("\r", " ").replace("\n", " "))
+    return [sentence["start_index"] for sentence in found]
+
+
+def _blocks(text: str, start: int, end: int) -> Iterator[Span]:
     """Cuts a stretch of text into pieces of at most `BLOCK` characters, at spaces if it can."""
     while end - start > BLOCK:
         stop = text.rfind(" ", start + 1, start + BLOCK) + 1 or start + BLOCK
@@ -58,7 +68,7 @@ def blocks(text: str, start: int, end: int) -> Iterator[Span]:
     yield start, end
 
 
-def trimmed(text: str, start: int, end: int) -> Iterator[Span]:
+def _trimmed(text: str, start: int, end: int) -> Iterator[Span]:
     """The stretch without the white space around it, or nothing if it is blank."""
     if content := _CONTENT.search(text, start, end):
         yield content.span()

@@ -1,0 +1,6 @@
+#include "bindings/batch_calls.h"
+
+PYBIND11_MODULE(_cuda, module) {
+  module.doc() = "The CUDA kernel. Its public face is ielm_fast.kernel.";
+  ielm::bind_batch_calls(module, /*cuda=*/true);
+}

@@ -1,0 +1,229 @@
+// The batch calls on a GPU. The searches themselves are the CPU's code, from core/.
+#include <cuda_runtime.h>
+
+#include <algorithm>
+#include <new>
+#include <tuple>
+
+#include "core/batch.h"
+#include "cuda/kernels.h"
+
+namespace ielm {
+namespace {
+
+constexpr int kBlock = 128;
+// Each searching thread has scratch of its own; this bounds their total.
+constexpr int64_t kScratchBytes = int64_t{256} << 20;
+
+void check(cudaError_t status) {
+  if (status == cudaSuccess) return;
+  cudaGetLastError();  // so that the next call does not report it again
+  if (status == cudaErrorMemoryAllocation) throw std::bad_alloc();
+  throw DeviceFailure(std::string("CUDA: ") + cudaGetErrorString(status));
+}
+
+// Makes a device current for a call. The call ends with its stream idle, since the caller then
+// lets go of the tensors.
+class Session {
+ public:
+  explicit Session(const Executor& executor)
+      : stream_(reinterpret_cast<cudaStream_t>(executor.stream)) {
+    check(cudaGetDevice(&previous_));
+    check(cudaSetDevice(executor.device));
+  }
+  Session(const Session&) = delete;
+  ~Session() {
+    cudaStreamSynchronize(stream_);
+    cudaSetDevice(previous_);
+  }
+  cudaStream_t stream() const { return stream_; }
+
+ private:
+  cudaStream_t stream_;
+  int previous_ = 0;
+};
+
+// Device memory, taken and given back in stream order.
+template <typename T>
+class Buffer {
+ public:
+  Buffer(const Session& session, int64_t size, const T* from = nullptr)
+      : stream_(session.stream()), size_(size) {
+    check(cudaMallocAsync(&data_, std::max<int64_t>(size, 1) * sizeof(T), stream_));
+    if (from && size) {
+      const cudaError_t status =
+          cudaMemcpyAsync(data_, from, size * sizeof(T), cudaMemcpyHostToDevice, stream_);
+      if (status != cudaSuccess) cudaFreeAsync(data_, stream_);
+      check(status);
+    }
+  }
+  Buffer(const Buffer&) = delete;
+  ~Buffer() { cudaFreeAsync(data_, stream_); }
+
+  T* get() const { return data_; }
+  T* zeroed() const {
+    check(cudaMemsetAsync(data_, 0, size_ * sizeof(T), stream_));
+    return data_;
+  }
+  std::vector<T> download(int64_t size) const {
+    std::vector<T> values(size);
+    if (size) {
+      check(cudaMemcpyAsync(values.data(), data_, size * sizeof(T), cudaMemcpyDeviceToHost, stream_));
+    }
+    check(cudaStreamSynchronize(stream_));
+    return values;
+  }
+  std::vector<T> download() const { return download(size_); }
+
+ private:
+  cudaStream_t stream_;
+  int64_t size_;
+  T* data_ = nullptr;
+};
+
+template <typename Job>
+__global__ void __launch_bounds__(kBlock) run_job(Job job, int64_t count) {
+  const int64_t thread = int64_t{blockIdx.x} * blockDim.x + threadIdx.x;
+  for (int64_t item = thread; item < count; item += int64_t{gridDim.x} * blockDim.x) job(item, thread);
+}
+
+int64_t blocks_for(int64_t count, int64_t most_threads) {
+  return std::max<int64_t>(1, std::min((count + kBlock - 1) / kBlock, most_threads / kBlock));
+}
+
+template <typename Job>
+void launch(const Session& session, const Job& job, int64_t count, int64_t most_threads = 1 << 22) {
+  if (count == 0) return;
+  const auto blocks = static_cast<unsigned>(blocks_for(count, most_threads));
+#ifdef __CUDACC__
+  run_job<<<blocks, kBlock, 0, session.stream()>>>(job, count);
+#else
+  rehearse(run_job<Job>, blocks, kBlock, session.stream(), job, count);
+#endif
+  check(cudaGetLastError());
+}
+
+// A layout on the device, with the place where a kernel reports a sentence that is not finite.
+class DeviceBatch {
+ public:
+  DeviceBatch(const Session& session, const Layout& layout)
+      : squares_(square_offsets(layout)),
+        sentences_(layout.sentences),
+        nodes_(session, layout.offsets[sentences_], layout.nodes),
+        offsets_(session, sentences_ + 1, layout.offsets),
+        device_squares_(session, sentences_ + 1, squares_.data()),
+        bad_(session, 1) {
+    bad_.zeroed();
+  }
+
+  Grid grid() const { return {{nodes_.get(), offsets_.get(), sentences_}, device_squares_.get(), bad_.get()}; }
+  int64_t cells() const { return squares_.back(); }
+  void require_finite() const {
+    if (const int32_t mark = bad_.download()[0]) throw NotFinite(mark - 1);
+  }
+
+ private:
+  std::vector<int64_t> squares_;
+  int32_t sentences_;
+  Buffer<Node> nodes_;
+  Buffer<int32_t> offsets_;
+  Buffer<int64_t> device_squares_;
+  Buffer<int32_t> bad_;
+};
+
+void merge_into(const Session& session, const DeviceBatch& batch, const Tensor& attention,
+                Heads heads, double* weights) {
+  if (heads == Heads::kMean) {
+    launch(session, MergeJob<Heads::kMean>{batch.grid(), attention, weights}, batch.cells());
+  } else {
+    launch(session, MergeJob<Heads::kMax>{batch.grid(), attention, weights}, batch.cells());
+  }
+  batch.require_finite();
+}
+
+std::vector<Pair> chunk_pairs(const Layout& layout) {
+  std::vector<Pair> pairs;
+  for (int32_t sentence = 0; sentence < layout.sentences; ++sentence) {
+    const Node* nodes = layout.of(sentence);
+    for (int32_t subject = 0; subject < layout.size(sentence); ++subject) {
+      if (nodes[subject].kind != kChunk) continue;
+      for (int32_t object = 0; object < layout.size(sentence); ++object) {
+        if (object != subject && nodes[object].kind == kChunk) pairs.push_back({sentence, subject, object});
+      }
+    }
+  }
+  return pairs;
+}
+
+int32_t longest(const Layout& layout) {
+  int32_t most = 1;
+  for (int32_t sentence = 0; sentence < layout.sentences; ++sentence) {
+    most = std::max(most, layout.size(sentence));
+  }
+  return most;
+}
+
+}  // namespace
+
+std::vector<double> merge_batch(const Tensor& attention, const Layout& layout, Heads heads,
+                                const Executor& executor) {
+  const Session session(executor);
+  const DeviceBatch batch(session, layout);
+  const Buffer<double> weights(session, batch.cells());
+  merge_into(session, batch, attention, heads, weights.get());
+  return weights.download();
+}
+
+Paths search_batch(const Tensor& attention, const Layout& layout, Heads heads,
+                   const WalkOptions& options, const Executor& executor) {
+  const std::vector<Pair> pairs = chunk_pairs(layout);
+  const auto count = static_cast<int64_t>(pairs.size());
+  const Session session(executor);
+  const DeviceBatch batch(session, layout);
+  const Buffer<double> weights(session, batch.cells());
+  merge_into(session, batch, attention, heads, weights.get());
+
+  const int64_t steps = trail_size(options.beam, longest(layout));
+  const auto each = static_cast<int64_t>(steps * sizeof(Step) + 2 * options.beam * sizeof(Hypothesis));
+  const int64_t threads = std::min(count, blocks_for(count, kScratchBytes / each) * kBlock);
+  const Buffer<Pair> device_pairs(session, count, pairs.data());
+  const Buffer<Hypothesis> hypotheses(session, threads * 2 * options.beam);
+  const Buffer<Step> trails(session, threads * steps);
+  const Buffer<Count> used(session, 2);
+  // The room for results is a guess. The search counts what it needs, and runs again if short.
+  const Count guess = count * (options.whole_beam ? std::min(options.beam, 8) : 1);
+  for (std::vector<Count> room{guess, 4 * guess};;) {
+    if (room[1] > INT32_MAX) throw std::length_error("too many paths in one batch");
+    const Buffer<Path> paths(session, room[0]);
+    const Buffer<int32_t> relations(session, room[1]);
+    const Found found{paths.get(), relations.get(), room[0], room[1], used.zeroed()};
+    const WalkJob job{batch.grid(), weights.get(), device_pairs.get(), options,
+                      {hypotheses.get(), trails.get()}, steps, found};
+    launch(session, job, count, kScratchBytes / each);
+    const std::vector<Count> needed = used.download();
+    if (needed[0] <= room[0] && needed[1] <= room[1]) {
+      Paths result{paths.download(needed[0]), relations.download(needed[1])};
+      std::sort(result.paths.begin(), result.paths.end(), [](const Path& a, const Path& b) {
+        return std::tie(a.sentence, a.subject, a.object, a.rank) <
+               std::tie(b.sentence, b.subject, b.object, b.rank);
+      });
+      return result;
+    }
+    room = needed;
+  }
+}
+
+Labelling label_batch(const Tensor& attention, const Tensor& scores, const Layout& layout,
+                      const Executor& executor) {
+  const Session session(executor);
+  const DeviceBatch batch(session, layout);
+  const int64_t count = layout.offsets[layout.sentences];
+  const Buffer<Word> words(session, count);
+  const Buffer<uint8_t> cells(session, batch.cells());
+  const Buffer<Backpointer> scratch(session, batch.cells());
+  launch(session, LabelJob{batch.grid(), attention, scores, words.zeroed(), cells.zeroed(), scratch.get()}, count);
+  batch.require_finite();
+  return {words.download(), cells.download()};
+}
+
+}  // namespace ielm

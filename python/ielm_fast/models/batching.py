@@ -1,0 +1,41 @@
+"""Groups inputs of like length into batches."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from ielm_fast.errors import DeviceError
+
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class Batching:
+    tokens: int  # at most this many to a batch, padding included, unless one input has more
+    padding: float = 0.0  # how much longer than its shortest input a batch may be, as a share
+    # What the model raises when a batch does not fit in memory.
+    exhausted: tuple[type[Exception], ...] = ()
+
+    def run(self, lengths: Sequence[int], job: Callable[[int, int], Result]) -> Iterator[Result]:
+        """Calls `job(first, last)` on runs of inputs, whose `lengths` are in rising order.
+
+        When memory runs out, that batch and the later ones shrink by half.
+        """
+        tokens, first = self.tokens, 0
+        while first < len(lengths):
+            longest, last = lengths[first] * (1 + self.padding), first + 1
+            while (
+                last < len(lengths)
+                and lengths[last] <= longest
+                and (last + 1 - first) * lengths[last] <= tokens
+            ):
+                last += 1
+            try:
+                result = job(first, last)
+            except self.exhausted as error:
+                if last - first == 1:
+                    raise DeviceError("the device has too little memory for one sentence") from error
+                tokens = (last - first) * lengths[last - 1] // 2
+            else:
+                yield result
+                first = last

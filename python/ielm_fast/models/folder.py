@@ -1,0 +1,56 @@
+"""The files of a default model. None of them is a pickle."""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Self
+
+from ielm_fast.errors import ModelError
+from ielm_fast.files import replacing
+from ielm_fast.labels import EVIDENCE
+from ielm_fast.models.shape import Dimensions
+from ielm_fast.text.lexicon import Lexicon
+
+FORMAT = 1
+SHIPPED = Path(__file__).parent.parent / "weights"
+CONFIG, LEXICON, WEIGHTS, GRAPH = "config.json", "lexicon.json", "weights.safetensors", "graph.onnx"
+
+
+@dataclass(frozen=True)
+class Card:
+    """The contents of `config.json`."""
+
+    dimensions: Dimensions
+    revision: str  # a digest of the weights
+    evidence: dict[str, float]  # the weight of each of labels.EVIDENCE in a confidence
+    threshold: float
+
+    @classmethod
+    def read(cls, folder: Path) -> Self:
+        for name in (CONFIG, LEXICON, WEIGHTS, GRAPH):
+            if not (folder / name).is_file():
+                raise ModelError(
+                    f"{folder} is not a model made by ielm train: it has no {name} "
+                    "(for a Hugging Face model, choose the paper preset)"
+                )
+        try:
+            stored = json.loads((folder / CONFIG).read_bytes())
+            if stored["format"] != FORMAT:
+                raise ModelError(f"{folder} has model format {stored['format']}, not {FORMAT}")
+            evidence = {name: float(stored["evidence"][name]) for name in EVIDENCE}
+            dimensions = Dimensions(**stored["dimensions"])
+            return cls(dimensions, stored["revision"], evidence, float(stored["threshold"]))
+        except (ValueError, KeyError, TypeError) as error:
+            raise ModelError(f"{folder / CONFIG} is damaged: {error!r}") from error
+
+    def write(self, folder: Path) -> None:
+        with replacing(folder / CONFIG) as file:
+            file.write(json.dumps({"format": FORMAT, **asdict(self)}, indent=2).encode() + b"\n")
+
+
+def read_lexicon(folder: Path) -> Lexicon:
+    try:
+        stored = json.loads((folder / LEXICON).read_bytes())
+        return Lexicon(stored["pieces"], stored["stop_words"])
+    except (ValueError, KeyError, TypeError) as error:
+        raise ModelError(f"{folder / LEXICON} is damaged: {error!r}") from error

@@ -1,0 +1,199 @@
+"""Rebuilds BERT-like and GPT-2 models as fused ONNX graphs that end at the last softmax needed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ielm_fast.models.graph import Graph, quantise
+from ielm_fast.models.huggingface import LanguageModel
+from ielm_fast.models.runtime import Session
+
+Array = NDArray[np.float32]
+_GELUS = {"gelu": "none", "gelu_new": "tanh", "gelu_pytorch_tanh": "tanh"}
+
+
+class _Dense(NamedTuple):
+    matrix: Array  # inputs by outputs
+    bias: Array
+
+
+class _Block(NamedTuple):
+    qkv: _Dense
+    mix: _Dense
+    mix_norm: Any
+    up: _Dense
+    down: _Dense
+    down_norm: Any
+
+
+@dataclass(frozen=True)
+class _Parts:
+    words: Array
+    positions: Array
+    norm: Any  # after the embeddings; None in a model that norms before each sublayer
+    blocks: list[_Block]
+    activation: str
+
+
+class Fused:
+    """Takes batches of equal length. In int8 a batch shares its scales, so give one sentence."""
+
+    def __init__(self, source: LanguageModel, int8: bool) -> None:
+        graph = Graph()
+        writer = _Writer(graph, source, int8)
+        attention = writer.attention(_READERS[source.model.config.model_type](source.model))
+        self._session = Session(graph.serialise(["ids"], [attention], "memory"), graph.weights)
+
+    @staticmethod
+    def knows(source: LanguageModel) -> bool:
+        config = source.model.config
+        return config.model_type in _READERS and _activation(config) in _GELUS
+
+    def __call__(self, batch: Sequence[Sequence[int]]) -> Array:
+        return self._session.run(ids=np.array(batch, np.int32))[0]
+
+
+class _Writer:
+    def __init__(self, graph: Graph, source: LanguageModel, int8: bool) -> None:
+        self.graph, self.int8 = graph, int8
+        self.layers, self.causal = source.layers, source.causal
+        self.heads: int = source.model.config.num_attention_heads
+
+    def attention(self, parts: _Parts) -> str:
+        graph, op = self.graph, self.graph.op
+        steps = graph.steps("ids")
+        states = op(
+            "Add",
+            op("Gather", graph.weight(parts.words), "ids"),
+            op("Gather", graph.weight(parts.positions), steps),
+        )
+        norm_first = parts.norm is None
+        states = states if norm_first else self._norm(states, parts.norm)
+        kept = []
+        for number, block in enumerate(parts.blocks[: self.layers.stop]):
+            inner = self._norm(states, block.mix_norm) if norm_first else states
+            matrices, biases = (np.split(array, 3, axis=-1) for array in block.qkv)
+            query, key = (self._dense(inner, _Dense(matrices[i], biases[i])) for i in (0, 1))
+            if number in self.layers:
+                kept.append(self._softmax(query, key, len(biases[0]) // self.heads, steps))
+            if number == self.layers[-1]:
+                break
+            value = self._dense(inner, _Dense(matrices[2], biases[2]))
+            context = op(
+                "Attention", query, key, value,
+                q_num_heads=self.heads, kv_num_heads=self.heads, is_causal=int(self.causal),
+            )  # fmt: skip
+            states = op("Add", states, self._dense(context, block.mix))
+            inner = self._norm(states, block.down_norm if norm_first else block.mix_norm)
+            hidden = op("Gelu", self._dense(inner, block.up), approximate=_GELUS[parts.activation])
+            states = op("Add", states if norm_first else inner, self._dense(hidden, block.down))
+            states = states if norm_first else self._norm(states, block.down_norm)
+        return kept[0] if len(kept) == 1 else op("Mean", *kept)
+
+    def _softmax(self, query: str, key: str, width: int, steps: str) -> str:
+        graph, op = self.graph, self.graph.op
+        logits = graph.products(query, key, self.heads)
+        logits = op("Mul", logits, graph.constant(width**-0.5, np.float32))
+        if self.causal:
+            later = op("Greater", steps, op("Unsqueeze", steps, graph.constant([1])))
+            logits = op("Where", later, graph.constant(-np.inf, np.float32), logits)
+        return op("Softmax", logits)
+
+    def _dense(self, states: str, dense: _Dense) -> str:
+        graph, bias = self.graph, self.graph.weight(dense.bias)
+        if self.int8:
+            matrix, scales = map(graph.weight, quantise(dense.matrix))
+            return graph.op("DynamicQuantizeMatMul", states, matrix, scales, "", bias)
+        return graph.op("Add", graph.op("MatMul", states, graph.weight(dense.matrix)), bias)
+
+    def _norm(self, states: str, norm: Any) -> str:
+        gain, bias = (self.graph.weight(_array(p)) for p in (norm.weight, norm.bias))
+        return self.graph.op("LayerNormalization", states, gain, bias, epsilon=norm.eps)
+
+
+def _array(parameter: Any) -> Array:
+    return np.asarray(parameter.detach().numpy())
+
+
+def _linear(*modules: Any) -> _Dense:
+    return _Dense(
+        np.concatenate([_array(module.weight) for module in modules]).T,
+        np.concatenate([_array(module.bias) for module in modules]),
+    )
+
+
+def _activation(config: Any) -> Any:
+    names = ("hidden_act", "activation", "activation_function")
+    return next((getattr(config, name) for name in names if hasattr(config, name)), None)
+
+
+def _encoder(model: Any, blocks: list[_Block]) -> _Parts:
+    embeddings = model.embeddings
+    table = embeddings.position_embeddings
+    # RoBERTa counts positions from just past its padding index.
+    positions = _array(table.weight)[0 if table.padding_idx is None else table.padding_idx + 1 :]
+    if hasattr(embeddings, "token_type_embeddings"):
+        positions = positions + _array(embeddings.token_type_embeddings.weight)[0]
+    words = _array(embeddings.word_embeddings.weight)
+    return _Parts(words, positions, embeddings.LayerNorm, blocks, _activation(model.config))
+
+
+def _bert(model: Any) -> _Parts:
+    blocks = [
+        _Block(
+            _linear(layer.attention.self.query, layer.attention.self.key, layer.attention.self.value),
+            _linear(layer.attention.output.dense),
+            layer.attention.output.LayerNorm,
+            _linear(layer.intermediate.dense),
+            _linear(layer.output.dense),
+            layer.output.LayerNorm,
+        )
+        for layer in model.encoder.layer
+    ]
+    return _encoder(model, blocks)
+
+
+def _distilbert(model: Any) -> _Parts:
+    blocks = [
+        _Block(
+            _linear(layer.attention.q_lin, layer.attention.k_lin, layer.attention.v_lin),
+            _linear(layer.attention.out_lin),
+            layer.sa_layer_norm,
+            _linear(layer.ffn.lin1),
+            _linear(layer.ffn.lin2),
+            layer.output_layer_norm,
+        )
+        for layer in model.transformer.layer
+    ]
+    return _encoder(model, blocks)
+
+
+def _gpt2(model: Any) -> _Parts:
+    def dense(module: Any) -> _Dense:
+        return _Dense(_array(module.weight), _array(module.bias))
+
+    blocks = [
+        _Block(
+            dense(layer.attn.c_attn),
+            dense(layer.attn.c_proj),
+            layer.ln_1,
+            dense(layer.mlp.c_fc),
+            dense(layer.mlp.c_proj),
+            layer.ln_2,
+        )
+        for layer in model.h
+    ]
+    words, positions = _array(model.wte.weight), _array(model.wpe.weight)
+    return _Parts(words, positions, None, blocks, _activation(model.config))
+
+
+_READERS = {
+    "bert": _bert,
+    "roberta": _bert,
+    "xlm-roberta": _bert,
+    "distilbert": _distilbert,
+    "gpt2": _gpt2,
+}

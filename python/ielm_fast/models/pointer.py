@@ -1,0 +1,57 @@
+"""Runs the default model."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ielm_fast.errors import ModelError
+from ielm_fast.models.batching import Batching
+from ielm_fast.models.folder import GRAPH, WEIGHTS, Card
+
+Ids = NDArray[np.int32]
+
+# A batch of this size keeps its activations in a core's own cache.
+_CPU_TOKENS = 384
+_GPU_TOKENS = 131_072
+
+
+class Pointer(NamedTuple):
+    run: Callable[[Ids, Ids], Any]  # from subwords and their shapes to attention and word scores
+    batching: Batching
+    context: Callable[[], AbstractContextManager[Any]]  # around the model and the kernel
+
+
+def in_onnx(folder: Path) -> Pointer:
+    """int8 with fixed scales, so a sentence's result does not depend on its batch."""
+    from ielm_fast.models.runtime import Session
+
+    try:
+        session = Session(str(folder / GRAPH))
+    except Exception as error:  # ONNX Runtime's errors share no other base
+        raise ModelError(f"the model in {folder} is damaged: {error}") from error
+    return Pointer(
+        lambda pieces, shapes: session.run(pieces=pieces, shapes=shapes),
+        Batching(_CPU_TOKENS),
+        nullcontext,
+    )
+
+
+def in_torch(folder: Path, card: Card, device_name: str) -> Pointer:
+    """The same weights, dequantised to float16."""
+    import torch
+
+    from ielm_fast.models import gpu
+    from ielm_fast.models.network import dequantised
+
+    device = torch.device(device_name)
+    network = dequantised(folder / WEIGHTS, card.dimensions).to(device, torch.float16)
+
+    @torch.inference_mode()
+    def run(pieces: Ids, shapes: Ids) -> Any:
+        return network(*torch.from_numpy(np.stack([pieces, shapes])).to(device))
+
+    return Pointer(run, gpu.batching(_GPU_TOKENS), gpu.Streams(device).use)

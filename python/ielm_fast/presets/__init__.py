@@ -1,0 +1,68 @@
+"""The presets. Each turns a list of sentences into triples; `extractor` feeds them."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from ielm_fast.config import Settings
+from ielm_fast.devices import require_gpu
+from ielm_fast.errors import require_extra
+from ielm_fast.records import Sentence, Span, Triple
+from ielm_fast.text.sentences import split_lines, split_sentences
+
+Splitter = Callable[[str], Iterator[Span]]
+
+
+@dataclass(frozen=True)
+class Pace:
+    """How a preset wants its sentences."""
+
+    round: int  # read this many ahead
+    # Then sort them, and give each thread about this many characters at a time. With None, the
+    # preset takes the round as it came, and threads its own work.
+    part: int | None = None
+
+
+class Engine(Protocol):
+    pace: Pace
+    threshold: float
+    revision: str  # tells one set of weights from another
+
+    def extract(self, sentences: Sequence[Sentence]) -> Sequence[list[Triple] | None]:
+        """Each sentence's triples, or None if it is in a language that the model does not read."""
+
+
+def load(settings: Settings) -> Engine:
+    if settings.device != "cpu":
+        require_gpu(settings.device)
+    if settings.preset == "default":
+        from ielm_fast.presets.default import Default
+
+        return Default(settings)
+    _require_paper()
+    from ielm_fast.text.chunks import Chunker
+
+    chunker = Chunker(settings.pipeline, settings.pretokenized)
+    if settings.engine == "reference":
+        from ielm_fast.reference.paper import Reference
+
+        return Reference(settings, chunker)
+    from ielm_fast.presets.paper import Paper
+
+    return Paper(settings, chunker)
+
+
+def splitter(settings: Settings) -> Splitter:
+    """What finds the sentences under these settings. It loads no model."""
+    if settings.lines:
+        return split_lines
+    if settings.preset == "default":
+        return split_sentences
+    _require_paper()
+    from ielm_fast.text.chunks import Sentencizer
+
+    return Sentencizer()
+
+
+def _require_paper() -> None:
+    require_extra("paper", "the paper preset", "torch", "transformers", "spacy", "onnx")

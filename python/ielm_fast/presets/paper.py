@@ -1,0 +1,59 @@
+"""The paper's method on the native kernel."""
+
+from collections.abc import Sequence
+
+from ielm_fast import kernel
+from ielm_fast.config import Settings
+from ielm_fast.devices import thread_count
+from ielm_fast.models import routes
+from ielm_fast.models.huggingface import LanguageModel
+from ielm_fast.presets import Pace
+from ielm_fast.records import Sentence, Triple
+from ielm_fast.text.subwords import UnitSource, Window
+
+
+class Paper:
+    def __init__(self, settings: Settings, chunker: UnitSource) -> None:
+        source, threads = LanguageModel(settings), thread_count(settings.threads)
+        self._chunker, self._aligner = chunker, source.aligner
+        self._options = settings.search_options(source.causal)
+        self.threshold = self._options.threshold
+        self.revision = f"{source.revision}+{chunker.version}"
+        self.route = routes.choose(source, settings.precision == "int8", threads)
+        self._threads = 1 if self.route.single_threaded else threads
+        if settings.device != "cpu":
+            self.pace = Pace(8192, 250_000)
+        else:
+            self.pace = Pace(1024, 12_000 if self.route.single_threaded else None)
+
+    def extract(self, sentences: Sequence[Sentence]) -> list[list[Triple]]:
+        texts = [sentence.text for sentence in sentences]
+        windows = self._aligner.windows(texts, self._chunker.units(texts))
+        results: list[list[Triple]] = [[] for _ in sentences]
+        for window, paths in zip(windows, self.search(windows), strict=True):
+            sentence = sentences[window.sentence]
+            for _, subject, relation, object_, confidence in paths:
+                if triple := window.triple(sentence, subject, relation, object_, confidence):
+                    results[window.sentence].append(triple)
+        return results
+
+    def search(self, windows: Sequence[Window]) -> list[list[kernel.Path]]:
+        found: list[list[kernel.Path]] = [[] for _ in windows]
+        for numbers, paths in self.search_batches(windows):
+            for path in paths:
+                found[numbers[path.sentence]].append(path)
+        return found
+
+    def search_batches(self, windows: Sequence[Window]) -> list[tuple[list[int], kernel.Paths]]:
+        """The model and the kernel: for each batch, its windows' numbers and their paths."""
+        order = sorted(range(len(windows)), key=lambda number: len(windows[number].ids))
+
+        def run(first: int, last: int) -> tuple[list[int], kernel.Paths]:
+            batch = [windows[number] for number in order[first:last]]
+            attention = self.route.attention([window.ids for window in batch])
+            nodes = [window.nodes for window in batch]
+            paths = kernel.search(attention, nodes, self._options, threads=self._threads)
+            return order[first:last], paths
+
+        with self.route.context():
+            return list(self.route.batching.run([len(windows[n].ids) for n in order], run))

@@ -1,0 +1,45 @@
+"""The paper's pipeline: eager attention in float32, in batches of 64 in input order."""
+
+from collections.abc import Sequence
+
+from ielm_fast.config import Settings
+from ielm_fast.devices import thread_count
+from ielm_fast.models.huggingface import LanguageModel, torch_threads
+from ielm_fast.presets import Pace
+from ielm_fast.records import Sentence, Triple
+from ielm_fast.reference.search import search
+from ielm_fast.text.subwords import UnitSource, Window
+from ielm_fast.kernel import Path
+
+BATCH_SIZE = 64
+
+
+class Reference:
+    pace = Pace(BATCH_SIZE)
+
+    def __init__(self, settings: Settings, chunker: UnitSource) -> None:
+        self.chunker = chunker
+        self.model = LanguageModel(settings)
+        self.options = settings.search_options(self.model.causal)
+        self.threads = thread_count(settings.threads)
+        self.threshold = self.options.threshold
+        self.revision = f"{self.model.revision}+{chunker.version}"
+
+    def extract(self, sentences: Sequence[Sentence]) -> list[list[Triple]]:
+        texts = [sentence.text for sentence in sentences]
+        windows = self.model.aligner.windows(texts, self.chunker.units(texts))
+        results: list[list[Triple]] = [[] for _ in sentences]
+        for first in range(0, len(windows), BATCH_SIZE):
+            batch = windows[first : first + BATCH_SIZE]
+            for index, subject, relation, object_, confidence in self.search(batch):
+                window = batch[index]
+                sentence = sentences[window.sentence]
+                triple = window.triple(sentence, subject, relation, object_, confidence)
+                if triple is not None:
+                    results[window.sentence].append(triple)
+        return results
+
+    def search(self, batch: Sequence[Window]) -> list[Path]:
+        with torch_threads(self.threads):
+            attention = self.model.attention([window.ids for window in batch]).cpu()
+            return search(attention, [window.nodes for window in batch], self.options)

@@ -1,0 +1,98 @@
+"""Aligns a language model's subwords with the paper's nodes."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+from tokenizers import Tokenizer
+
+from ielm_fast.kernel import Kind, Node
+from ielm_fast.records import Sentence, Span, Triple
+from ielm_fast.text.windows import windows
+
+
+class Unit(NamedTuple):
+    """A noun chunk, or a word outside any, and where it lies in its sentence."""
+
+    start: int
+    end: int
+    kind: Kind
+
+
+class UnitSource(Protocol):
+    version: str
+
+    def units(self, sentences: Sequence[str]) -> list[list[Unit]]: ...
+
+
+
+@dataclass
+class Window:
+    """One input to the model: a sentence, or part of a long one."""
+
+    sentence: int
+    ids: list[int]
+    nodes: list[Node]
+    units: Sequence[Unit]
+    shared: int  # how many of its first nodes the window before it also has
+
+    def triple(
+        self, sentence: Sentence, subject: int, relation: Sequence[int], object_: int, score: float
+    ) -> Triple | None:
+        """The triple for a path through this window, unless the window before has given it."""
+        if max(subject, object_) < self.shared:
+            return None
+        text, offset = sentence.text, sentence.offset
+        slots = [self._spans(nodes) for nodes in ((subject,), relation, (object_,))]
+        first, middle, last = (" ".join([text[a:b] for a, b in spans]) for spans in slots)
+        spans = [[(offset + a, offset + b) for a, b in slot] for slot in slots]
+        return Triple(
+            sentence.doc_id, sentence.source, sentence.number, text, first, middle, last,
+            spans[0], spans[1], spans[2], [], min(score, 1.0),
+        )  # fmt: skip
+
+    def _spans(self, nodes: Sequence[int]) -> list[Span]:
+        spans: list[Span] = []
+        for previous, node in zip((-2, *nodes), nodes, strict=False):
+            start, end, _ = self.units[node]
+            spans.append((spans.pop()[0] if node == previous + 1 else start, end))
+        return spans
+
+
+@dataclass(frozen=True)
+class Aligner:
+    tokenizer: Tokenizer
+    prefix: list[int]  # the special tokens around a window
+    suffix: list[int]
+    most_subwords: int
+
+    def windows(self, texts: Sequence[str], units: Sequence[Sequence[Unit]]) -> list[Window]:
+        return [
+            window
+            for number, (text, found) in enumerate(zip(texts, units, strict=True))
+            for window in self._windows(number, text, found)
+        ]
+
+    def _windows(self, number: int, text: str, units: Sequence[Unit]) -> Iterator[Window]:
+        # The model reads the sentence with single spaces, so that a hard wrap changes nothing.
+        plain, ends, previous = "", [], 0
+        for start, end, _ in units:
+            plain += " " * (0 < previous < start) + " ".join(text[start:end].split())
+            ends.append(len(plain))
+            previous = end
+        encoding = self.tokenizer.encode(plain, add_special_tokens=False)
+        ids, starts = encoding.ids, [start for start, _ in encoding.offsets]
+        # A subword belongs to the node in which it starts.
+        cuts = [0, *(bisect_left(starts, end) for end in ends)]
+        budget = self.most_subwords - len(self.prefix) - len(self.suffix)
+        pieces = [ids[first:last][: budget // 3] for first, last in zip(cuts, cuts[1:], strict=False)]
+        done = 0
+        for first, last in windows(map(len, pieces), budget):
+            window, nodes = list(self.prefix), []
+            for unit, own in zip(units[first:last], pieces[first:last], strict=True):
+                nodes.append(Node(len(window), len(window) + len(own), unit.kind))
+                window += own
+            if len(window) > len(self.prefix):
+                yield Window(number, window + self.suffix, nodes, units[first:last], done - first)
+            done = last
