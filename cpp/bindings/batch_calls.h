@@ -43,43 +43,49 @@ inline void bind_batch_calls(py::module_& module, bool cuda) {
     const Tensor attention = import_attention(capsule, cuda);
     const OwnedLayout layout(nodes, offsets, attention);
     return export_bytes(without_gil([&] {
-      return merge_batch(attention, layout.view(), maximum ? Heads::kMax : Heads::kMean, executor_at(place));
+      return merge_batch(attention, layout.view(), maximum ? Heads::kMax : Heads::kMean,
+                         executor_at(place));
     }));
   });
 
-  module.def("search", [cuda](const py::capsule& capsule, const Array<int32_t>& nodes,
-                              const Array<int32_t>& offsets, const py::object& given,
-                              const Place& place) {
-    const Tensor attention = import_attention(capsule, cuda);
-    const OwnedLayout layout(nodes, offsets, attention);
-    const auto flag = [&](const char* name) { return given.attr(name).cast<bool>(); };
-    const WalkOptions options{given.attr("beam").cast<int32_t>(),
-                              given.attr("threshold").cast<double>(),
-                              flag("contiguous"),
-                              flag("through_chunks"),
-                              flag("both_directions"),
-                              flag("whole_beam"),
-                              flag("causal")};
-    require(options.beam >= 1 && options.beam <= kWidestBeam, "beam must be from 1 to 4096");
-    const Heads heads = given.attr("heads").cast<std::string>() == "max" ? Heads::kMax : Heads::kMean;
-    Paths found = without_gil(
-        [&] { return search_batch(attention, layout.view(), heads, options, executor_at(place)); });
-    return py::make_tuple(export_bytes(std::move(found.paths)), export_bytes(std::move(found.relations)));
-  });
+  module.def(
+      "search", [cuda](const py::capsule& capsule, const Array<int32_t>& nodes,
+                       const Array<int32_t>& offsets, const py::object& given, const Place& place) {
+        const Tensor attention = import_attention(capsule, cuda);
+        const OwnedLayout layout(nodes, offsets, attention);
+        const auto flag = [&](const char* name) { return given.attr(name).cast<bool>(); };
+        const WalkOptions options{given.attr("beam").cast<int32_t>(),
+                                  given.attr("threshold").cast<double>(),
+                                  flag("contiguous"),
+                                  flag("through_chunks"),
+                                  flag("both_directions"),
+                                  flag("whole_beam"),
+                                  flag("causal")};
+        require(options.beam >= 1 && options.beam <= kWidestBeam, "beam must be from 1 to 4096");
+        const Heads heads =
+            given.attr("heads").cast<std::string>() == "max" ? Heads::kMax : Heads::kMean;
+        Paths found = without_gil([&] {
+          return search_batch(attention, layout.view(), heads, options, executor_at(place));
+        });
+        return py::make_tuple(export_bytes(std::move(found.paths)),
+                              export_bytes(std::move(found.relations)));
+      });
 
   module.def("label", [cuda](const py::capsule& capsule, const py::capsule& word_scores,
                              const Array<int32_t>& nodes, const Array<int32_t>& offsets,
                              const Place& place) {
     const Tensor attention = import_attention(capsule, cuda);
     const Tensor scores = import_tensor(word_scores, "scores [batch, T, columns]", 3, cuda);
-    require(attention.shape[1] == kLabelHeads, "attention has the wrong number of heads to label with");
+    require(attention.shape[1] == kLabelHeads,
+            "attention has the wrong number of heads to label with");
     require(scores.shape[0] == attention.shape[0] && scores.shape[2] == attention.shape[2] &&
                 scores.shape[3] == kColumns,
             "the shape of scores does not fit the attention");
     const OwnedLayout layout(nodes, offsets, attention);
     Labelling found = without_gil(
         [&] { return label_batch(attention, scores, layout.view(), executor_at(place)); });
-    return py::make_tuple(export_bytes(std::move(found.words)), export_bytes(std::move(found.cells)));
+    return py::make_tuple(export_bytes(std::move(found.words)),
+                          export_bytes(std::move(found.cells)));
   });
 }
 

@@ -39,13 +39,16 @@ inline DType dtype_of(const DLDataType& type, const std::string& name) {
   if (type.lanes == 1 && type.code == kDLFloat && type.bits == 32) return DType::kFloat32;
   if (type.lanes == 1 && type.code == kDLFloat && type.bits == 16) return DType::kFloat16;
   if (type.lanes == 1 && type.code == kDLBfloat && type.bits == 16) return DType::kBFloat16;
-  static const char* const kCodes[] = {"int", "uint", "float", "handle", "bfloat", "complex", "bool"};
-  const std::string found = (type.code < 7 ? kCodes[type.code] : "float") + std::to_string(type.bits);
+  static const char* const kCodes[] = {"int",    "uint",    "float", "handle",
+                                       "bfloat", "complex", "bool"};
+  const std::string found =
+      (type.code < 7 ? kCodes[type.code] : "float") + std::to_string(type.bits);
   throw py::type_error(name + " must have dtype float32, float16 or bfloat16, not " + found);
 }
 
 // A tensor of rank 3 is given one head.
-inline Tensor import_tensor(const py::capsule& capsule, const std::string& name, int rank, bool cuda) {
+inline Tensor import_tensor(const py::capsule& capsule, const std::string& name, int rank,
+                            bool cuda) {
   const DLTensor& source = borrow(capsule);
   const DLDeviceType device = source.device.device_type;
   if (cuda ? device != kDLCUDA && device != kDLCUDAManaged
@@ -65,7 +68,8 @@ inline Tensor import_tensor(const py::capsule& capsule, const std::string& name,
   for (int axis = rank - 1; axis >= 0; --axis) {
     const int to = axis == 0 ? 0 : axis + 4 - rank;
     tensor.shape[to] = source.shape[axis];
-    tensor.strides[to] = (source.strides ? source.strides[axis] : contiguous) * byte_width(tensor.dtype);
+    tensor.strides[to] =
+        (source.strides ? source.strides[axis] : contiguous) * byte_width(tensor.dtype);
     contiguous *= source.shape[axis];
   }
   return tensor;
@@ -73,7 +77,8 @@ inline Tensor import_tensor(const py::capsule& capsule, const std::string& name,
 
 inline Tensor import_attention(const py::capsule& capsule, bool cuda) {
   const Tensor tensor = import_tensor(capsule, "attention [batch, heads, T, T]", 4, cuda);
-  require(tensor.shape[2] == tensor.shape[3], "attention must be square in its last two dimensions");
+  require(tensor.shape[2] == tensor.shape[3],
+          "attention must be square in its last two dimensions");
   require(tensor.shape[1] > 0, "attention has no heads");
   require(tensor.shape[2] <= kMostSubwords, "attention is over the limit of 8192 subwords");
   return tensor;
@@ -82,7 +87,8 @@ inline Tensor import_attention(const py::capsule& capsule, bool cuda) {
 inline std::vector<int32_t> import_offsets(const Array<int32_t>& array, py::ssize_t total) {
   require(array.ndim() == 1 && array.size() > 0, "offsets must be a vector of sentences + 1 items");
   std::vector<int32_t> offsets(array.data(), array.data() + array.size());
-  require(offsets.front() == 0 && offsets.back() == total, "offsets must run from 0 to the number of nodes");
+  require(offsets.front() == 0 && offsets.back() == total,
+          "offsets must run from 0 to the number of nodes");
   for (size_t index = 1; index < offsets.size(); ++index) {
     const int64_t size = int64_t{offsets[index]} - offsets[index - 1];
     require(size >= 0, "offsets must not decrease");
@@ -128,7 +134,8 @@ py::array export_bytes(std::vector<T>&& values) {
   auto owner = std::make_unique<std::vector<T>>(std::move(values));
   const auto* data = reinterpret_cast<const uint8_t*>(owner->data());
   const auto size = static_cast<py::ssize_t>(owner->size() * sizeof(T));
-  const py::capsule base(owner.get(), [](void* held) { delete static_cast<std::vector<T>*>(held); });
+  const py::capsule base(owner.get(),
+                         [](void* held) { delete static_cast<std::vector<T>*>(held); });
   owner.release();
   return Array<uint8_t>(size, data, base);
 }

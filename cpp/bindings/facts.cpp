@@ -48,7 +48,8 @@ class Renderer {
  private:
   bool adjoin(int word, int next) const {
     const int32_t end = tokens_[word].end, gap = tokens_[next].start - end;
-    return next == word + 1 && (gap == 0 || (gap == 1 && PyUnicode_ReadChar(sentence_, end) == ' '));
+    return next == word + 1 &&
+           (gap == 0 || (gap == 1 && PyUnicode_ReadChar(sentence_, end) == ' '));
   }
 
   PyObject* sentence_;
@@ -95,7 +96,8 @@ py::tuple compose_batch(const Array<uint8_t>& word_bytes, const Array<uint8_t>& 
   std::vector<Labelled> labelled;
   for (int index = 0; index < layout.sentences; ++index) {
     const Window& window = windows[index];
-    require(0 <= window.own_first && window.own_first <= window.own_last && window.own_last <= layout.size(index),
+    require(0 <= window.own_first && window.own_first <= window.own_last &&
+                window.own_last <= layout.size(index),
             "a window owns words that it does not have");
     labelled.push_back({tokens.data() + offsets[index], words.data() + offsets[index],
                         cells.data() + squares[index], layout.size(index),
@@ -104,7 +106,8 @@ py::tuple compose_batch(const Array<uint8_t>& word_bytes, const Array<uint8_t>& 
   }
   const auto composed = without_gil([&] {
     std::vector<std::vector<Fact>> facts;
-    for (const Labelled& one : labelled) facts.push_back(compose(one, {binary, threshold, weights}));
+    for (const Labelled& one : labelled)
+      facts.push_back(compose(one, {binary, threshold, weights}));
     return facts;
   });
 
@@ -118,7 +121,8 @@ py::tuple compose_batch(const Array<uint8_t>& word_bytes, const Array<uint8_t>& 
     const Renderer renderer(sentence, labelled[index].tokens, windows[index].offset, space);
     py::list fields;
     for (const Fact& fact : composed[index]) {
-      const Slot subject = renderer.render(fact.subject.words), object = renderer.render(fact.object.words);
+      const Slot subject = renderer.render(fact.subject.words),
+                 object = renderer.render(fact.object.words);
       Slot relation = renderer.render(fact.relation.words);
       if (fact.implied != 0) {
         relation.text = renderer.join(before[fact.implied], relation.text);

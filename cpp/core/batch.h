@@ -43,7 +43,8 @@ struct Labelling {
 inline std::vector<int64_t> square_offsets(const Layout& layout) {
   std::vector<int64_t> offsets(layout.sentences + size_t{1});
   for (int32_t sentence = 0; sentence < layout.sentences; ++sentence) {
-    offsets[sentence + 1] = offsets[sentence] + int64_t{layout.size(sentence)} * layout.size(sentence);
+    offsets[sentence + 1] =
+        offsets[sentence] + int64_t{layout.size(sentence)} * layout.size(sentence);
   }
   return offsets;
 }

@@ -9,7 +9,16 @@ namespace {
 // A coordination that would take one anchor past this many triples stays whole.
 constexpr size_t kMostPerAnchor = 100;
 
-enum EvidenceIndex { kBias, kSalience, kQuality, kFit, kWasSplit, kLaterConjunct, kImplied, kDerived };
+enum EvidenceIndex {
+  kBias,
+  kSalience,
+  kQuality,
+  kFit,
+  kWasSplit,
+  kLaterConjunct,
+  kImplied,
+  kDerived
+};
 
 bool holds(const Words& words, int word) {
   return std::binary_search(words.begin(), words.end(), word);
@@ -46,7 +55,9 @@ class Composer {
   }
 
  private:
-  const uint8_t* row(int anchor) const { return sentence_.cells + int64_t{anchor} * sentence_.size; }
+  const uint8_t* row(int anchor) const {
+    return sentence_.cells + int64_t{anchor} * sentence_.size;
+  }
   int spelling(int word) const { return sentence_.tokens[word].spelling; }
   int tag(int word) const { return sentence_.words[word].tag; }
 
@@ -73,7 +84,8 @@ class Composer {
     fact.implied = word.implied;
     fact.modality = asks() ? int{kQuestion} : int{word.modality};
     fact.negated = word.negated;
-    fact.evidence = {1, std::min(word.salience, 6.f), word.quality, -std::sqrt(std::max(-word.fit, 0.f))};
+    fact.evidence = {1, std::min(word.salience, 6.f), word.quality,
+                     -std::sqrt(std::max(-word.fit, 0.f))};
     fact.evidence[kImplied] = word.implied != 0;
     for (Argument& segment : segments(anchor)) {
       if (segment.label == kAttribution) {
@@ -134,7 +146,8 @@ class Composer {
   std::vector<Fact> distribute(Fact whole) const {
     std::vector<std::pair<int, std::vector<Argument>>> lists;
     for (int word = 0; word < sentence_.size; ++word) {
-      if (sentence_.words[word].role != kCoordinator || !(row(whole.anchor)[word] & kSplits)) continue;
+      if (sentence_.words[word].role != kCoordinator || !(row(whole.anchor)[word] & kSplits))
+        continue;
       std::vector<Argument> conjuncts = segments(word);
       if (conjuncts.size() > 1 && conjuncts.front().words.back() < word &&
           conjuncts.back().words.front() > word) {
@@ -161,7 +174,8 @@ class Composer {
     std::vector<const Words*> inside;
     if (const Argument* slot = slot_holding(fact, coordinator)) {
       for (const Argument& conjunct : conjuncts) {
-        if (holds(slot->words, conjunct.words.front()) || holds(slot->words, conjunct.words.back())) {
+        if (holds(slot->words, conjunct.words.front()) ||
+            holds(slot->words, conjunct.words.back())) {
           inside.push_back(&conjunct.words);
         }
       }
@@ -182,8 +196,9 @@ class Composer {
     tidy(fact.attribution);
     for (Argument& qualifier : fact.qualifiers) tidy(qualifier.words);
     auto& all = fact.qualifiers;
-    all.erase(std::remove_if(all.begin(), all.end(), [](const Argument& q) { return q.words.empty(); }),
-              all.end());
+    all.erase(
+        std::remove_if(all.begin(), all.end(), [](const Argument& q) { return q.words.empty(); }),
+        all.end());
   }
 
   void tidy(Words& words) const {
@@ -191,7 +206,9 @@ class Composer {
     balance(words, kOpening, kClosing);
     balance(words, kQuote, kQuote);
     trim(words);
-    const auto mark = [&](int word) { return spelling(word) >= kSeparator && spelling(word) <= kQuote; };
+    const auto mark = [&](int word) {
+      return spelling(word) >= kSeparator && spelling(word) <= kQuote;
+    };
     if (std::all_of(words.begin(), words.end(), mark)) words.clear();
   }
 
@@ -281,7 +298,8 @@ class Composer {
     take_tail(fact.subject, false);
     const Fact core = attach(fact, fact.object, parts);
     for (const Argument& qualifier : qualifiers) {
-      const bool adverb = tag(qualifier.words.back()) == kAdverb && tag(qualifier.words[0]) != kPreposition;
+      const bool adverb =
+          tag(qualifier.words.back()) == kAdverb && tag(qualifier.words[0]) != kPreposition;
       if (!core.object.clause && !qualifier.clause && !adverb) {
         attach(absorbing_object(core), qualifier, parts);
       }
@@ -297,7 +315,8 @@ class Composer {
 
   static Words arguments(const Fact& fact) {
     Words words = fact.object.words;
-    for (const Argument& qualifier : fact.qualifiers) words = joined(std::move(words), qualifier.words);
+    for (const Argument& qualifier : fact.qualifiers)
+      words = joined(std::move(words), qualifier.words);
     std::sort(words.begin(), words.end());
     return words;
   }

@@ -97,7 +97,8 @@ class Labeller {
   // These heads hold logits, so keys are averaged like queries.
   IELM_SHARED double logit(int head, const Node& anchor, int index) {
     const Node& node = nodes_[index];
-    const double value = per_subword(merge_cell(anchor, node, HeadCell{attention_, item_, head}), node);
+    const double value =
+        per_subword(merge_cell(anchor, node, HeadCell{attention_, item_, head}), node);
     checksum_ += value;
     return value;
   }
@@ -141,7 +142,8 @@ class Labeller {
   IELM_SHARED static double log_probability(const double* logits, int chosen) {
     const double top = logits[best_of(logits, kLabels)];
     float sum = 0;
-    for (int label = 0; label < kLabels; ++label) sum += expf(static_cast<float>(logits[label] - top));
+    for (int label = 0; label < kLabels; ++label)
+      sum += expf(static_cast<float>(logits[label] - top));
     return logits[chosen] - top - logf(sum);
   }
 

@@ -42,7 +42,8 @@ template <Heads kHeads, int kLanes>
 IELM_SHARED void reduce_any_type(const Tensor& attention, int item, int side, float* square) {
   if (side < kLanes || attention.strides[3] != byte_width(attention.dtype)) {
     for (int query = 0; query < side; ++query) {
-      for (int key = 0; key < side; ++key) *square++ = reduce_cell<kHeads>(attention, item, query, key);
+      for (int key = 0; key < side; ++key)
+        *square++ = reduce_cell<kHeads>(attention, item, query, key);
     }
   } else if (attention.dtype == DType::kFloat32) {
     reduce_runs<DType::kFloat32, kHeads, kLanes>(attention, item, side, square);
@@ -75,7 +76,8 @@ __attribute__((target("avx2"))) void reduce_avx2(const Tensor& attention, int it
 
 __attribute__((target("avx512f,avx512bw,avx512vl"))) void reduce_avx512(const Tensor& attention,
                                                                         int item, int side,
-                                                                        Heads heads, float* square) {
+                                                                        Heads heads,
+                                                                        float* square) {
   if (side < 16) return reduce_avx2(attention, item, side, heads, square);
   reduce<16>(attention, item, side, heads, square);
 }

@@ -68,7 +68,8 @@ class Buffer {
   std::vector<T> download(int64_t size) const {
     std::vector<T> values(size);
     if (size) {
-      check(cudaMemcpyAsync(values.data(), data_, size * sizeof(T), cudaMemcpyDeviceToHost, stream_));
+      check(
+          cudaMemcpyAsync(values.data(), data_, size * sizeof(T), cudaMemcpyDeviceToHost, stream_));
     }
     check(cudaStreamSynchronize(stream_));
     return values;
@@ -84,7 +85,8 @@ class Buffer {
 template <typename Job>
 __global__ void __launch_bounds__(kBlock) run_job(Job job, int64_t count) {
   const int64_t thread = int64_t{blockIdx.x} * blockDim.x + threadIdx.x;
-  for (int64_t item = thread; item < count; item += int64_t{gridDim.x} * blockDim.x) job(item, thread);
+  for (int64_t item = thread; item < count; item += int64_t{gridDim.x} * blockDim.x)
+    job(item, thread);
 }
 
 int64_t blocks_for(int64_t count, int64_t most_threads) {
@@ -116,7 +118,9 @@ class DeviceBatch {
     bad_.zeroed();
   }
 
-  Grid grid() const { return {{nodes_.get(), offsets_.get(), sentences_}, device_squares_.get(), bad_.get()}; }
+  Grid grid() const {
+    return {{nodes_.get(), offsets_.get(), sentences_}, device_squares_.get(), bad_.get()};
+  }
   int64_t cells() const { return squares_.back(); }
   void require_finite() const {
     if (const int32_t mark = bad_.download()[0]) throw NotFinite(mark - 1);
@@ -148,7 +152,8 @@ std::vector<Pair> chunk_pairs(const Layout& layout) {
     for (int32_t subject = 0; subject < layout.size(sentence); ++subject) {
       if (nodes[subject].kind != kChunk) continue;
       for (int32_t object = 0; object < layout.size(sentence); ++object) {
-        if (object != subject && nodes[object].kind == kChunk) pairs.push_back({sentence, subject, object});
+        if (object != subject && nodes[object].kind == kChunk)
+          pairs.push_back({sentence, subject, object});
       }
     }
   }
@@ -184,7 +189,8 @@ Paths search_batch(const Tensor& attention, const Layout& layout, Heads heads,
   merge_into(session, batch, attention, heads, weights.get());
 
   const int64_t steps = trail_size(options.beam, longest(layout));
-  const auto each = static_cast<int64_t>(steps * sizeof(Step) + 2 * options.beam * sizeof(Hypothesis));
+  const auto each =
+      static_cast<int64_t>(steps * sizeof(Step) + 2 * options.beam * sizeof(Hypothesis));
   const int64_t threads = std::min(count, blocks_for(count, kScratchBytes / each) * kBlock);
   const Buffer<Pair> device_pairs(session, count, pairs.data());
   const Buffer<Hypothesis> hypotheses(session, threads * 2 * options.beam);
@@ -197,8 +203,9 @@ Paths search_batch(const Tensor& attention, const Layout& layout, Heads heads,
     const Buffer<Path> paths(session, room[0]);
     const Buffer<int32_t> relations(session, room[1]);
     const Found found{paths.get(), relations.get(), room[0], room[1], used.zeroed()};
-    const WalkJob job{batch.grid(), weights.get(), device_pairs.get(), options,
-                      {hypotheses.get(), trails.get()}, steps, found};
+    const WalkJob job{
+        batch.grid(), weights.get(), device_pairs.get(), options, {hypotheses.get(), trails.get()},
+        steps,        found};
     launch(session, job, count, kScratchBytes / each);
     const std::vector<Count> needed = used.download();
     if (needed[0] <= room[0] && needed[1] <= room[1]) {
@@ -221,7 +228,9 @@ Labelling label_batch(const Tensor& attention, const Tensor& scores, const Layou
   const Buffer<Word> words(session, count);
   const Buffer<uint8_t> cells(session, batch.cells());
   const Buffer<Backpointer> scratch(session, batch.cells());
-  launch(session, LabelJob{batch.grid(), attention, scores, words.zeroed(), cells.zeroed(), scratch.get()}, count);
+  launch(session,
+         LabelJob{batch.grid(), attention, scores, words.zeroed(), cells.zeroed(), scratch.get()},
+         count);
   batch.require_finite();
   return {words.download(), cells.download()};
 }

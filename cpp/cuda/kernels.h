@@ -70,12 +70,15 @@ struct PathSink {
   const Found& found;
   const Pair& pair;
 
-  __device__ void operator()(int rank, double confidence, int length, int last, const Step* trail) const {
+  __device__ void operator()(int rank, double confidence, int length, int last,
+                             const Step* trail) const {
     const Count path = atomicAdd(found.used, Count{1});
     const Count first = atomicAdd(found.used + 1, static_cast<Count>(length));
     if (path >= found.path_room || first + length > found.relation_room) return;
     unwind(trail, last, length, pair.object > pair.subject, found.relations + first);
-    found.paths[path] = {pair.sentence, pair.subject, pair.object, rank, static_cast<int32_t>(first), length, confidence};
+    found.paths[path] = {
+        pair.sentence, pair.subject, pair.object, rank, static_cast<int32_t>(first),
+        length,        confidence};
   }
 };
 
@@ -111,7 +114,8 @@ struct LabelJob {
     const auto index = static_cast<int32_t>(node - grid.layout.offsets[sentence]);
     const int64_t row = grid.squares[sentence] + int64_t{index} * size;
     Labeller labeller(attention, scores, sentence, grid.layout.of(sentence), size);
-    if (!labeller.run(index, words[node], cells + row, scratch + row)) atomicMax(grid.bad, sentence + 1);
+    if (!labeller.run(index, words[node], cells + row, scratch + row))
+      atomicMax(grid.bad, sentence + 1);
   }
 };
 

@@ -9,7 +9,9 @@ from ielm_fast.records import Document, Qualifier, Triple
 from ielm_fast.version import __version__
 
 if TYPE_CHECKING:
+    from ielm_fast.corpus.reading.reader import read
     from ielm_fast.extractor import Extractor, extract
+    from ielm_fast.rows import to_arrow
 
 __all__ = [
     "Document",
@@ -20,10 +22,17 @@ __all__ = [
     "Triple",
     "__version__",
     "extract",
+    "read",
+    "to_arrow",
 ]
 
 # These load on first use, so that the scorers and `ielm --help` start without NumPy.
-_HOMES = {"Extractor": "extractor", "extract": "extractor"}
+_HOMES = {
+    "Extractor": "extractor",
+    "extract": "extractor",
+    "read": "corpus.reading.reader",
+    "to_arrow": "rows",
+}
 
 
 def __getattr__(name: str) -> Any:

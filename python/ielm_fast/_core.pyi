@@ -10,7 +10,9 @@ _Bytes = NDArray[np.uint8]
 _Ints = NDArray[np.int32]
 _Place = tuple[int, int, int]
 
-def merge(attention: Any, nodes: _Ints, offsets: _Ints, maximum: bool, place: _Place, /) -> _Bytes: ...
+def merge(
+    attention: Any, nodes: _Ints, offsets: _Ints, maximum: bool, place: _Place, /
+) -> _Bytes: ...
 def search(
     attention: Any, nodes: _Ints, offsets: _Ints, options: SearchOptions, place: _Place, /
 ) -> tuple[_Bytes, _Bytes]: ...

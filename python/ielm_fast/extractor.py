@@ -13,7 +13,7 @@ from ielm_fast import presets
 from ielm_fast.config import Settings
 from ielm_fast.devices import thread_count
 from ielm_fast.errors import NotFiniteError, SettingsError
-from ielm_fast.records import Document, Sentence, Triple
+from ielm_fast.records import Document, Sentence, Triple, Triples
 from ielm_fast.text.sentences import encodable
 from ielm_fast.version import __version__
 
@@ -88,12 +88,12 @@ class Extractor:
 
         A plain string's `doc_id` is its place among `texts`, counted from 0.
         """
-        triples: list[Triple] = []
+        triples = Triples()
         for piece in self.stream(texts):
             triples += piece.triples
             if piece.last:
                 yield triples
-                triples = []
+                triples = Triples()
 
     def stream(self, texts: Iterable[str | Document]) -> Iterator[Piece]:
         """Like `pipe`, but a long document's triples come in several pieces."""
@@ -125,10 +125,16 @@ class Extractor:
                 text, before = document.text, len(sentences)
                 for number, (start, end) in enumerate(self.split(text), document.first_sentence):
                     if room <= 0:
-                        yield [*runs, _Run(document, len(sentences) - before, False)], sentences, None
+                        yield (
+                            [*runs, _Run(document, len(sentences) - before, False)],
+                            sentences,
+                            None,
+                        )
                         runs, sentences, before, room = [], [], 0, budget
                     sentence, offset = encodable(text[start:end]), document.offset + start
-                    sentences.append(Sentence(document.id, document.source, number, sentence, offset))
+                    sentences.append(
+                        Sentence(document.id, document.source, number, sentence, offset)
+                    )
                     room -= max(end - start, _ROUND_CHARACTERS)
                 runs.append(_Run(document, len(sentences) - before, True))
                 if len(sentences) == before:
@@ -200,7 +206,9 @@ def _document(given: str | Document, position: int) -> Document:
     if not isinstance(document.text, str):
         raise TypeError(f"text {position} must be a str, not {type(document.text).__name__}")
     if not isinstance(document.id, str):
-        raise TypeError(f"the id of text {position} must be a str, not {type(document.id).__name__}")
+        raise TypeError(
+            f"the id of text {position} must be a str, not {type(document.id).__name__}"
+        )
     return document
 
 

@@ -2,6 +2,7 @@
 
 import gzip
 import os
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,7 +14,9 @@ from ielm_fast.errors import InputError
 def text_lines(path: Path) -> Iterator[str]:
     """The lines of a UTF-8 file, which may be gzipped."""
     try:
-        with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8-sig") as file:
+        with (gzip.open if path.suffix == ".gz" else open)(
+            path, "rt", encoding="utf-8-sig"
+        ) as file:
             yield from file
     except (UnicodeDecodeError, EOFError) as error:
         raise InputError(f"{path} is not whole UTF-8 text: {error}") from error
@@ -36,3 +39,12 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def put_in_place(finished: Path, path: Path) -> None:
+    """Moves a finished file to `path`, with the same promise as `replacing`."""
+    if (path.is_file() and not path.is_symlink()) or not os.path.lexists(path):
+        finished.replace(path)
+    else:
+        with finished.open("rb") as source, replacing(path) as file:
+            shutil.copyfileobj(source, file)

@@ -1,10 +1,16 @@
 """What extraction takes and gives."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 Span = tuple[int, int]
 """`[start, end)` in code points of the document as given."""
+
+# An argument that matches this, in any letter case, means something else in each document.
+POINTING = (
+    r"^(?:(?:i|me|you|he|him|she|it|we|us|they|them|there|one|who|which|mine|yours|hers|ours|theirs"
+    r"|\w+sel(?:f|ves))$|(?:my|your|his|her|its|our|their|this|that|these|those)(?: |$))"
+)
 
 Role = Literal["time", "place", "other"]
 Modality = Literal["asserted", "possible", "conditional", "question"]
@@ -21,11 +27,14 @@ class Document:
     text: str
     id: str
     source: str | None = None
+    kept: dict[str, str | None] = field(default_factory=dict)  # fields for the writers to carry
     offset: int = 0
     first_sentence: int = 0
 
 
 class Sentence(NamedTuple):
+    """The first five fields of each of its triples."""
+
     doc_id: str
     source: str | None
     number: int
@@ -50,6 +59,7 @@ class Triple:
     source: str | None
     sentence_index: int
     sentence: str
+    sentence_start: int
     subject: str
     relation: str
     object: str
@@ -69,6 +79,14 @@ class Triple:
         text = f"({'; '.join(slots)})"
         return f"{text} [{', '.join(self.caveats)}]" if self.caveats else text
 
+    def cells(self) -> tuple[str, ...]:
+        """For a table: the three slots, the confidence, and all the rest."""
+        notes = [q.text for q in self.qualifiers] + [f"[{caveat}]" for caveat in self.caveats]
+        return self.subject, self.relation, self.object, f"{self.confidence:.2f}", "; ".join(notes)
+
+    def _repr_html_(self) -> str:
+        return Triples([self])._repr_html_()
+
     @property
     def caveats(self) -> list[str]:
         """Why the triple is not a plain assertion; empty when it is one."""
@@ -78,3 +96,12 @@ class Triple:
         if self.attribution is not None:
             found.append(f"according to {self.attribution}")
         return found
+
+
+class Triples(list[Triple]):
+    """A list that a notebook shows as highlighted sentences."""
+
+    def _repr_html_(self) -> str:
+        from ielm_fast.view import fragment
+
+        return fragment(self)

@@ -39,7 +39,8 @@ inline cudaError_t cudaFreeAsync(void* memory, cudaStream_t) {
   return cudaSuccess;
 }
 
-inline cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpyKind, cudaStream_t) {
+inline cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpyKind,
+                                   cudaStream_t) {
   std::memcpy(to, from, bytes);
   return cudaSuccess;
 }
@@ -61,7 +62,8 @@ void atomicMax(T* target, T value) {
 }
 
 template <typename Kernel, typename... Arguments>
-void rehearse(Kernel kernel, unsigned blocks, unsigned threads, cudaStream_t, const Arguments&... arguments) {
+void rehearse(Kernel kernel, unsigned blocks, unsigned threads, cudaStream_t,
+              const Arguments&... arguments) {
   gridDim.x = blocks;
   blockDim.x = threads;
   for (blockIdx.x = blocks; blockIdx.x-- > 0;) {

@@ -34,7 +34,9 @@ class Batching:
                 result = job(first, last)
             except self.exhausted as error:
                 if last - first == 1:
-                    raise DeviceError("the device has too little memory for one sentence") from error
+                    raise DeviceError(
+                        "the device has too little memory for one sentence"
+                    ) from error
                 tokens = (last - first) * lengths[last - 1] // 2
             else:
                 yield result

@@ -144,7 +144,9 @@ def _encoder(model: Any, blocks: list[_Block]) -> _Parts:
 def _bert(model: Any) -> _Parts:
     blocks = [
         _Block(
-            _linear(layer.attention.self.query, layer.attention.self.key, layer.attention.self.value),
+            _linear(
+                layer.attention.self.query, layer.attention.self.key, layer.attention.self.value
+            ),
             _linear(layer.attention.output.dense),
             layer.attention.output.LayerNorm,
             _linear(layer.intermediate.dense),

@@ -58,7 +58,11 @@ class Graph:
         return self.op("MatMul", query, key)
 
     def serialise(
-        self, inputs: list[str], outputs: list[str], file: str, offsets: dict[str, int] | None = None
+        self,
+        inputs: list[str],
+        outputs: list[str],
+        file: str,
+        offsets: dict[str, int] | None = None,
     ) -> bytes:
         """The graph, whose inputs are `[batch, T]` of int32 and whose weights lie in `file`."""
         stored = []
@@ -69,7 +73,11 @@ class Graph:
             kind = helper.np_dtype_to_tensor_dtype(values.dtype)
             tensor = TensorProto(name=name, dims=values.shape, data_type=kind)
             tensor.data_location = TensorProto.EXTERNAL
-            place = {"location": file, "offset": (offsets or {}).get(name, 0), "length": values.nbytes}
+            place = {
+                "location": file,
+                "offset": (offsets or {}).get(name, 0),
+                "length": values.nbytes,
+            }
             for key, value in place.items():
                 tensor.external_data.add(key=key, value=str(value))
             stored.append(tensor)
@@ -81,7 +89,9 @@ class Graph:
             self._constants + stored,
         )
         opsets = [helper.make_opsetid("", 23), helper.make_opsetid("com.microsoft", 1)]
-        return bytes(helper.make_model(graph, opset_imports=opsets, ir_version=10).SerializeToString())
+        return bytes(
+            helper.make_model(graph, opset_imports=opsets, ir_version=10).SerializeToString()
+        )
 
 
 def quantise(

@@ -31,8 +31,10 @@ class LanguageModel:
         self.model.to(self.device)
         self.aligner = _aligner(tokenizer, self.model, settings.max_subwords)
         self.probe = [
-            [*self.aligner.prefix, *self.aligner.tokenizer.encode(text, add_special_tokens=False).ids]
-            [: self.aligner.most_subwords]
+            [
+                *self.aligner.prefix,
+                *self.aligner.tokenizer.encode(text, add_special_tokens=False).ids,
+            ][: self.aligner.most_subwords]
             for text in _PROBE
         ]
         attentions = self._attentions(self.probe[:1])

@@ -32,7 +32,9 @@ class Layer(nn.Module):
         self.down_norm = nn.LayerNorm(size.width, NORM_EPSILON)
 
     def forward(self, states: Tensor, distances: Tensor, mask: Tensor) -> Tensor:
-        query, key, value = self.qkv(states).unflatten(2, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)
+        query, key, value = (
+            self.qkv(states).unflatten(2, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)
+        )
         logits = (query * query.shape[-1] ** -0.5) @ key.mT
         logits = logits.add_(self.distance[:, distances].to(query.dtype)).add_(mask)
         context = (logits.softmax(-1) @ value).transpose(1, 2).flatten(2)

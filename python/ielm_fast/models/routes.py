@@ -47,7 +47,9 @@ def choose(source: LanguageModel, int8: bool, threads: int) -> Route:
                 return Route("fused int8", Fused(source, int8=True), Batching(1), nullcontext, True)
             return Route("fused", fused, Batching(_CPU_TOKENS), nullcontext, True)
     if int8:
-        raise SettingsError(f"int8 is for plain BERT-like and GPT-2 models, and {source.name} is none")
+        raise SettingsError(
+            f"int8 is for plain BERT-like and GPT-2 models, and {source.name} is none"
+        )
     name, attention = _in_torch(source, probe, expected)
     return Route(name, attention, Batching(2 * _CPU_TOKENS), partial(torch_threads, threads), False)
 
@@ -79,7 +81,9 @@ def _in_torch(
     return "eager", source.attention
 
 
-def _agrees(attention: Attention, probe: list[list[int]], expected: torch.Tensor, tolerance: float) -> bool:
+def _agrees(
+    attention: Attention, probe: list[list[int]], expected: torch.Tensor, tolerance: float
+) -> bool:
     found = torch.as_tensor(attention(probe)).float()
     return found.shape == expected.shape and all(
         torch.allclose(a[:, : len(ids)], b[:, : len(ids)], rtol=0, atol=tolerance)

@@ -26,6 +26,7 @@ class Pace:
 class Engine(Protocol):
     pace: Pace
     threshold: float
+    own_threshold: float  # the one that holds when the settings give none
     revision: str  # tells one set of weights from another
 
     def extract(self, sentences: Sequence[Sentence]) -> Sequence[list[Triple] | None]:

@@ -33,7 +33,7 @@ class Default:
         self._settings, self._lexicon = settings, folder.read_lexicon(path)
         self._weights = list(card.evidence.values())
         self.threshold = card.threshold if settings.threshold is None else settings.threshold
-        self.revision = card.revision
+        self.own_threshold, self.revision = card.threshold, card.revision
         if settings.device == "cpu":
             self.pointer, self.pace = pointer.in_onnx(path), Pace(2048, 32_000)
         else:
@@ -45,8 +45,8 @@ class Default:
         found, _ = compose(labelling, wording, self._weights, self.threshold, self._settings.binary)
         triples: list[list[Triple]] = [[] for _ in sentences]
         for number, fields in zip(wording.windows[:, 0].tolist(), found, strict=True):
-            place = sentences[number][:4]
-            triples[number] += [Triple(*place, *rest) for rest in fields]
+            sentence = sentences[number]
+            triples[number] += [Triple(*sentence, *rest) for rest in fields]
         return [
             sorted(own, key=_CONFIDENCE, reverse=True) if wanted else None
             for own, wanted in zip(triples, english.tolist(), strict=True)

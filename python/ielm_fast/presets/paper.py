@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ielm_fast import kernel
-from ielm_fast.config import Settings
+from ielm_fast.config import PAPER_THRESHOLD, Settings
 from ielm_fast.devices import thread_count
 from ielm_fast.models import routes
 from ielm_fast.models.huggingface import LanguageModel
@@ -13,6 +13,8 @@ from ielm_fast.text.subwords import UnitSource, Window
 
 
 class Paper:
+    own_threshold = PAPER_THRESHOLD
+
     def __init__(self, settings: Settings, chunker: UnitSource) -> None:
         source, threads = LanguageModel(settings), thread_count(settings.threads)
         self._chunker, self._aligner = chunker, source.aligner

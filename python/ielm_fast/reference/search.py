@@ -74,5 +74,7 @@ def search(attention: Any, batch: Sequence[Sequence[Node]], options: SearchOptio
                 for score, path in beam if options.whole_beam else beam[:1]:
                     confidence = score / len(path)
                     if confidence >= options.threshold:
-                        paths.append(Path(sentence, start, tuple(sorted(path[1:-1])), end, confidence))
+                        paths.append(
+                            Path(sentence, start, tuple(sorted(path[1:-1])), end, confidence)
+                        )
     return paths

@@ -47,7 +47,7 @@ class Lexicon(dict[str, bytes]):
     def __init__(self, pieces: list[str], stop_words: Mapping[str, int]) -> None:
         self._ids = {piece: number for number, piece in enumerate(pieces)}
         self._splitter = WordPiece(self._ids, unk_token="[UNK]")
-        self._stop_words = stop_words
+        self.pieces, self.stop_words = pieces, stop_words
         self.start = self._ids["[CLS]"]
         self.unknown = self._ids["[UNK]"]
 
@@ -83,7 +83,7 @@ class Lexicon(dict[str, bytes]):
         elif not form.isalpha():
             return 0
         else:
-            evidence = self._stop_words.get(form, 10 if form in self._ids else -3)
+            evidence = self.stop_words.get(form, 10 if form in self._ids else -3)
         return evidence if shape in (Shape.LOWER, Shape.OTHER) else int(evidence / 2)
 
 

@@ -93,7 +93,7 @@ def _paragraphs(text: str) -> Iterator[Span]:
 
 def _breaks(line: str, following: str, gap: str) -> bool:
     """Whether the break between two lines ends a paragraph or heading, and is no hard wrap."""
-    if len(_LINE_END.findall(gap)) > 1 or line.startswith("#"):
+    if len(_LINE_END.findall(gap)) > 1 or "\u2029" in gap or line.startswith("#"):
         return True
     if following[0].islower() or _DANGLING.search(line[-8:]):
         return False

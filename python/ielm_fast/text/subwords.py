@@ -26,7 +26,6 @@ class UnitSource(Protocol):
     def units(self, sentences: Sequence[str]) -> list[list[Unit]]: ...
 
 
-
 @dataclass
 class Window:
     """One input to the model: a sentence, or part of a long one."""
@@ -47,10 +46,7 @@ class Window:
         slots = [self._spans(nodes) for nodes in ((subject,), relation, (object_,))]
         first, middle, last = (" ".join([text[a:b] for a, b in spans]) for spans in slots)
         spans = [[(offset + a, offset + b) for a, b in slot] for slot in slots]
-        return Triple(
-            sentence.doc_id, sentence.source, sentence.number, text, first, middle, last,
-            spans[0], spans[1], spans[2], [], min(score, 1.0),
-        )  # fmt: skip
+        return Triple(*sentence, first, middle, last, spans[0], spans[1], spans[2], [], score)
 
     def _spans(self, nodes: Sequence[int]) -> list[Span]:
         spans: list[Span] = []
@@ -86,7 +82,9 @@ class Aligner:
         # A subword belongs to the node in which it starts.
         cuts = [0, *(bisect_left(starts, end) for end in ends)]
         budget = self.most_subwords - len(self.prefix) - len(self.suffix)
-        pieces = [ids[first:last][: budget // 3] for first, last in zip(cuts, cuts[1:], strict=False)]
+        pieces = [
+            ids[first:last][: budget // 3] for first, last in zip(cuts, cuts[1:], strict=False)
+        ]
         done = 0
         for first, last in windows(map(len, pieces), budget):
             window, nodes = list(self.prefix), []

@@ -46,7 +46,9 @@ def collate(examples: Sequence[Example], lexicon: Lexicon) -> Batch:
         rows[row : row + len(example.rows), : len(found)] = example.rows
         row += len(example.rows)
     ends, steps = counts.cumsum(1)[..., None] + 1, np.arange(length)
-    pooling = ((steps >= ends - counts[..., None]) & (steps < ends)) / np.maximum(counts, 1)[..., None]
+    pooling = ((steps >= ends - counts[..., None]) & (steps < ends)) / np.maximum(counts, 1)[
+        ..., None
+    ]
     words = np.concatenate([example.words for example in examples])
     sentence, word = (torch.from_numpy(axis[words["role"] > 0]) for axis in np.nonzero(counts))
     return Batch(
@@ -61,7 +63,9 @@ def collate(examples: Sequence[Example], lexicon: Lexicon) -> Batch:
     )
 
 
-def stream(examples: Sequence[Example], lexicon: Lexicon, tokens: int, seed: int) -> Iterator[Batch]:
+def stream(
+    examples: Sequence[Example], lexicon: Lexicon, tokens: int, seed: int
+) -> Iterator[Batch]:
     """Endless shuffled batches of about `tokens` subwords, with fresh noise on each pass."""
     random = Random(seed)
     waiting: dict[int, list[Example]] = {}

@@ -32,7 +32,7 @@ def calibrate(folder: Path, gold: BySentence) -> None:
     wanted = list(gold.values())
     predictions, precision = [], []
     for number, fields in zip(wording.windows[:, 0], found, strict=True):
-        own = [Extraction.of(Triple(*sentences[number][:4], *rest)) for rest in fields]
+        own = [Extraction.of(Triple(*sentences[number], *rest)) for rest in fields]
         predictions += own
         precision += _precision(own, wanted[number])
     model = LogisticRegression(C=1.0).fit(

@@ -15,11 +15,8 @@ from ielm_fast.labels import EVIDENCE
 from ielm_fast.records import Triple
 from ielm_fast.text.words import canonical, spelling
 
-DEPS = """dep ROOT acl acomp advcl advmod agent amod appos attr aux auxpass case cc ccomp compound
-    conj csubj dative det dobj expl mark neg nmod npadvmod nsubj nsubjpass nummod oprd parataxis
-    pcomp pobj poss preconj prep prt punct quantmod relcl xcomp""".split()
-TAGS = """XX CC CD DT EX IN JJ JJR JJS MD NN NNP NNPS NNS POS PRP PRP$ RB RBR RP TO VB VBD VBG VBN
-    VBP VBZ WDT WP WRB""".split()
+DEPS = ["dep", "ROOT", "acl", "acomp", "advcl", "advmod", "agent", "amod", "appos", "attr", "aux", "auxpass", "case", "cc", "ccomp", "compound", "conj", "csubj", "dative", "det", "dobj", "expl", "mark", "neg", "nmod", "npadvmod", "nsubj", "nsubjpass", "nummod", "oprd", "parataxis", "pcomp", "pobj", "poss", "preconj", "prep", "prt", "punct", "quantmod", "relcl", "xcomp"]
+TAGS = ["XX", "CC", "CD", "DT", "EX", "IN", "JJ", "JJR", "JJS", "MD", "NN", "NNP", "NNPS", "NNS", "POS", "PRP", "PRP$", "RB", "RBR", "RP", "TO", "VB", "VBD", "VBG", "VBN", "VBP", "VBZ", "WDT", "WP", "WRB"]
 
 _BY_QUALITY = [float(name == "quality") for name in EVIDENCE]
 
@@ -44,7 +41,9 @@ class Example:
         tokens, start = [], 0
         for word in self.text:
             form = canonical(word)
-            tokens.append((start, start + len(word), spelling(form), zlib.crc32(form.encode()) >> 1))
+            tokens.append(
+                (start, start + len(word), spelling(form), zlib.crc32(form.encode()) >> 1)
+            )
             start += len(word) + 1
         wording = Wording(
             [sentence],
@@ -53,7 +52,7 @@ class Example:
             np.array([[0, 0, 0, size]], np.int64),
         )
         (found,), _ = compose(Labelling(self.words, cells.ravel()), wording, _BY_QUALITY, 0, binary)
-        return [Triple("0", None, 0, sentence, *fields) for fields in found]
+        return [Triple("0", None, 0, sentence, 0, *fields) for fields in found]
 
 
 def save(examples: Sequence[Example], path: Path) -> None:

@@ -54,7 +54,9 @@ def export(
 @torch.no_grad()
 def _ranges(network: Network, sample: Iterable[Batch]) -> dict[str, float]:
     """How large the input of each linear layer gets."""
-    seen: dict[nn.Module, list[Tensor]] = {m: [] for m in network.modules() if isinstance(m, nn.Linear)}
+    seen: dict[nn.Module, list[Tensor]] = {
+        m: [] for m in network.modules() if isinstance(m, nn.Linear)
+    }
     hooks = [m.register_forward_pre_hook(lambda m, x: seen[m].append(x[0])) for m in seen]
     masks = []
     for batch in sample:
@@ -65,7 +67,9 @@ def _ranges(network: Network, sample: Iterable[Batch]) -> dict[str, float]:
     ranges = {}
     for name, module in network.named_modules():
         if module in seen:
-            values = torch.cat([x[mask].flatten() for x, mask in zip(seen[module], masks, strict=True)])
+            values = torch.cat(
+                [x[mask].flatten() for x, mask in zip(seen[module], masks, strict=True)]
+            )
             ranges[name] = float(values.abs().topk(int(len(values) * _CLIPPED) + 1).values[-1])
     return ranges
 
@@ -91,7 +95,9 @@ class _Writer:
                rotary_embedding_dim=POINTER_WIDTH)
             for name in ("query", "key")
         )  # fmt: skip
-        logits = op("Mul", graph.products(query, key, HEADS), constant(POINTER_WIDTH**-0.5, np.float32))
+        logits = op(
+            "Mul", graph.products(query, key, HEADS), constant(POINTER_WIDTH**-0.5, np.float32)
+        )
         return [op("Add", logits, self._bias("distance", distances)), self._dense(whole, "scores")]
 
     def _embeddings(self) -> str:
@@ -100,7 +106,9 @@ class _Writer:
             table = self.network.pieces(torch.arange(self.network.size.vocabulary)).numpy()
         rows, scales = quantise(table.T, levels=127)
         vectors = op("Cast", op("Gather", graph.weight(rows.T, "pieces.rows"), "pieces"), to=1)
-        vectors = op("Mul", vectors, op("Gather", graph.weight(scales[:, None], "pieces.scales"), "pieces"))
+        vectors = op(
+            "Mul", vectors, op("Gather", graph.weight(scales[:, None], "pieces.scales"), "pieces")
+        )
         vectors = op("Add", vectors, op("Gather", self._plain("positions.weight"), self.steps))
         return self._norm("norm", vectors, op("Gather", self._plain("shapes.weight"), "shapes"))
 
@@ -142,7 +150,9 @@ class _Writer:
 
     def _matrix(self, name: str) -> tuple[str, str]:
         matrix, scales = quantise(self._values(f"{name}.weight").T)
-        return self.graph.weight(matrix, f"{name}.matrix"), self.graph.weight(scales, f"{name}.scales")
+        return self.graph.weight(matrix, f"{name}.matrix"), self.graph.weight(
+            scales, f"{name}.scales"
+        )
 
     def _norm(self, name: str, states: str, update: str) -> str:
         gain, bias = self._plain(f"{name}.weight"), self._plain(f"{name}.bias")

@@ -22,6 +22,8 @@ def noisy(example: Example, pool: Sequence[Example], random: Random) -> Example:
     chance = random.random
     if chance() < 0.015:
         return _heading(example, random)
+    if chance() < 0.012:
+        return _listing(example, pool, random)
     if chance() < 0.3 and any(_HYPHENATED.search(word) for word in example.text):
         parts = [(i, p) for i, word in enumerate(example.text) for p in _HYPHENATED.split(word)]
         example = _rearranged(example, parts)
@@ -58,6 +60,32 @@ def _heading(example: Example, random: Random) -> Example:
     return heading
 
 
+def _listing(example: Example, pool: Sequence[Example], random: Random) -> Example:
+    """A window of a very long list: its start after a verb, its middle, or its end."""
+    items = [
+        _heading(other, random).text[-3:] for other in random.choices(pool, k=random.randint(4, 22))
+    ]
+    counted = random.random() < 0.4
+    words = [
+        word.lower()
+        for item in items
+        if all(map(str.isalpha, item))
+        for word in [",", *[str(random.randint(2, 300))] * counted, *item]
+    ]
+    last = len(example.text) - 2
+    labels = example.rows[:, last] & np.uint8(Cell.LABEL)
+    if last > 0 and labels.tolist() == [Label.OBJECT] and not example.words["role"][last]:
+        return _rearranged(
+            example, [*enumerate(example.text[:-1]), *((last, word) for word in words)]
+        )
+    ending = random.random() < 0.5
+    words = [*words[random.randint(0, 2) :], *[",", "and"] * ending]
+    if not words:
+        return example
+    fragment = _rearranged(example, [(-1, word) for word in words])
+    return _joined(fragment, example) if ending else fragment
+
+
 def _rearranged(example: Example, parts: list[tuple[int, str]]) -> Example:
     """New words, each labelled like the old word whose number it has, or not at all for -1."""
     if not parts:
@@ -90,4 +118,6 @@ def _joined(first: Example, second: Example) -> Example:
     rows[:, size] = rows[:, size] & ~_STARTS | _STARTS * labelled.any(axis=1)
     syntax = np.concatenate([first.syntax, second.syntax])
     syntax[size:, 0] += size * (second.syntax[:, 0] >= 0)
-    return Example(first.text + second.text, np.concatenate([first.words, second.words]), rows, syntax)
+    return Example(
+        first.text + second.text, np.concatenate([first.words, second.words]), rows, syntax
+    )

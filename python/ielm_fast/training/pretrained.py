@@ -34,7 +34,9 @@ class FrozenPieces(nn.Module):
 def vocabulary(name: str) -> list[str]:
     ids = AutoTokenizer.from_pretrained(name).get_vocab()
     if ids.get("[PAD]") != 0 or "[CLS]" not in ids or "The" in ids or len(ids) >= 2**15:
-        raise ModelError(f"{name} does not have an uncased BERT vocabulary of under 32,768 subwords")
+        raise ModelError(
+            f"{name} does not have an uncased BERT vocabulary of under 32,768 subwords"
+        )
     return sorted(ids, key=ids.__getitem__)
 
 
@@ -58,7 +60,9 @@ def shrink(name: str, size: Dimensions, sample: Tensor) -> Network:
     bert(sample, attention_mask=sample != 0)
     layers = list(bert.encoder.layer)[: size.layers]
 
-    readers = [m for layer in layers for m in (layer.attention.self.query, layer.intermediate.dense)]
+    readers = [
+        m for layer in layers for m in (layer.attention.self.query, layer.intermediate.dense)
+    ]
     stream = torch.cat([inputs[m] / inputs[m].norm(dim=1, keepdim=True) for m in readers])
     basis = torch.linalg.svd(stream - stream.mean(1, keepdim=True), full_matrices=False)[2]
     spin = torch.linalg.qr(torch.randn(size.width, size.width))[0]  # evens out the channels
@@ -68,7 +72,9 @@ def shrink(name: str, size: Dimensions, sample: Tensor) -> Network:
     embeddings = bert.embeddings
     network.pieces = FrozenPieces(embeddings.word_embeddings.weight.data * 10, basis.clone())
     positions = embeddings.position_embeddings.weight[:MOST_SUBWORDS]
-    network.positions.weight.copy_((positions + embeddings.token_type_embeddings.weight[0]) @ basis * 10)
+    network.positions.weight.copy_(
+        (positions + embeddings.token_type_embeddings.weight[0]) @ basis * 10
+    )
     network.shapes.weight.zero_()
     for source, layer in zip(layers, network.layers, strict=True):
         assert isinstance(layer, Layer)
@@ -77,7 +83,11 @@ def shrink(name: str, size: Dimensions, sample: Tensor) -> Network:
 
 
 def _copy_layer(
-    source: nn.Module, layer: Layer, basis: Tensor, inputs: dict[nn.Module, Tensor], size: Dimensions
+    source: nn.Module,
+    layer: Layer,
+    basis: Tensor,
+    inputs: dict[nn.Module, Tensor],
+    size: Dimensions,
 ) -> None:
     def part(path: str) -> nn.Linear:
         module = source.get_submodule(path)

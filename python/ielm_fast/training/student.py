@@ -64,7 +64,9 @@ class Student(nn.Module):
 def _row_losses(attention: Tensor, batch: batches.Batch) -> dict[str, Tensor]:
     sentence, word = batch.anchors
     rank = torch.arange(len(sentence)) - torch.searchsorted(sentence, sentence)
-    queries = attention.new_zeros(len(attention), max(rank.tolist(), default=0) + 1, attention.shape[2])
+    queries = attention.new_zeros(
+        len(attention), max(rank.tolist(), default=0) + 1, attention.shape[2]
+    )
     queries[sentence, rank] = batch.pooling[sentence, word].to(attention.dtype)
     rows = (queries @ attention.transpose(1, 2).flatten(2)).unflatten(2, (labels.HEADS, -1))
     present = batch.present[sentence]
@@ -81,7 +83,8 @@ def _row_losses(attention: Tensor, batch: batches.Batch) -> dict[str, Tensor]:
     return {
         "label": cross_entropy(pad(logits[:, : labels.START_HEAD], (1, 0)), label, reduction="sum"),
         "start": flag(labels.START_HEAD, Cell.STARTS, later),
-        "split": 2 * flag(labels.SPLIT_HEAD, Cell.SPLITS, coordinators[sentence][present] & (label > 0)),
+        "split": 2
+        * flag(labels.SPLIT_HEAD, Cell.SPLITS, coordinators[sentence][present] & (label > 0)),
         "clause": flag(labels.CLAUSE_HEAD, Cell.CLAUSE, (cells & Cell.STARTS > 0) & (label > 0)),
     }
 
@@ -102,7 +105,8 @@ def _word_losses(scores: Tensor, batch: batches.Batch) -> dict[str, Tensor]:
         "role": 3 * choice("role"),
         "tag": 0.5 * choice("tag"),
         "implied": choice("implied", anchors),
-        "stance": 3 * (choice("modality", anchors) + odds(labels.NEGATED_COLUMN, target("negated"))),
+        "stance": 3
+        * (choice("modality", anchors) + odds(labels.NEGATED_COLUMN, target("negated"))),
         "quality": 6 * odds(labels.QUALITY_COLUMN, target("quality").sigmoid()),
     }
 
@@ -127,7 +131,11 @@ def fit(
     checkpoint: Path,
 ) -> Iterator[tuple[int, dict[str, float]]]:
     """Trains on from `checkpoint`, if it exists, and yields each step's number and losses."""
-    matrices = [p for name, p in student.named_parameters() if ".layers." in name and name.endswith("weight") and p.ndim == 2]
+    matrices = [
+        p
+        for name, p in student.named_parameters()
+        if ".layers." in name and name.endswith("weight") and p.ndim == 2
+    ]
     distances = [p for name, p in student.named_parameters() if name.endswith("distance")]
     rest = [p for p in student.parameters() if not any(p is q for q in matrices + distances)]
     optimizers = [
@@ -162,12 +170,16 @@ def _save(student: Student, optimizers: list[torch.optim.Optimizer], step: int, 
         for index, state in optimizer.state_dict()["state"].items():
             tensors |= {f"{number}/{index}/{name}": value for name, value in state.items()}
     with replacing(path) as file:
-        file.write(save({k: v.contiguous() for k, v in tensors.items()}, {"step": json.dumps(step)}))
+        file.write(
+            save({k: v.contiguous() for k, v in tensors.items()}, {"step": json.dumps(step)})
+        )
 
 
 def _restore(student: Student, optimizers: list[torch.optim.Optimizer], path: Path) -> int:
     with safe_open(path, "pt") as stored:
-        student.load_state_dict({k: stored.get_tensor(f"weights/{k}") for k in student.state_dict()})
+        student.load_state_dict(
+            {k: stored.get_tensor(f"weights/{k}") for k in student.state_dict()}
+        )
         for number, optimizer in enumerate(optimizers):
             saved = optimizer.state_dict()
             for key in stored.keys():  # noqa: SIM118 (not a dict)

@@ -49,11 +49,17 @@ class Candidates:
         rows = {}
         for coordinator, _, conjuncts in self.lists:
             words["role"][coordinator.i] = WordRole.COORDINATOR
-            rows[coordinator.i] = self._row([(conjunct, Label.OBJECT, False) for conjunct in conjuncts])
+            rows[coordinator.i] = self._row(
+                [(conjunct, Label.OBJECT, False) for conjunct in conjuncts]
+            )
         for frame, quality in chosen:
             stance = stance_of(frame)
             word = words[frame.anchor.i]
-            word["role"], word["quality"], word["negated"] = WordRole.ANCHOR, quality, stance.negated
+            word["role"], word["quality"], word["negated"] = (
+                WordRole.ANCHOR,
+                quality,
+                stance.negated,
+            )
             word["implied"] = IMPLIED.index(frame.implied)
             word["modality"] = MODALITIES.index(stance.modality)
             rows[frame.anchor.i] = row = self._row(
@@ -79,4 +85,6 @@ class Candidates:
                 owners[index] = number
         cells = [label | _CLAUSE * clause for _, label, clause in slots] + [0]
         starts = [_STARTS * (owner != before) for owner, before in zip(owners, [None, *owners])]
-        return np.array([cells[o] | start for o, start in zip(owners, starts, strict=True)], np.uint8)
+        return np.array(
+            [cells[o] | start for o, start in zip(owners, starts, strict=True)], np.uint8
+        )

@@ -22,10 +22,10 @@ _NOT_PREDICATES = frozenset(
     ["aux", "auxpass", "amod", "compound", "prep", "nmod", "acomp", "piece", "oprd", "attr"]
 )
 _CONNECTIVES = frozenset(
-    """however thus therefore so moreover furthermore nevertheless nonetheless meanwhile indeed
-    instead yet hence also too anyway otherwise additionally consequently similarly likewise
-    accordingly besides rather even though well""".split()
+    ["however", "thus", "therefore", "so", "moreover", "furthermore", "nevertheless", "nonetheless", "meanwhile", "indeed", "instead", "yet", "hence", "also", "too", "anyway", "otherwise", "additionally", "consequently", "similarly", "likewise", "accordingly", "besides", "rather", "even", "though", "well"]
 )
+_PARTICIPLE_HELPERS = frozenset(["being", "having", "been"])
+_SEQUENCE = frozenset(["after", "before", "upon", "since", "despite"])
 _ASIDES = frozenset(["example", "instance", "addition", "fact", "course", "particular", "contrast"])
 
 
@@ -104,16 +104,22 @@ class _Clause:
                 if subject.relative and self.antecedent:
                     self.antecedent = _referent(self.antecedent)
                     return self.antecedent if self.antecedent.pos not in VERBAL else None
-                asking = any(w.tag in ("WP", "WP$", "WDT") for w in (subject, *subject.kids("det", "poss")))
+                asking = any(
+                    w.tag in ("WP", "WP$", "WDT") for w in (subject, *subject.kids("det", "poss"))
+                )
                 return None if asking else subject
             if verb is first:
                 break
-        if self.top.tag not in ("VBG", "VBN") or first.finite or first.kid("aux"):
+        helpers = {helper.form for helper in first.kids("aux", "auxpass")}
+        if self.top.tag not in ("VBG", "VBN") or first.finite or not helpers <= _PARTICIPLE_HELPERS:
             return None
+        above = (
+            first.head.head if self.kind == "pcomp" and first.head.form in _SEQUENCE else first.head
+        )
         if self.kind == "acl" and first.head.pos in NOMINAL:
             subject = self.antecedent = _referent(first.head)
-        elif self.kind == "advcl" and first.head.pos in VERBAL:
-            owners = (verb.kid("nsubj", "nsubjpass") for verb in first.head.lineage())
+        elif self.kind in ("advcl", "pcomp") and above.pos in VERBAL:
+            owners = (verb.kid("nsubj", "nsubjpass") for verb in above.lineage())
             subject = next(filter(None, owners), None)
             if subject is None or subject.relative:
                 return None
@@ -121,12 +127,15 @@ class _Clause:
             return None
         past = next((w.tag == "VBD" or any(a.tag == "VBD" for a in w.kids("aux", "auxpass"))
                      for w in first.lineage() if w.finite), False)  # fmt: skip
-        self.implied = copula(subject, past or self.top.form == "born")
+        if "having" not in helpers:
+            self.skipped.update(first.kids("auxpass"))  # "being" gives way to the implied verb
+            done = self.top.form == "born" or (bool(self.top.kid("agent")) and self.kind == "acl")
+            self.implied = copula(subject, past or done)
         self.kind += self.top.tag
         return subject
 
     def _verb_group(self, verb: Word) -> list[int]:
-        group = verb.kids("aux", "auxpass", "neg", "prt")
+        group = [w for w in verb.kids("aux", "auxpass", "neg", "prt") if w not in self.skipped]
         shares = verb.dep == "conj" and not verb.kid("aux", *SUBJECTS) and verb.head.pos in VERBAL
         if shares and verb.tag in ("VB", "VBN", "VBG"):
             first = verb.first_conjunct
@@ -143,7 +152,9 @@ class _Clause:
         if self.antecedent and (head is self.antecedent or head.relative):
             noun = self.antecedent
             clause = self.top.first_conjunct
-            later = [c for c in noun.children if c.i >= clause.i or c.dep in ("cc", "conj", "preconj")]
+            later = [
+                c for c in noun.children if c.i >= clause.i or c.dep in ("cc", "conj", "preconj")
+            ]
             if self.top.tag != "VBZ" and noun.kid("conj") and noun.conjuncts[-1].i < clause.i:
                 later = [c for c in later if c.i >= clause.i]
             return phrase(noun, clauses=False, without=later)
@@ -153,12 +164,16 @@ class _Clause:
         found = [c for word in self.chain for c in word.children if c not in self.skipped]
         if self.top.dep == "conj" and not self.top.kid(*SUBJECTS):
             # "In May she wrote and sent letters": both verbs get the date and the letters.
-            own = {role(c) for c in found if c.dep in ("prep", "npadvmod", "advmod")} - {Label.OTHER}
+            own = {role(c) for c in found if c.dep in ("prep", "npadvmod", "advmod")} - {
+                Label.OTHER
+            }
             for fronted in self.top.first_conjunct.kids("prep", "npadvmod"):
                 if self.subject and fronted.i < self.subject.i and role(fronted) not in own:
                     found.append(fronted)
         for other in self.verb.kids("conj"):
-            if all(c.dep in ("cc", "conj", "punct") for c in self.verb.children if c.i > self.verb.i):
+            if all(
+                c.dep in ("cc", "conj", "punct") for c in self.verb.children if c.i > self.verb.i
+            ):
                 if other.i - self.verb.i <= 2 and other.tag == self.verb.tag:
                     found += other.kids("dobj")
         return sorted(found, key=lambda word: word.i)
@@ -167,7 +182,10 @@ class _Clause:
         if self.subject is None:
             return None
         relation = list(self.relation)
-        options = {"asides": "object with asides" in choices, "clauses": "short object" not in choices}
+        options = {
+            "asides": "object with asides" in choices,
+            "clauses": "short object" not in choices,
+        }
         direct: list[Argument] = []
         adjuncts: list[Argument] = []
         dependents = self._dependents()
@@ -193,6 +211,13 @@ class _Clause:
         if self.verb.dep == "parataxis" and not direct and stance.reports(self.verb):
             said = tidy(self.verb.head.subtree([self.verb]), self.sentence)
             direct.append(Argument(self.verb.head, said, clause=True))
+        if not direct and not adjuncts and not self.verb.kid("auxpass"):
+            later = [
+                word
+                for word in self.verb.kids("advcl")
+                if word.i > self.verb.i and not set_off(word)
+            ]
+            adjuncts += [self._clause(word) for word in later[:1]]
         if self.kind == "relcl" and self.antecedent and self._lacks_object(dependents, direct):
             direct.append(Argument(self.antecedent, self._phrase(self.antecedent)))
         subject = Argument(
@@ -217,13 +242,16 @@ class _Clause:
             object_ = min(adjuncts, key=self._objecthood)
             adjuncts.remove(object_)
             lead, governed = complement(object_.head)
-            movable = object_.head.dep in ("prep", "agent", "dative") and not object_.head.kid("conj")
+            movable = object_.head.dep in ("prep", "agent", "dative") and not object_.head.kid(
+                "conj"
+            )
             if movable and governed and lead[0] > self.verb.i:
                 relation += [index for index in object_.words if index <= lead[-1]]
                 words = tidy((index for index in object_.words if index > lead[-1]), self.sentence)
                 object_ = Argument(governed, words)
                 for particle in adjuncts[:]:  # "looks forward to"
-                    if particle.head.dep == "advmod" and self.verb.i < particle.head.i < lead[0]:
+                    between = particle.words == (self.verb.i + 1,) == (lead[0] - 1,)
+                    if between and particle.head.dep == "advmod":
                         relation += particle.words
                         adjuncts.remove(particle)
         elif len(self.chain) > 1 or self.verb.kid("auxpass"):
@@ -242,7 +270,12 @@ class _Clause:
 
     def _objecthood(self, adjunct: Argument) -> tuple[bool, ...]:
         word = adjunct.head
-        return (adjunct.clause, word.i < self.verb.i, word.dep == "advmod", adjunct.label == Label.TIME)
+        return (
+            adjunct.clause,
+            word.i < self.verb.i,
+            word.dep == "advmod",
+            adjunct.label == Label.TIME,
+        )
 
     @staticmethod
     def _opens(adjective: Word) -> bool:
@@ -262,7 +295,9 @@ class _Clause:
         return not any(word.i < self.top.i for word in dependents if word.dep in ("advmod", "prep"))
 
     def _clause(self, word: Word) -> Argument:
-        words = tidy(word.subtree([c for c in word.kids("mark") if c.form == "that"]), self.sentence)
+        words = tidy(
+            word.subtree([c for c in word.kids("mark") if c.form == "that"]), self.sentence
+        )
         return Argument(word, words, clause=True)
 
     def _adjunct(

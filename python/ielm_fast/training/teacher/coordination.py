@@ -8,17 +8,11 @@ from ielm_fast.training.teacher.tree import VERBAL, Word
 
 # With these, a list is one thing: "a mix of A and B", "joins A and B".
 _JOINT_GOVERNORS = frozenset(
-    """between among amongst combination mixture mix blend merger union marriage sum total
-    intersection junction confluence border boundary ratio difference alliance comparison fusion
-    combine connect link compare separate divide unite merge reconcile distinguish balance""".split()
+    ["between", "among", "amongst", "combination", "mixture", "mix", "blend", "merger", "union", "marriage", "sum", "total", "intersection", "junction", "confluence", "border", "boundary", "ratio", "difference", "alliance", "comparison", "fusion", "combine", "connect", "link", "compare", "separate", "divide", "unite", "merge", "reconcile", "distinguish", "balance"]
 )
 # With these as the predicate, a listed subject acts as one: "A and B met".
 _RECIPROCAL = frozenset(
-    """meet marry wed merge divorce collide agree disagree differ separate split unite combine
-    converge compete cooperate collaborate clash fight argue quarrel interact overlap coincide
-    intersect date kiss reconcile negotiate talk correspond team join married similar different
-    equal identical related alike same friend sibling brother sister twin cousin partner rival
-    neighbor neighbour colleague couple ally enemy synonym parent engaged""".split()
+    ["meet", "marry", "wed", "merge", "divorce", "collide", "agree", "disagree", "differ", "separate", "split", "unite", "combine", "converge", "compete", "cooperate", "collaborate", "clash", "fight", "argue", "quarrel", "interact", "overlap", "coincide", "intersect", "date", "kiss", "reconcile", "negotiate", "talk", "correspond", "team", "join", "married", "similar", "different", "equal", "identical", "related", "alike", "same", "friend", "sibling", "brother", "sister", "twin", "cousin", "partner", "rival", "neighbor", "neighbour", "colleague", "couple", "ally", "enemy", "synonym", "parent", "engaged"]
 )
 _SHARED_ACTS = frozenset(["share", "exchange", "form", "swap", "trade", "constitute", "comprise"])
 _JOINT_MARKERS = frozenset(["together", "respectively", "jointly", "combined", "apart"])
@@ -79,7 +73,9 @@ def _extent(item: Word, items: list[Word]) -> tuple[int, ...]:
     """An item's own words, without those that the whole list shares."""
     shared = item.kids("conj", "cc", "preconj", "case")
     if item is items[0]:
-        if not any(other.kid("det", "poss", "nummod") or other.pos == "PROPN" for other in items[1:]):
+        if not any(
+            other.kid("det", "poss", "nummod") or other.pos == "PROPN" for other in items[1:]
+        ):
             shared += item.kids("det", "poss", "predet")
     following = next((other.i for other in items if other.i > item.i), len(item.sentence))
     return tidy((i for i in item.subtree(shared) if i < following), item.sentence)

@@ -6,7 +6,9 @@ from ielm_fast.training.teacher.frames import Frame, copula
 from ielm_fast.training.teacher.phrases import Argument, complement, phrase, tidy
 from ielm_fast.training.teacher.tree import NOMINAL, Word
 
-_HONORIFICS = frozenset("mr mrs ms miss messrs sir dr st saint lady lord mme madame dear old".split())
+_HONORIFICS = frozenset(
+    ["mr", "mrs", "ms", "miss", "messrs", "sir", "dr", "st", "saint", "lady", "lord", "mme", "madame", "dear", "old"]
+)
 _PLACES = ("GPE", "LOC", "FAC")
 
 
@@ -15,14 +17,18 @@ def nominal_frames(word: Word) -> Iterator[Frame]:
     head = word.head
     if word.dep == "appos" and word.i > head.i and head.pos in NOMINAL:
         yield from _appositive(word)
-    elif word.dep in ("compound", "nmod") and head.entity == "PERSON" and not word.entity == "PERSON":
+    elif (
+        word.dep in ("compound", "nmod") and head.entity == "PERSON" and not word.entity == "PERSON"
+    ):
         yield from _title(word)
     elif word.dep == "case" and head.dep == "poss" and head.head.pos == "NOUN":
         if head.pos == "PRON" or head.entity in ("DATE", "TIME"):
             return
         owner = Argument(head, phrase(head, without=[word]))
         owned = Argument(head.head, _core(head.head, head).words)
-        yield Frame(word, "possessive", owner, (), owned, implied="have _" if head.plural else "has _")
+        yield Frame(
+            word, "possessive", owner, (), owned, implied="have _" if head.plural else "has _"
+        )
     elif word.dep == "prep" and head.pos in ("NOUN", "PROPN") and word.i > head.i:
         yield from _phrase_on_noun(word)
     elif word.dep == "amod" and word.i > head.i and head.pos in NOMINAL:
@@ -31,14 +37,18 @@ def nominal_frames(word: Word) -> Iterator[Frame]:
             if governed:
                 relation = (*word.subtree(word.kids("prep", "punct")), *lead)
                 object_ = Argument(governed, phrase(governed))
-                yield Frame(word, "adjective", _core(head, word), relation, object_, (), copula(head))
+                yield Frame(
+                    word, "adjective", _core(head, word), relation, object_, (), copula(head)
+                )
 
 
 def _core(noun: Word, modifier: Word) -> Argument:
     """The noun's phrase without `modifier`, its clauses or what is coordinated with it."""
     others = noun.kids("cc", "conj", "preconj", "case")
     if modifier.i > noun.i:
-        others += [child for child in noun.children if child.i > modifier.i and child.dep != "punct"]
+        others += [
+            child for child in noun.children if child.i > modifier.i and child.dep != "punct"
+        ]
     return Argument(noun, phrase(noun, clauses=False, without=[modifier, *others]))
 
 
@@ -49,7 +59,12 @@ def _appositive(word: Word) -> Iterator[Frame]:
         yield Frame(word, "located", first, (), second, implied="is in _")
         return
     listed = head.dep == "appos" or (head.dep == "conj" and word.plural)
-    if word.pos not in ("NOUN", "PROPN") and word.form != "one" or listed or word.entity == "DATE" != head.entity:
+    if (
+        (word.pos not in ("NOUN", "PROPN")
+        and word.form != "one")
+        or listed
+        or word.entity == "DATE" != head.entity
+    ):
         return
     if word.pos == "PROPN" and head.pos != "PROPN" and not word.kid("det"):
         first, second = second, first  # the name is the subject

@@ -8,22 +8,16 @@ from ielm_fast.text.words import spelling
 from ielm_fast.training.teacher.tree import NOMINAL, VERBAL, Word
 
 _TIME_WORDS = frozenset(
-    """during since until till after before when while once then now later earlier recently today
-    yesterday tomorrow tonight currently subsequently previously formerly soon ago afterwards
-    eventually initially originally thereafter""".split()
+    ["during", "since", "until", "till", "after", "before", "when", "while", "once", "then", "now", "later", "earlier", "recently", "today", "yesterday", "tomorrow", "tonight", "currently", "subsequently", "previously", "formerly", "soon", "ago", "afterwards", "eventually", "initially", "originally", "thereafter"]
 )
 _TIME_NOUNS = frozenset(
-    """time year month week day night morning evening afternoon century decade era period season
-    summer winter spring autumn hour minute moment quarter age beginning""".split()
+    ["time", "year", "month", "week", "day", "night", "morning", "evening", "afternoon", "century", "decade", "era", "period", "season", "summer", "winter", "spring", "autumn", "hour", "minute", "moment", "quarter", "age", "beginning"]
 )
 _LOCATIVES = frozenset(
-    """in at on near to from into inside outside across throughout within around along above below
-    behind beneath beside off toward towards through under""".split()
+    ["in", "at", "on", "near", "to", "from", "into", "inside", "outside", "across", "throughout", "within", "around", "along", "above", "below", "behind", "beneath", "beside", "off", "toward", "towards", "through", "under"]
 )
 _PLACE_NOUNS = frozenset(
-    """city town village country region area state county district province island river lake sea
-    ocean coast mountain valley street road room house home building school hospital church park
-    station world north south east west site office kitchen garden forest factory""".split()
+    ["city", "town", "village", "country", "region", "area", "state", "county", "district", "province", "island", "river", "lake", "sea", "ocean", "coast", "mountain", "valley", "street", "road", "room", "house", "home", "building", "school", "hospital", "church", "park", "station", "world", "north", "south", "east", "west", "site", "office", "kitchen", "garden", "forest", "factory"]
 )
 _MODIFIERS = ("relcl", "acl", "appos", "advcl", "parataxis")
 
@@ -63,7 +57,9 @@ def phrase(
 
 
 def _is_modifier(word: Word) -> bool:
-    if word.dep == "appos" and (word.pos == "NUM" or _is_list(word) or _is_abbreviation(word)):
+    if word.dep == "appos" and word.pos == "NUM":
+        return word.head.entity == "PERSON"  # an age
+    if word.dep == "appos" and (_is_list(word) or _is_abbreviation(word)):
         return False
     if word.dep == "appos" and word.entity in ("GPE", "DATE") and word.head.entity == word.entity:
         return False
@@ -76,7 +72,9 @@ def _is_list(word: Word) -> bool:
 
 
 def _is_abbreviation(word: Word) -> bool:
-    return word.text.isupper() and word.neighbour(-1) == "(" and word.i < word.head.subtree()[-1] - 1
+    return (
+        word.text.isupper() and word.neighbour(-1) == "(" and word.i < word.head.subtree()[-1] - 1
+    )
 
 
 def tidy(indices: Iterable[int], sentence: list[Word]) -> tuple[int, ...]:
@@ -105,7 +103,9 @@ def complement(preposition: Word) -> tuple[list[int], Word | None]:
     """The words of a preposition, as in "out of", and the head of what it governs."""
     lead = [preposition.i]
     while True:
-        governed = next((c for c in preposition.kids("pobj", "pcomp", "prep") if c.i > preposition.i), None)
+        governed = next(
+            (c for c in preposition.kids("pobj", "pcomp", "prep") if c.i > preposition.i), None
+        )
         if governed is None or governed.pos not in ("ADP", "SCONJ") or governed.i != lead[-1] + 1:
             return lead, governed
         lead.append(governed.i)

@@ -31,7 +31,9 @@ class Ranker:
     def __init__(self, sentences: Sequence[Candidates], gold: Sequence[list[Extraction]]) -> None:
         plain, worth, precision, departures, gains = [], [], [], [], []
         for candidates, tuples in zip(sentences, gold, strict=True):
-            for readings, values in zip(candidates.readings, _values(candidates, tuples), strict=True):
+            for readings, values in zip(
+                candidates.readings, _values(candidates, tuples), strict=True
+            ):
                 plain.append(_features(readings[0]))
                 worth.append(values[0][0] / values[0][2])
                 precision.append(values[0][1] / values[0][2])
@@ -43,7 +45,9 @@ class Ranker:
         # Triples are ordered by worth, and a confidence is the precision to expect at that worth.
         predicted = np.tile(self._worth(plain), 2)[:, None]
         weights = np.concatenate([precision, 1 - np.array(precision)])
-        self._scale = LogisticRegression(C=10).fit(predicted, np.repeat([1, 0], len(plain)), weights)
+        self._scale = LogisticRegression(C=10).fit(
+            predicted, np.repeat([1, 0], len(plain)), weights
+        )
 
     def label(self, sentences: Sequence[Candidates]) -> list[Example]:
         anchors = [readings for candidates in sentences for readings in candidates.readings]
@@ -78,7 +82,10 @@ def _values(candidates: Candidates, gold: list[Extraction]) -> list[list[tuple[f
     """For each reading: what it adds to F1 beside the other anchors, its precision, its triples."""
     matches = [
         [
-            [[carb.match(g, Extraction.of(t)) for g in gold] for t in candidates.example([(f, 0)]).triples()]
+            [
+                [carb.match(g, Extraction.of(t)) for g in gold]
+                for t in candidates.example([(f, 0)]).triples()
+            ]
             for f in readings
         ]
         for readings in candidates.readings
@@ -92,7 +99,9 @@ def _values(candidates: Candidates, gold: list[Extraction]) -> list[list[tuple[f
             after, alone = carb.sums(others + rows), carb.sums(rows)
             added = after[0] - before[0] + _RECALL_WORTH * (after[1] - before[1])
             own = alone[0] + _RECALL_WORTH * alone[1] / 2
-            values[-1].append(((added + own) / 2 - _BREAK_EVEN * len(rows), alone[0], max(len(rows), 1)))
+            values[-1].append(
+                ((added + own) / 2 - _BREAK_EVEN * len(rows), alone[0], max(len(rows), 1))
+            )
     return values
 
 
@@ -138,4 +147,7 @@ def _departure(frame: Frame, plain: Frame) -> Features:
     for choice in frame.choices:
         features[f"{choice} adds"] = math.log1p(len(now - before))
         features[f"{choice} drops"] = math.log1p(len(before - now))
-    return features | {"added": len(now - before) / len(now), "dropped": len(before - now) / len(before)}
+    return features | {
+        "added": len(now - before) / len(now),
+        "dropped": len(before - now) / len(before),
+    }

@@ -8,31 +8,26 @@ from ielm_fast.training.teacher.phrases import complement, phrase, set_off
 from ielm_fast.training.teacher.tree import SUBJECTS, VERBAL, Word
 
 _REPORTING = frozenset(
-    """say tell add claim state report announce write argue believe think suggest note explain
-    insist maintain contend assert allege declare warn predict estimate expect feel conclude
-    recall reply answer respond remark comment observe testify complain admit acknowledge concede
-    confirm agree ask wonder cry shout whisper exclaim continue suppose assume suspect guess hope
-    fear worry promise speculate propose indicate show find reckon murmur mutter tweet boast
-    charge stress emphasize deny doubt dispute""".split()
+    ["say", "tell", "add", "claim", "state", "report", "announce", "write", "argue", "believe", "think", "suggest", "note", "explain", "insist", "maintain", "contend", "assert", "allege", "declare", "warn", "predict", "estimate", "expect", "feel", "conclude", "recall", "reply", "answer", "respond", "remark", "comment", "observe", "testify", "complain", "admit", "acknowledge", "concede", "confirm", "agree", "ask", "wonder", "cry", "shout", "whisper", "exclaim", "continue", "suppose", "assume", "suspect", "guess", "hope", "fear", "worry", "promise", "speculate", "propose", "indicate", "show", "find", "reckon", "murmur", "mutter", "tweet", "boast", "charge", "stress", "emphasize", "deny", "doubt", "dispute"]
 )
 _FACTIVE = frozenset(
-    """know realize realise regret discover learn notice remember forget see understand recognize
-    fact glad sorry aware true clear obvious surprising amazing interesting evident mean turn
-    happen""".split()
+    ["know", "realize", "realise", "regret", "discover", "learn", "notice", "remember", "forget", "see", "understand", "recognize", "fact", "glad", "sorry", "aware", "true", "clear", "obvious", "surprising", "amazing", "interesting", "evident", "mean", "turn", "happen"]
 )
-_DENYING = frozenset("deny refute dispute reject disprove false untrue myth lie denial wrong".split())
+_DENYING = frozenset(
+    ["deny", "refute", "dispute", "reject", "disprove", "false", "untrue", "myth", "lie", "denial", "wrong", "dismiss"]
+)
 _DOUBTING = frozenset(
-    """doubt hope wish fear worry imagine pretend dream suppose suspect speculate guess demand
-    require request recommend urge propose ensure""".split()
+    ["doubt", "hope", "wish", "fear", "worry", "imagine", "pretend", "dream", "suppose", "suspect", "speculate", "guess", "demand", "require", "request", "recommend", "urge", "propose", "ensure"]
 )
 _HEDGES = frozenset(
-    """may might could perhaps maybe possibly probably allegedly reportedly supposedly apparently
-    presumably purportedly likely unlikely seemingly potentially arguably""".split()
+    ["may", "might", "could", "perhaps", "maybe", "possibly", "probably", "allegedly", "reportedly", "supposedly", "apparently", "presumably", "purportedly", "likely", "unlikely", "seemingly", "potentially", "arguably"]
 )
 _HEDGING_VERBS = frozenset(
-    "seem appear allege rumor rumour believe think say report expect suppose claim likely unlikely".split()
+    ["seem", "appear", "allege", "rumor", "rumour", "believe", "think", "say", "report", "expect", "suppose", "claim", "likely", "unlikely"]
 )
-_NEAR_NEGATIVES = frozenset(["longer", "hardly", "rarely", "seldom", "scarcely", "barely", "almost", "nearly"])
+_NEAR_NEGATIVES = frozenset(
+    ["longer", "hardly", "rarely", "seldom", "scarcely", "barely", "almost", "nearly"]
+)
 _NEGATIVES = frozenset(["no", "neither", "none", "nobody", "nothing", "nor", "nowhere"])
 _CONDITIONS = frozenset(["if", "unless", "whether", "provided", "providing", "assuming", "lest"])
 
@@ -58,10 +53,17 @@ def is_essential(adverb: Word) -> bool:
 
 def is_condition(clause: Word) -> bool:
     first = clause.sentence[clause.subtree()[0]]
-    if any(mark.form in _CONDITIONS and mark.neighbour(-1) not in ("as", "even") for mark in clause.kids("mark")):
+    if any(
+        mark.form in _CONDITIONS and mark.neighbour(-1) not in ("as", "even")
+        for mark in clause.kids("mark")
+    ):
         return True
     inverted = first.form in ("had", "should", "were") and bool(clause.kid(*SUBJECTS))
-    return inverted or clause.form in ("provided", "assuming", "supposing") and bool(clause.kid("ccomp"))
+    return (
+        inverted
+        or (clause.form in ("provided", "assuming", "supposing")
+        and bool(clause.kid("ccomp")))
+    )
 
 
 def stance_of(frame: Frame) -> Stance:
@@ -71,7 +73,9 @@ def stance_of(frame: Frame) -> Stance:
         return stance  # a title or an appositive is taken for granted, whatever surrounds it
     relation = [anchor.sentence[index] for index in frame.relation]
     stance.negated = any(_negates(word) for word in relation) or any(
-        _negative(argument.head) for argument in (frame.subject, frame.object) if not argument.clause
+        _negative(argument.head)
+        for argument in (frame.subject, frame.object)
+        if not argument.clause
     )
     stance.negated |= anchor.dep == "conj" and any(c.form == "nor" for c in anchor.head.kids("cc"))
     stance.negated |= any(c.form in ("neither", "nor") and c.i < anchor.i for c in anchor.children)
@@ -101,16 +105,21 @@ def _negative(head: Word) -> bool:
 
 def _governs(word: Word, below: Word) -> bool:
     """Whether the modifiers of `word` reach down to `below`, its child or itself."""
-    return not (below is not word and below.dep == "ccomp" and below.i < word.i and not reports(word))
+    return not (
+        below is not word and below.dep == "ccomp" and below.i < word.i and not reports(word)
+    )
 
 
 def _read_modifiers(verb: Word, below: Word, stance: Stance) -> None:
     for child in verb.children:
-        if child is below or (below is not verb and below.dep == "conj" and child.i > verb.i and child.dep != "parataxis"):
+        if child is below or (
+            below is not verb
+            and below.dep == "conj"
+            and child.i > verb.i
+            and child.dep != "parataxis"
+        ):
             continue
-        if child.dep == "advcl" and is_condition(child):
-            stance.weaken("conditional")
-        elif child.dep in ("prep", "advmod") and _opens_condition(child):
+        if (child.dep == "advcl" and is_condition(child)) or (child.dep in ("prep", "advmod") and _opens_condition(child)):
             stance.weaken("conditional")
         elif child.form == "according" and (source := complement(child)[1]):
             stance.attribution = stance.attribution or phrase(source)
@@ -118,7 +127,11 @@ def _read_modifiers(verb: Word, below: Word, stance: Stance) -> None:
             _attribute(child, stance)
         elif child.form == "?" and verb.head is not verb and child.i > verb.i:
             stance.weaken("question")
-    if verb.head is verb and verb.lemma in ("suppose", "imagine", "assume") and not verb.kid(*SUBJECTS):
+    if (
+        verb.head is verb
+        and verb.lemma in ("suppose", "imagine", "assume")
+        and not verb.kid(*SUBJECTS)
+    ):
         stance.weaken("conditional")
 
 
@@ -128,7 +141,9 @@ def _opens_condition(word: Word) -> bool:
         return following[0] == "as" and word.neighbour(-1) in ("as", "so")
     if word.form in ("provided", "assuming"):
         return True
-    return word.form in ("in", "on") and (following[0] in ("case", "condition") or following == ("the", "event"))
+    return word.form in ("in", "on") and (
+        following[0] in ("case", "condition") or following == ("the", "event")
+    )
 
 
 def _read_embedding(clause: Word, stance: Stance) -> None:
@@ -145,18 +160,30 @@ def _read_embedding(clause: Word, stance: Stance) -> None:
         return
     if clause.dep not in ("ccomp", "csubj", "csubjpass", "acl", "pcomp") or not clause.finite:
         return
-    if marks & {"whether", "if"}:
+    if marks & {"whether", "if"} or any(
+        c.tag == "WP" and c.dep == "nsubj" for c in clause.children
+    ):
         stance.weaken("question")
     if clause.dep == "pcomp" or (clause.dep == "ccomp" and clause.i < head.i and not reports(head)):
         return  # the parser also joins two main clauses this way
-    if any(c.form in ("so", "such") for c in head.kids("advmod", "amod", "predet")) and head.pos not in VERBAL:
+    if (
+        any(c.form in ("so", "such") for c in head.kids("advmod", "amod", "predet"))
+        and head.pos not in VERBAL
+    ):
         return  # "so cold that it froze"
     predicate = (head.kid("acomp", "attr") if head.lemma == "be" else None) or head
     verb = head.head if head.dep in ("acomp", "attr") else head
-    denied = any(_negates(c) or (c.dep in ("nsubj", "attr") and _negative(c)) for c in verb.children)
-    if predicate.lemma in ("true", "case") and denied:
-        _deny(stance)
-    elif predicate.lemma in _DENYING and not denied:
+    if head.dep == "dobj" and head.head.lemma in _DENYING:  # "rejected claims that"
+        predicate = verb = head = head.head
+    elif head.dep == "nsubj" and any(c.lemma in _DENYING for c in head.head.kids("acomp", "attr")):
+        predicate, verb = (
+            head.head.kids("acomp", "attr")[0],
+            head.head,
+        )  # "the claim that ... is false"
+    denied = any(
+        _negates(c) or (c.dep in ("nsubj", "attr") and _negative(c)) for c in verb.children
+    )
+    if (predicate.lemma in ("true", "case") and denied) or (predicate.lemma in _DENYING and not denied):
         _deny(stance)
     elif denied or predicate.lemma in _DOUBTING or any(c.form in _HEDGES for c in verb.children):
         stance.weaken("possible")

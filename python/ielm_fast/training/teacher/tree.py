@@ -97,7 +97,9 @@ def build(doc: Doc, pretokenized: bool) -> list[Word]:
             last += 1
         token = tokens[min(range(cursor, last + 1), key=depth.__getitem__)]
         analysis = (token.lemma_.lower(), token.pos_, token.tag_, token.dep_, token.ent_type_)
-        word = Word(len(words), text, canonical(text), *analysis, tokens[cursor].ent_iob == 1, words)
+        word = Word(
+            len(words), text, canonical(text), *analysis, tokens[cursor].ent_iob == 1, words
+        )
         for index in range(cursor, last + 1):
             owner.setdefault(index, word)
         words.append(word)

@@ -1,0 +1,22 @@
+"""Messages and progress, on standard error."""
+
+import sys
+from typing import Any
+
+SET_ASIDE = 3  # the exit status when the work is done but for some broken records
+
+
+def say(message: str) -> None:
+    """One line, with nothing in it that a terminal would act on."""
+    line = "".join(c if c.isprintable() else " " for c in message)
+    print(f"ielm: {line}", file=sys.stderr, flush=True)
+
+
+def progress_bar(**options: Any) -> Any:
+    """Shows once work has gone on for a while: smoothly on a terminal, and rarely in a log."""
+    from tqdm import tqdm
+
+    pace = (
+        {"delay": 1} if sys.stderr.isatty() else {"delay": 30, "mininterval": 30, "maxinterval": 60}
+    )
+    return tqdm(leave=False, dynamic_ncols=True, smoothing=0.05, **pace, **options)

@@ -1,0 +1,105 @@
+"""`ielm corpus run` and `ielm corpus export`."""
+
+from argparse import Namespace
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from ielm_fast import outputs
+from ielm_fast.cli.console import SET_ASIDE, progress_bar, say
+from ielm_fast.cli.options import add_reading, add_settings, reading_of, settings_of
+
+
+def share(text: str) -> tuple[int, int]:
+    index, count = text.split("/")
+    return int(index), int(count)
+
+
+def add_commands(commands: Any) -> None:
+    corpus = commands.add_parser("corpus", help="sharded, resumable runs, and their exports")
+    steps = corpus.add_subparsers(required=True, metavar="STEP")
+
+    run = steps.add_parser("run", help="extract into Parquet shards; run it again to resume")
+    run.add_argument("inputs", nargs="+", metavar="INPUT", help="a file, a folder, a glob, or -")
+    run.add_argument("--out", required=True, metavar="DIR", help="a folder, or an fsspec URL")
+    run.add_argument("--executor", choices=["local", "ray"], default="local")
+    run.add_argument("--workers", type=int, help="by default one for each core, or for each GPU")
+    run.add_argument(
+        "--shard", type=share, default=(0, 1), metavar="I/N", help="do share I of N, from 0"
+    )
+    run.add_argument("--prune", action="store_true", help="drop the results of files that are gone")
+    run.add_argument(
+        "--timeout", type=float, default=300, help="seconds for a full shard (default: 300)"
+    )
+    add_reading(run)
+    add_settings(run)
+    run.set_defaults(run=_run)
+
+    export = steps.add_parser("export", help="filter and merge a run's results into one file")
+    export.add_argument("folder", metavar="DIR")
+    export.add_argument("-o", "--output", type=Path, required=True, metavar="FILE")
+    export.add_argument("--format", choices=outputs.EXPORTED, help="by default, by extension")
+    export.add_argument("--min-confidence", type=float, default=0, metavar="X")
+    export.add_argument("--drop-negated", action="store_true")
+    export.add_argument(
+        "--asserted-only", action="store_true", help="drop all that is negated, hedged or reported"
+    )
+    export.add_argument(
+        "--min-relation-count", type=int, default=0, metavar="N", help="the paper uses 10"
+    )
+    export.add_argument(
+        "--merge", action="store_true", help="one row for equal facts, with count and sources"
+    )
+    export.add_argument("--partial", action="store_true", help="export an unfinished run")
+    export.set_defaults(run=_export)
+
+
+def _run(options: Namespace) -> int:
+    from ielm_fast.corpus import runner, summary
+    from ielm_fast.corpus.stage import Stage
+
+    stage = Stage(settings_of(options))
+    how = runner.RunOptions(
+        options.executor, options.workers, options.shard, options.prune, options.timeout
+    )
+    done: Counter[str] = Counter()
+    with progress_bar(unit="B", unit_scale=True) as bar:
+
+        def progress(read: int, total: int, counts: Counter[str]) -> None:
+            done.update(counts)
+            bar.total = total
+            rate = done["sentences"] / bar.format_dict["elapsed"]
+            bar.set_postfix_str(f"{rate:,.0f} sentences/s", refresh=False)
+            bar.update(read - bar.n)
+
+        result = runner.run(options.inputs, options.out, stage, reading_of(options), how, progress)
+    for broken in (*result.unread, *result.examples):
+        say(str(broken))
+    if result.failed:
+        say(f"{summary.FAILURES} in {options.out} lists all that was set aside")
+    if result.vanished:
+        say(f"kept the results of {result.vanished:,} file(s) that are gone; --prune drops them")
+    say(
+        f"{'finished' if result.finished else 'other shares remain'}: {result.extracted:,} documents extracted, "
+        f"{result.empty:,} empty, {result.other_language:,} in another language, {result.failed:,} failed; "
+        f"{len(result.unread):,} files not read; {result.rows:,} results from {result.sentences:,} sentences"
+    )
+    return SET_ASIDE if result.shards_done and (result.failed or result.unread) else 0
+
+
+def _export(options: Namespace) -> None:
+    from ielm_fast.corpus.export import Reduction, export
+
+    reduction = Reduction(
+        options.min_confidence,
+        options.drop_negated,
+        options.asserted_only,
+        options.min_relation_count,
+        options.merge,
+    )
+    removed = export(
+        options.folder, options.output, reduction, format=options.format, partial=options.partial
+    )
+    for step, count in removed.by.items():
+        say(f"{step}: removed {count:,}")
+    say(f"wrote {removed.written:,} of {removed.read:,} rows to {options.output}")

@@ -1,0 +1,73 @@
+"""Options that several commands share."""
+
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from collections.abc import Container
+from dataclasses import fields
+from typing import Any, Literal, get_args, get_origin
+
+from ielm_fast.config import Settings
+from ielm_fast.corpus.reading.records import InputFormat, ReadOptions
+
+
+def layer(text: str) -> int | str:
+    return text if text == "mean" else int(text)
+
+
+_PARSERS: dict[str, Any] = {
+    "threads": int,
+    "threshold": float,
+    "layer": layer,
+    "beam": int,
+    "max_subwords": int,
+}
+
+
+def add_settings(parser: ArgumentParser, without: Container[str] = ()) -> None:
+    """An option for each field of `Settings`."""
+    groups = {
+        None: parser.add_argument_group("extraction"),
+        "default": parser.add_argument_group("the default preset"),
+        "paper": parser.add_argument_group("the paper preset"),
+    }
+    for setting in fields(Settings):
+        if setting.name in without:
+            continue
+        text, default = setting.metadata["help"], setting.default
+        extra: dict[str, Any] = {"type": _PARSERS.get(setting.name, str)}
+        if isinstance(default, bool):
+            extra = {"action": BooleanOptionalAction if default else "store_true"}
+        elif get_origin(setting.type) is Literal:
+            extra = {"choices": get_args(setting.type)}
+        if default not in (None, False):
+            text += f" (default: {default})"
+        flag = "--" + setting.name.replace("_", "-")
+        groups[setting.metadata["preset"]].add_argument(flag, default=default, help=text, **extra)
+
+
+def settings_of(options: Namespace, **fixed: Any) -> Settings:
+    given = {f.name: getattr(options, f.name) for f in fields(Settings) if f.name in options}
+    return Settings(**given | fixed)
+
+
+def add_reading(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("reading")
+    group.add_argument(
+        "--input-format", choices=get_args(InputFormat), help="by default, by extension"
+    )
+    group.add_argument("--text-field", default="text", metavar="NAME", help="(default: text)")
+    group.add_argument("--id-field", metavar="NAME", help="(default: id, if there is one)")
+    group.add_argument(
+        "--keep-field", action="append", default=[], metavar="NAME",
+        help="copy this field to each result; may be repeated",
+    )  # fmt: skip
+    group.add_argument("--encoding", default=ReadOptions.encoding, help="(default: UTF-8)")
+
+
+def reading_of(options: Namespace) -> ReadOptions:
+    return ReadOptions(
+        options.text_field,
+        options.id_field,
+        tuple(options.keep_field),
+        options.input_format,
+        options.encoding,
+    )

@@ -1,0 +1,76 @@
+"""`ielm score` and `ielm benchmark`."""
+
+import json
+import os
+from argparse import Namespace
+from pathlib import Path
+from typing import Any
+
+from ielm_fast.cli.console import progress_bar
+from ielm_fast.cli.options import add_settings, settings_of
+from ielm_fast.scoring import report
+from ielm_fast.scoring.tuples import read_predictions
+
+
+def add_commands(commands: Any) -> None:
+    score = commands.add_parser("score", help="score a file of predictions")
+    score.add_argument("benchmark", choices=report.BENCHMARKS)
+    score.add_argument("--gold", type=Path, required=True)
+    score.add_argument("--predictions", type=Path, required=True, help="from extract --format carb")
+    score.add_argument(
+        "--threshold", type=float, default=0.0, help="also give the scores at this confidence"
+    )
+    score.add_argument("--json", action="store_true")
+    score.set_defaults(run=_score)
+
+    benchmark = commands.add_parser("benchmark", help="extract and score in one step")
+    benchmark.add_argument("benchmark", choices=report.BENCHMARKS)
+    benchmark.add_argument(
+        "--data", type=Path, default=os.environ.get("IELM_DATA", "data"), metavar="DIR",
+        help="the folder of data sets (default: $IELM_DATA, or data)",
+    )  # fmt: skip
+    benchmark.add_argument("--split", choices=["test", "dev"], default="test")
+    benchmark.add_argument(
+        "--min-relation-count", type=int, default=0, metavar="N", help="the paper uses 10"
+    )
+    benchmark.add_argument("--json", action="store_true")
+    add_settings(benchmark, without=("lines", "pretokenized"))
+    benchmark.set_defaults(run=_benchmark)
+
+
+def _score(options: Namespace) -> None:
+    gold = report.BENCHMARKS[options.benchmark].read_gold(options.gold)
+    predictions = read_predictions(options.predictions)
+    _print(report.score(options.benchmark, gold, predictions, options.threshold), options.json)
+
+
+def _benchmark(options: Namespace) -> None:
+    from ielm_fast.benchmark import run_benchmark
+
+    settings = settings_of(options, lines=True, pretokenized=True)
+    result = run_benchmark(
+        options.benchmark, options.data, options.split, settings, options.min_relation_count,
+        lambda items, total: progress_bar(iterable=items, total=total, unit=" sentences"),
+    )  # fmt: skip
+    _print(result, options.json)
+
+
+def _print(result: dict[str, Any], as_json: bool) -> None:
+    if as_json:
+        print(json.dumps(result))
+        return
+    print(f"{'':22}threshold  precision  recall     F1    AUC")
+    measures = {"official": result, "one to one": result.get("one_to_one")}
+    for name, scores in measures.items():
+        for place, point in (("best", scores), ("given", scores["at_threshold"])) if scores else ():
+            auc = f"{100 * point['auc']:7.1f}" if "auc" in point else ""
+            print(
+                f"{f'{name}, {place}':22}{point['threshold']:9.3f}{100 * point['precision']:11.1f}"
+                f"{100 * point['recall']:8.1f}{100 * point['f1']:7.1f}{auc}"
+            )
+    print(
+        f"{result['predictions']:,} predictions; {result['ignored']:,} ignored, as their sentence is not in the gold"
+    )
+    if "signature" in result:
+        print(f"{result['sentences_per_second']:,.1f} sentences/s")
+        print("|".join(f"{name}:{value}" for name, value in result["signature"].items()))

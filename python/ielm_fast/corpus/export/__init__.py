@@ -1,0 +1,95 @@
+"""Reduces shards to one file with DuckDB, out of core."""
+
+import os
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+import duckdb
+
+from ielm_fast.corpus import shards, summary
+from ielm_fast.corpus.export import formats, graphs
+from ielm_fast.corpus.export.reduce import Reduction, Removed, reduce
+from ielm_fast.corpus.manifest import Manifest, State
+from ielm_fast.corpus.reading.sources import RUN_MARKER, Source, protect
+from ielm_fast.corpus.store import Store
+from ielm_fast.devices import thread_count
+from ielm_fast.errors import IelmError, InputError, SettingsError
+from ielm_fast.outputs import format_of
+
+__all__ = ["Reduction", "Removed", "export", "export_files"]
+
+_OWN = (shards.FOLDER, RUN_MARKER, summary.FAILURES, summary.CACHE)
+_MEMORY = "1GB"
+_WRITERS = {
+    "jsonl": formats.jsonl,
+    "csv": formats.csv,
+    "parquet": formats.parquet,
+    "html": formats.html,
+    "nt": graphs.ntriples,
+    "graphml": graphs.graphml,
+    "neo4j": graphs.neo4j,
+}
+
+
+def export(
+    run: str | os.PathLike[str],
+    output: str | os.PathLike[str],
+    reduction: Reduction = Reduction(),  # noqa: B008 (immutable)
+    *,
+    format: str | None = None,
+    partial: bool = False,
+) -> Removed:
+    """Writes a run's results. The format is by default that of the output's extension."""
+    store, target = Store(run), Path(output)
+    manifest = Manifest.read(store)
+    if manifest is None:
+        raise InputError(f"{run} is not the folder of a corpus run")
+    state = State(store)
+    if any(unit.stale for unit in manifest.units):
+        raise InputError(f"the run in {run} was stopped while removing old results: run it again")
+    if not partial and not all(map(state.finished, manifest.units)):
+        raise InputError(f"the run in {run} is not finished: run it again, or give --partial")
+    resolved = target.resolve()
+    protect(
+        (Source(n, Path(manifest.root, n)) for unit in manifest.units for n in unit.files), target
+    )
+    if store.local and any(
+        resolved.is_relative_to(Path(store.path(name)).resolve()) for name in _OWN
+    ):
+        raise InputError(f"{output} is a part of the run, and would be overwritten")
+    names = [store.path(f"{shards.FOLDER}/{name}") for name in state.all_shards(manifest)]
+    if not names:
+        raise InputError(f"the run in {run} has no results yet")
+    return export_files(names, target, format or format_of(target), reduction, store)
+
+
+def export_files(
+    paths: Sequence[str],
+    target: Path,
+    format: str,
+    reduction: Reduction,
+    store: Store | None = None,
+) -> Removed:
+    if format not in _WRITERS:
+        raise SettingsError(f"an export's format is one of {', '.join(_WRITERS)}, not {format}")
+    # Beside the output, since the system's temporary folder is often small, or held in memory.
+    near = target.parent if not target.exists() or target.is_file() or target.is_dir() else None
+    with tempfile.TemporaryDirectory(prefix=".ielm-", dir=near) as scratch:
+        config = {
+            "memory_limit": _MEMORY,
+            "temp_directory": scratch,
+            "threads": min(thread_count(None), 4),  # each needs its share of the memory
+            "autoinstall_known_extensions": False,
+        }
+        try:
+            with duckdb.connect(config=config) as database:  # type: ignore[arg-type]
+                database.execute("SET enable_progress_bar = false")
+                if store and not store.local:
+                    database.register_filesystem(store.files)
+                    paths = [store.files.unstrip_protocol(path) for path in paths]
+                removed = reduce(database, paths, reduction, Path(scratch))
+                _WRITERS[format](database, Path(scratch), target)
+        except duckdb.Error as error:
+            raise IelmError(f"the export failed: {str(error).splitlines()[0]}") from error
+    return removed

@@ -1,0 +1,150 @@
+"""Filters and merges results, and leaves them in the view `results`."""
+
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from duckdb import DuckDBPyConnection
+
+from ielm_fast.corpus.export import sql
+from ielm_fast.errors import SettingsError
+from ielm_fast.records import POINTING
+
+# DuckDB cannot spill lists to disk, so merging takes the facts a share at a time.
+_ROWS_IN_SHARE = 1_000_000
+_POINTING = f"(?i){POINTING}"
+# Columns that say where a fact was found. A merged fact lists them under `sources`.
+_EVIDENCE = ("source", "doc_id", "sentence_index")
+
+
+@dataclass(frozen=True)
+class Reduction:
+    """The filters apply in this order, and merging comes last."""
+
+    min_confidence: float = 0.0
+    drop_negated: bool = False
+    asserted_only: bool = False  # drops all that is negated, not asserted, or attributed
+    min_relation_count: int = 0  # the paper's filter, which it sets to 10
+    merge: bool = False
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.min_confidence <= 1:
+            raise SettingsError(
+                f"the least confidence must be from 0 to 1, not {self.min_confidence}"
+            )
+
+
+@dataclass
+class Removed:
+    read: int
+    by: dict[str, int] = field(default_factory=dict)  # rows that each step removed
+
+    @property
+    def written(self) -> int:
+        return self.read - sum(self.by.values())
+
+
+def reduce(
+    database: DuckDBPyConnection, paths: Sequence[str], reduction: Reduction, scratch: Path
+) -> Removed:
+    """Also defines `keyed`: the results with the columns that a graph needs."""
+    database.execute(f"CREATE VIEW shards AS FROM {sql.parquet_files(paths)}")
+    columns = sql.columns(database, "shards")
+    relation = "relation" if "relation" in columns else "predicate"
+    # Facts in a schema have no such columns, since only asserted claims become facts.
+    negated = "coalesce(negated, false)" if "negated" in columns else "false"
+    modality = "coalesce(modality, 'asserted')" if "modality" in columns else "'asserted'"
+    steps = {
+        "confidence": reduction.min_confidence
+        and f"confidence >= {float(reduction.min_confidence)}",
+        "negated": reduction.drop_negated and f"NOT {negated}",
+        "not asserted": reduction.asserted_only
+        and f"NOT {negated} AND {modality} = 'asserted' AND attribution IS NULL",
+    }
+    removed, kept = Removed(sql.count(database, "shards")), "shards WHERE true"
+    for step, condition in steps.items():
+        if condition:
+            kept += f" AND {condition}"
+            removed.by[step] = removed.written - sql.count(database, kept)
+    if reduction.min_relation_count > 1:
+        database.execute(
+            f"CREATE TABLE frequent AS SELECT lower({relation}) AS phrase FROM {kept} "
+            f"GROUP BY ALL HAVING count(*) >= {int(reduction.min_relation_count)}"
+        )
+        kept += f" AND lower({relation}) IN (FROM frequent)"
+        removed.by["rare relation"] = removed.written - sql.count(database, kept)
+
+    keys = {
+        **_node("subject", columns),
+        **_node("object", columns),
+        "_relation": relation,
+        "_negated": negated,
+        "_modality": modality,
+        "_qualifiers": "list_transform(qualifiers, lambda q: {'text': q.text, 'role': q.role})"
+        if "qualifiers" in columns
+        else "[]::STRUCT(text VARCHAR, role VARCHAR)[]",
+    }
+    added = ", ".join(f"{value} AS {key}" for key, value in keys.items())
+    if reduction.merge:
+        database.execute(f"CREATE VIEW found AS SELECT *, {added} FROM {kept}")
+        merged = _merge(database, list(keys), removed.written, scratch)
+        database.execute(f"CREATE VIEW keyed AS FROM {merged}")
+        removed.by["merging"] = removed.written - sql.count(database, "keyed")
+    else:
+        database.execute(f"CREATE VIEW keyed AS SELECT *, {added} FROM {kept}")
+    database.execute(f"CREATE VIEW results AS SELECT * EXCLUDE ({', '.join(keys)}) FROM keyed")
+    return removed
+
+
+def _scope(text: str) -> str:
+    """Empty for text that means the same everywhere, and otherwise its document."""
+    document = "to_json([source, doc_id])::VARCHAR"
+    return f"CASE WHEN regexp_matches({text}, {sql.literal(_POINTING)}) AND {text} NOT IN ('US', 'IT') THEN {document} ELSE '' END"
+
+
+def _node(slot: str, columns: dict[str, str]) -> dict[str, str]:
+    """A node's label, and a key that is equal for the same node."""
+    text = f"coalesce({slot}_resolved, {slot})" if f"{slot}_resolved" in columns else slot
+    # A capital at the start of a sentence makes no other node.
+    plain = f"CASE WHEN {text} ^@ 'The ' OR {text} ^@ 'A ' OR {text} ^@ 'An ' THEN lower({text}[1]) || {text}[2:] ELSE {text} END"
+    scope = _scope(text)
+    key = f"coalesce(nullif({scope}, '') || lower({text}), ' ' || {plain})"
+    if f"{slot}_id" in columns:
+        key = f"coalesce('=' || {slot}_id, {key})"
+    return {f"_{slot}_label": plain, f"_{slot}_key": key}
+
+
+def _merge(database: DuckDBPyConnection, keys: list[str], rows: int, scratch: Path) -> str:
+    """One row for equal facts: their most confident, with `count` and `sources`."""
+    equal = [key for key in keys if not key.endswith("_label")] + ["attribution"]
+    equal.append(_scope("attribution"))
+    pointing = f"list_filter(_qualifiers, lambda q: regexp_matches(regexp_replace(q.text, '^\\S+ ', ''), {sql.literal(_POINTING)}))"
+    equal.append(f"CASE WHEN len({pointing}) > 0 THEN [source, doc_id] END")
+    shares = rows // _ROWS_IN_SHARE + 1
+    database.execute("SET preserve_insertion_order = false")
+    database.execute(f"SET partitioned_write_max_open_files = {shares}")
+    # 128 bits of digest stand for the fact, which is far quicker to group by than its text.
+    digest = f"md5(to_json(row({', '.join(equal)}))::VARCHAR)::UUID"
+    database.execute(
+        f"COPY (SELECT *, hash(_fact) % {shares} AS _share FROM (SELECT *, {digest} AS _fact FROM found)) "
+        f"TO {sql.literal(scratch / 'shares')} (FORMAT parquet, PARTITION_BY _share, ROW_GROUP_SIZE 4096)"
+    )
+    evidence = ", ".join(f"'{column}': {column}" for column in _EVIDENCE)
+    outputs = []
+    for number, folder in enumerate(sorted((scratch / "shares").glob("*"))):
+        files = sql.parquet_files(sorted(folder.iterdir()))
+        database.execute(
+            f"CREATE OR REPLACE VIEW share AS SELECT *, (file_index << 32) + file_row_number AS _row FROM {files}"
+        )
+        outputs.append(scratch / f"merged{number}.parquet")
+        database.execute(
+            f"COPY (SELECT share.* EXCLUDE (_fact, _row), count, sources FROM share JOIN ("
+            f"SELECT arg_max(_row, confidence) AS _row, count(*) AS count, "
+            f"list_sort(list({{{evidence}}})) AS sources FROM share GROUP BY _fact) USING (_row)) "
+            f"TO {sql.literal(outputs[-1])} (FORMAT parquet, ROW_GROUP_SIZE 30000)"
+        )
+        shutil.rmtree(folder)
+    if not outputs:
+        return f"(SELECT *, 0::BIGINT AS count, [{{{evidence}}}] AS sources FROM found)"
+    return sql.parquet_files(outputs)

@@ -1,0 +1,60 @@
+"""What the readers give, and the limits that they keep."""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from ielm_fast.errors import InputError, SettingsError
+
+MOST_RECORD = 256 << 20  # characters in a line, a row or a page. Plain text files have no limit.
+MOST_MARKUP = 32 << 20  # characters of HTML, Markdown or wikitext in one document
+MOST_NESTING = 4096  # of HTML elements
+MOST_EXPANSION = 1000  # how many times larger a compressed file may become, past its first 64 MB
+
+InputFormat = Literal["text", "markdown", "html", "jsonl", "csv", "parquet", "wet", "mediawiki"]
+Markup = Literal["markdown", "html", "wikitext"]
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """Field names match in any letter case. With no `id_field`, a field `id` is used if present."""
+
+    text_field: str = "text"
+    id_field: str | None = None
+    keep_fields: tuple[str, ...] = ()
+    input_format: InputFormat | None = None  # by default, each file's extension tells
+    encoding: str = "utf-8-sig"
+
+    def __post_init__(self) -> None:
+        try:
+            "".encode(self.encoding)
+        except LookupError as error:
+            raise SettingsError(str(error)) from error
+
+
+@dataclass
+class Record:
+    """A document as its file holds it, or a part of a long one."""
+
+    source: str
+    line: int  # for a format without lines, the record's number
+    id: str
+    text: str
+    markup: Markup | None = None
+    kept: dict[str, str | None] = field(default_factory=dict)
+    offset: int = 0
+    first_sentence: int = 0
+
+
+class Broken(NamedTuple):
+    """A record, or with no line the rest of a file, that was set aside."""
+
+    source: str
+    line: int | None
+    cause: str
+
+    def __str__(self) -> str:
+        return f"{self.source}{f', line {self.line}' if self.line else ''}: {self.cause}"
+
+
+class MissingFieldError(InputError):
+    """No record of a file has a field that was asked for."""

@@ -1,0 +1,131 @@
+"""A shard: the results of some consecutive records, in one Parquet file with its own report."""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from ielm_fast import rows
+from ielm_fast.corpus.reading.reader import documents
+from ielm_fast.corpus.reading.records import Broken, Record
+from ielm_fast.corpus.stage import Stage
+from ielm_fast.corpus.store import Store
+from ielm_fast.errors import InputError
+
+FOLDER = "shards"
+_REPORT = "ielm"
+
+
+def shard_name(unit: int, index: int) -> str:
+    return f"{unit:07d}-{index:07d}.parquet"
+
+
+@dataclass
+class Shard:
+    name: str
+    records: list[Record | Broken]
+
+
+@dataclass
+class Report:
+    """Counts for each source, and the records that were set aside."""
+
+    counts: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    broken: list[Broken] = field(default_factory=list)
+
+    def set_aside(self, broken: Broken) -> None:
+        self.broken.append(broken)
+        self.counts[broken.source]["failed"] += 1
+
+    @property
+    def total(self) -> Counter[str]:
+        return sum(self.counts.values(), Counter())
+
+
+class ShardWorker:
+    """The one routine that every executor runs."""
+
+    def __init__(self, stage: Stage, url: str, kept: Sequence[str]) -> None:
+        self._processor = stage.load()
+        self._store, self._schema = Store(url), rows.schema(stage.record, kept)
+
+    def signature(self) -> dict[str, Any]:
+        return self._processor.signature
+
+    def run(self, shard: Shard) -> Counter[str]:
+        report = Report()
+        _write(self._store, shard.name, self._schema, self._tables(shard, report), report)
+        return report.total
+
+    def rehearse(self, shard: Shard) -> None:
+        """Does the work and keeps nothing, to see whether these records bring a worker down."""
+        for _ in self._tables(shard, Report()):
+            pass
+
+    def _tables(self, shard: Shard, report: Report) -> Iterator[pa.Table]:
+        return rows.tables(self._lines(shard, report), self._schema)
+
+    def _lines(self, shard: Shard, report: Report) -> Iterator[bytes]:
+        sentences = foreign = 0
+        for piece in self._processor.stream(documents(shard.records, report.set_aside)):
+            document = piece.document
+            assert document.source is not None
+            counts = report.counts[document.source]
+            counts["sentences"] += piece.counts.sentences
+            counts["rows"] += len(piece.triples)
+            sentences += piece.counts.sentences
+            foreign += piece.counts.other_language
+            if piece.counts.failed:
+                cause = f"the model's attention was not finite for a sentence of {document.id}"
+                report.set_aside(Broken(document.source, None, cause))
+            if piece.last:
+                if document.offset == 0:  # the first part speaks for a long document
+                    counts[
+                        "empty"
+                        if not sentences
+                        else "other_language"
+                        if 2 * foreign > sentences
+                        else "extracted"
+                    ] += 1
+                sentences = foreign = 0
+            yield rows.json_lines(piece.triples, document.kept)
+
+
+def _write(
+    store: Store, name: str, schema: pa.Schema, tables: Iterable[pa.Table], report: Report
+) -> None:
+    with (
+        store.writing(f"{FOLDER}/{name}") as file,
+        pq.ParquetWriter(file, schema, compression="zstd") as writer,
+    ):
+        for table in tables:
+            writer.write_table(table)
+        writer.add_key_value_metadata({_REPORT: json.dumps(vars(report))})
+
+
+def read_report(store: Store, name: str) -> Report:
+    try:
+        with store.open(f"{FOLDER}/{name}") as file:
+            stored = json.loads(pq.read_metadata(file).metadata[_REPORT.encode()])
+    except (pa.ArrowException, KeyError) as error:
+        raise InputError(
+            f"the shard {name} is damaged: delete it and run again ({error})"
+        ) from error
+    counts = {source: Counter(own) for source, own in stored["counts"].items()}
+    return Report(defaultdict(Counter, counts), [Broken(*item) for item in stored["broken"]])
+
+
+def keep_only(store: Store, name: str, sources: Collection[str]) -> None:
+    """Rewrites a shard without the results of any other source."""
+    old = read_report(store, name)
+    counts = {source: own for source, own in old.counts.items() if source in sources}
+    report = Report(defaultdict(Counter, counts), [b for b in old.broken if b.source in sources])
+    with store.open(f"{FOLDER}/{name}") as file:
+        table = pq.read_table(file).replace_schema_metadata()
+    table = table.filter(pc.is_in(table["source"], pa.array(list(sources), pa.string())))
+    _write(store, name, table.schema, [table], report)

@@ -1,0 +1,119 @@
+"""Worker processes, and what is done when one hangs or dies."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections import Counter
+from collections.abc import Callable
+from multiprocessing.connection import Connection
+from typing import Any, Protocol
+
+from ielm_fast.corpus.reading.records import Broken, Record
+from ielm_fast.corpus.shards import Shard, ShardWorker
+from ielm_fast.errors import IelmError
+
+Loader = Callable[[], ShardWorker]
+# These say that something is wrong with the run, and not with a record.
+FATAL = (IelmError, OSError)
+
+
+class WorkerLost(Exception):
+    """A worker died, ran out of time, or met an error that no one foresaw."""
+
+
+class Worker(Protocol):
+    def call(self, method: str, *arguments: Any, timeout: float | None = None) -> Any:
+        """Calls a method of the `ShardWorker`, after starting a fresh one if need be."""
+
+    def stop(self) -> None: ...
+
+
+class LocalWorker:
+    def __init__(self, load: Loader) -> None:
+        self._load = load
+        self._running: tuple[Any, Connection] | None = None
+
+    def call(self, method: str, *arguments: Any, timeout: float | None = None) -> Any:
+        if self._running is None:
+            context = multiprocessing.get_context("spawn")
+            ours, theirs = context.Pipe()
+            process = context.Process(target=_serve, args=(self._load, theirs), daemon=True)
+            process.start()
+            theirs.close()
+            self._running = process, ours
+            self.call("signature")  # loading the model does not count against the timeout
+        connection = self._running[1]
+        try:
+            connection.send((method, arguments))
+            answered = connection.poll(timeout)
+            result = connection.recv() if answered else WorkerLost(f"it took over {timeout:.0f} s")
+        except (EOFError, ConnectionError):
+            result = WorkerLost("its worker died")
+        if isinstance(result, Exception):
+            self.stop()
+            raise result
+        return result
+
+    def stop(self) -> None:
+        running, self._running = self._running, None
+        if running:
+            running[0].kill()
+            running[0].join()
+
+
+def _serve(load: Loader, connection: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent stops its workers
+    threading.Thread(target=_follow_parent, daemon=True).start()
+    worker = None
+    while True:
+        try:
+            method, arguments = connection.recv()
+        except EOFError:
+            return
+        try:
+            worker = worker or load()
+            result = getattr(worker, method)(*arguments)
+        except FATAL as error:
+            result = error
+        except Exception as error:
+            result = WorkerLost(f"it raised {error!r}")
+        connection.send(result)
+
+
+def _follow_parent() -> None:
+    parent = multiprocessing.parent_process()
+    assert parent
+    parent.join()
+    os._exit(1)
+
+
+def run_shard(
+    worker: Worker, shard: Shard, allowance: Callable[[Shard], float], stopped: threading.Event
+) -> Counter[str]:
+    """Runs a shard. If that brings the worker down, finds the records to blame and sets them aside."""
+
+    def harmless(records: list[Record | Broken]) -> list[Record | Broken]:
+        trial = Shard(shard.name, records)
+        try:
+            worker.call("rehearse", trial, timeout=allowance(trial))
+        except WorkerLost as lost:
+            if len(records) == 1 and not stopped.is_set():
+                worker.call("signature")  # a worker that cannot even start is no record's fault
+                return [Broken(records[0].source, records[0].line, str(lost))]
+            return halves(records)
+        return records
+
+    def halves(records: list[Record | Broken]) -> list[Record | Broken]:
+        if stopped.is_set():
+            raise WorkerLost("the run was stopped")
+        half = len(records) // 2
+        return (harmless(records[:half]) if half else []) + harmless(records[half:])
+
+    counts: Counter[str]
+    try:
+        counts = worker.call("run", shard, timeout=allowance(shard))
+    except WorkerLost:
+        cleared = Shard(shard.name, halves(shard.records))
+        counts = worker.call("run", cleared, timeout=2 * allowance(shard))
+    return counts
