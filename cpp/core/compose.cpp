@@ -115,7 +115,9 @@ class Composer {
 
   bool asks() const {
     int last = sentence_.size - 1;
-    while (last > 0 && (spelling(last) == kQuote || spelling(last) == kClosing)) --last;
+    while (last > 0 && (spelling(last) == kQuote || spelling(last) == kClosing ||
+                        spelling(last) == kApostrophe))
+      --last;
     return spelling(last) == kQuestionMark;
   }
 
@@ -203,6 +205,11 @@ class Composer {
 
   void tidy(Words& words) const {
     trim(words);
+    const auto apostrophe = [&](int word) { return spelling(word) == kApostrophe; };
+    if (std::count_if(words.begin(), words.end(), apostrophe) == 1) {
+      const int first = words.front(), last = words.back();
+      drop_if(words, [&](int word) { return apostrophe(word) && (word == first || word == last); });
+    }
     balance(words, kOpening, kClosing);
     balance(words, kQuote, kQuote);
     trim(words);

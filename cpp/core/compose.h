@@ -17,7 +17,8 @@ enum Spelling : int32_t {
   kQuote,
   kNegator,
   kQuestionMark,
-  kConjunction
+  kConjunction,
+  kApostrophe  // a single quote, or the mark of a plural possessive
 };
 
 // A word's place in its sentence, in code points; `form` is equal for equal words.

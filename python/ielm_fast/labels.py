@@ -52,6 +52,7 @@ class Spelling(IntEnum):
     NEGATOR = 5
     QUESTION_MARK = 6
     CONJUNCTION = 7
+    APOSTROPHE = 8
 
 
 QUALIFIER_ROLES = ("time", "place", "other")

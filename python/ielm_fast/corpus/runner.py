@@ -95,10 +95,10 @@ def run(
 
 def _root(store: Store, given: Sequence[str]) -> Path:
     """The first run's, so that names hold when inputs are added, unless the corpus has moved."""
+    names = [name for name in store.names() if name != "locks" and not name.startswith(".")]
     manifest = Manifest.read(store)
-    if manifest is None and any(n != "locks" and not n.startswith(".") for n in store.names()):
-        if Manifest.read(store) is None:  # another job may have just begun
-            raise InputError(f"{store.url} holds other files: give a new or empty folder")
+    if names and manifest is None:
+        raise InputError(f"{store.url} holds other files: give a new or empty folder")
     if manifest and Path(manifest.root).is_dir():
         return Path(manifest.root)
     return sources.common_folder(given)

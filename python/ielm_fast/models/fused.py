@@ -105,7 +105,7 @@ class _Writer:
     def _dense(self, states: str, dense: _Dense) -> str:
         graph, bias = self.graph, self.graph.weight(dense.bias)
         if self.int8:
-            matrix, scales = map(graph.weight, quantise(dense.matrix))
+            matrix, scales = (graph.weight(part) for part in quantise(dense.matrix))
             return graph.op("DynamicQuantizeMatMul", states, matrix, scales, "", bias)
         return graph.op("Add", graph.op("MatMul", states, graph.weight(dense.matrix)), bias)
 

@@ -26,7 +26,7 @@ class Graph:
         self._nodes: list[onnx.NodeProto] = []
         self._constants: list[TensorProto] = []
 
-    def weight(self, values: NDArray[Any], name: str | None = None) -> str:
+    def weight(self, values: Any, name: str | None = None) -> str:
         name = name or f"weight{len(self.weights)}"
         self.weights[name] = np.ascontiguousarray(values)
         return name

@@ -18,6 +18,10 @@ _CONTENT = re.compile(r"[^\s\ufeff\u200b](?:.*[^\s\ufeff\u200b])?", re.DOTALL)
 _DANGLING = re.compile(
     r"(?:[,;&(-]|\b(?:a|an|the|of|in|on|at|to|by|for|from|with|as|and|or|that|is|was|are|were))$"
 )
+# The splitter takes these words for abbreviations, which before a capital they seldom are.
+_NO_ABBREVIATION = re.compile(
+    r"\.(?:(?<=\bMay.)|(?<= no.)|(?<= art.)|(?<=\bWar I.))\s+(?=[A-Z][a-z ])"
+)
 # A shorter line than this was not ended by a wrapping editor.
 _WRAP_WIDTH = 45
 
@@ -56,7 +60,8 @@ def split_with(
 
 def _sentence_starts(block: str) -> list[int]:
     found = sentencex.get_sentence_boundaries("en", block.replace("\r", " ").replace("\n", " "))
-    return [sentence["start_index"] for sentence in found]
+    starts = [sentence["start_index"] for sentence in found]
+    return sorted({*starts, *(match.end() for match in _NO_ABBREVIATION.finditer(block))})
 
 
 def _blocks(text: str, start: int, end: int) -> Iterator[Span]:

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple, Protocol
 
 from tokenizers import Tokenizer
@@ -82,9 +83,7 @@ class Aligner:
         # A subword belongs to the node in which it starts.
         cuts = [0, *(bisect_left(starts, end) for end in ends)]
         budget = self.most_subwords - len(self.prefix) - len(self.suffix)
-        pieces = [
-            ids[first:last][: budget // 3] for first, last in zip(cuts, cuts[1:], strict=False)
-        ]
+        pieces = [ids[first:last][: budget // 3] for first, last in pairwise(cuts)]
         done = 0
         for first, last in windows(map(len, pieces), budget):
             window, nodes = list(self.prefix), []

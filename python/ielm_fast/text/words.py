@@ -36,6 +36,7 @@ _SPELLINGS = {
     "(": Spelling.OPENING,
     ")": Spelling.CLOSING,
     '"': Spelling.QUOTE,
+    "'": Spelling.APOSTROPHE,
     "?": Spelling.QUESTION_MARK,
 }
 

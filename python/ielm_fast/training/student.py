@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -30,7 +31,7 @@ _HIDDEN_WORDS = 0.02  # the share of subwords that the student must do without
 class Schedule:
     steps: int
     tokens: int = 3072  # in a batch
-    rate: float = 1.5e-3
+    rate: float = 3e-3
     warm_up: int = 60
     decay: float = 0.6  # the last share of the steps, over which the rate falls to zero
 
@@ -131,20 +132,7 @@ def fit(
     checkpoint: Path,
 ) -> Iterator[tuple[int, dict[str, float]]]:
     """Trains on from `checkpoint`, if it exists, and yields each step's number and losses."""
-    matrices = [
-        p
-        for name, p in student.named_parameters()
-        if ".layers." in name and name.endswith("weight") and p.ndim == 2
-    ]
-    distances = [p for name, p in student.named_parameters() if name.endswith("distance")]
-    rest = [p for p in student.parameters() if not any(p is q for q in matrices + distances)]
-    optimizers = [
-        torch.optim.Muon(matrices, schedule.rate, 0.05, ns_steps=4, adjust_lr_fn="match_rms_adamw"),
-        torch.optim.AdamW(
-            [{"params": rest}, {"params": distances, "lr": 10 * schedule.rate}],
-            schedule.rate, (0.9, 0.98), weight_decay=0.0, fused=True,
-        ),
-    ]  # fmt: skip
+    optimizers = _optimizers(student, schedule.rate)
     groups = [(group, group["lr"]) for one in optimizers for group in one.param_groups]
     done = _restore(student, optimizers, checkpoint) if checkpoint.exists() else 0
     source = batches.stream(examples, lexicon, schedule.tokens, seed=done + schedule.steps)
@@ -162,6 +150,23 @@ def fit(
         if (step + 1) % _CHECKPOINT_STEPS == 0 or step + 1 == schedule.steps:
             _save(student, optimizers, step + 1, checkpoint)
         yield step + 1, {name: loss.item() for name, loss in losses.items()}
+
+
+def _optimizers(student: Student, rate: float) -> list[torch.optim.Optimizer]:
+    """Muon for the encoder's matrices, and AdamW for the rest."""
+    matrices, distances, rest = [], [], []
+    for name, parameter in student.named_parameters():
+        if name.endswith("distance"):
+            distances.append(parameter)
+        elif ".layers." in name and parameter.ndim == 2:
+            matrices.append(parameter)
+        else:
+            rest.append(parameter)
+    groups: list[dict[str, Any]] = [{"params": rest}, {"params": distances, "lr": 10 * rate}]
+    return [
+        torch.optim.Muon(matrices, rate, 0.05, ns_steps=4, adjust_lr_fn="match_rms_adamw"),
+        torch.optim.AdamW(groups, rate, (0.9, 0.98), weight_decay=0.0, fused=True),
+    ]
 
 
 def _save(student: Student, optimizers: list[torch.optim.Optimizer], step: int, path: Path) -> None:

@@ -9,7 +9,7 @@ import duckdb
 
 from ielm_fast.corpus import shards, summary
 from ielm_fast.corpus.export import formats, graphs
-from ielm_fast.corpus.export.reduce import Reduction, Removed, reduce
+from ielm_fast.corpus.export.reduction import Reduction, Removed, reduce
 from ielm_fast.corpus.manifest import Manifest, State
 from ielm_fast.corpus.reading.sources import RUN_MARKER, Source, protect
 from ielm_fast.corpus.store import Store

@@ -25,7 +25,8 @@ _NODES = (
 )
 # Columns that the ends and the relation of an edge already stand for.
 _NOT_PROPERTIES = frozenset(
-    ["subject", "object", "relation", "predicate", "subject_spans", "relation_spans", "object_spans", "sentence_start", "qualifiers", "subject_resolved", "object_resolved"]
+    """subject object relation predicate subject_spans relation_spans object_spans sentence_start
+    qualifiers subject_resolved object_resolved""".split()
 )
 _KINDS = {"BOOLEAN": "boolean", "BIGINT": "long", "DOUBLE": "double"}
 
@@ -49,7 +50,7 @@ def _properties(database: DuckDBPyConnection) -> list[tuple[str, str, str]]:
 
 def _write_lines(database: DuckDBPyConnection, query: str, file: IO[bytes]) -> None:
     """The strings of an Arrow column lie end to end, so they are written in one piece."""
-    for batch in database.execute(query).to_arrow_reader(8192):
+    for batch in database.sql(query).to_arrow_reader(8192):
         if batch.num_rows:
             _, offsets, text = batch.column(0).buffers()
             file.write(memoryview(text)[: np.frombuffer(offsets, np.int32)[batch.num_rows]])

@@ -9,10 +9,12 @@ from ielm_fast.corpus.reading.records import MOST_NESTING
 from ielm_fast.errors import InputError
 
 _UNREAD = frozenset(
-    ["head", "script", "style", "template", "noscript", "svg", "math", "pre", "iframe", "object", "select", "textarea", "button", "nav", "del", "s", "strike", "rt", "rp"]
+    """head script style template noscript svg math pre iframe object select textarea button nav del
+    s strike rt rp""".split()
 )
 _INLINE = frozenset(
-    ["a", "abbr", "b", "bdi", "bdo", "big", "cite", "code", "data", "dfn", "em", "font", "i", "img", "ins", "kbd", "label", "mark", "nobr", "q", "ruby", "samp", "small", "span", "strong", "sub", "sup", "time", "tt", "u", "var", "wbr", "input"]
+    """a abbr b bdi bdo big cite code data dfn em font i img ins kbd label mark nobr q ruby samp
+    small span strong sub sup time tt u var wbr input""".split()
 )
 _HIDING = re.compile(r"line-through|display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _STYLE_RULE = re.compile(r"(?:^|(?<=[{}]))([^{}]*)\{([^{}]*)\}")

@@ -13,9 +13,10 @@ from mwparserfromhell.parser import CTokenizer, ParserError, tokens
 from ielm_fast.errors import InputError
 
 _UNREAD = frozenset(
-    ["ref", "references", "gallery", "math", "chem", "ce", "score", "timeline", "imagemap", "syntaxhighlight", "source", "pre", "s", "del", "strike", "graph", "mapframe", "templatedata", "includeonly", "hiero", "inputbox"]
+    """ref references gallery math chem ce score timeline imagemap syntaxhighlight source pre s del
+    strike graph mapframe templatedata includeonly hiero inputbox""".split()
 )
-_BLOCKS = frozenset(["table", "tr", "td", "th", "caption", "li", "dd", "dt", "div", "p", "blockquote", "hr", "center", "ul", "ol"])
+_BLOCKS = frozenset("""table tr td th caption li dd dt div p blockquote hr center ul ol""".split())
 _NAMESPACE = re.compile(
     r"\s*(?i:file|image|category|media|archivo|imagen|categoría|文件|分类):|[a-z]{2,3}(?:-[a-z]+)*:"
 )

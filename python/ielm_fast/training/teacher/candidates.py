@@ -84,7 +84,10 @@ class Candidates:
             for index in indices:
                 owners[index] = number
         cells = [label | _CLAUSE * clause for _, label, clause in slots] + [0]
-        starts = [_STARTS * (owner != before) for owner, before in zip(owners, [None, *owners])]
+        starts = [
+            _STARTS * (owner != before)
+            for owner, before in zip(owners, [None, *owners], strict=False)
+        ]
         return np.array(
             [cells[o] | start for o, start in zip(owners, starts, strict=True)], np.uint8
         )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import combinations
+from typing import Any
 
 from ielm_fast.labels import Label
 from ielm_fast.training.teacher import stance
@@ -18,11 +19,11 @@ CHOICES = (
     "without fronted",
 )
 
-_NOT_PREDICATES = frozenset(
-    ["aux", "auxpass", "amod", "compound", "prep", "nmod", "acomp", "piece", "oprd", "attr"]
-)
+_NOT_PREDICATES = frozenset("""aux auxpass amod compound prep nmod acomp piece oprd attr""".split())
 _CONNECTIVES = frozenset(
-    ["however", "thus", "therefore", "so", "moreover", "furthermore", "nevertheless", "nonetheless", "meanwhile", "indeed", "instead", "yet", "hence", "also", "too", "anyway", "otherwise", "additionally", "consequently", "similarly", "likewise", "accordingly", "besides", "rather", "even", "though", "well"]
+    """however thus therefore so moreover furthermore nevertheless nonetheless meanwhile indeed
+    instead yet hence also too anyway otherwise additionally consequently similarly likewise
+    accordingly besides rather even though well""".split()
 )
 _PARTICIPLE_HELPERS = frozenset(["being", "having", "been"])
 _SEQUENCE = frozenset(["after", "before", "upon", "since", "despite"])
@@ -147,7 +148,7 @@ class _Clause:
         self.skipped.update(group)
         return [verb.i, *(index for word in group for index in word.subtree())]
 
-    def _phrase(self, head: Word, **options: bool) -> tuple[int, ...]:
+    def _phrase(self, head: Word, **options: Any) -> tuple[int, ...]:
         """A relative pronoun gives way to its antecedent."""
         if self.antecedent and (head is self.antecedent or head.relative):
             noun = self.antecedent
@@ -301,7 +302,7 @@ class _Clause:
         return Argument(word, words, clause=True)
 
     def _adjunct(
-        self, word: Word, choices: tuple[str, ...], options: dict[str, bool]
+        self, word: Word, choices: tuple[str, ...], options: dict[str, Any]
     ) -> Argument | None:
         fronted = word.i < self.top.i
         if word.dep == "advcl":
@@ -319,7 +320,7 @@ class _Clause:
         words = phrase(word, **options)
         clause = False
         if word.dep in ("prep", "agent"):
-            lead, governed = complement(word)
+            governed = complement(word)[1]
             if governed is None or governed.lemma in _ASIDES or word.form == "according":
                 return None
             if governed.relative and self.antecedent:

@@ -1,5 +1,6 @@
 """Finds lists whose items each make a fact of their own."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 from ielm_fast.training.teacher.frames import Frame
@@ -8,11 +9,18 @@ from ielm_fast.training.teacher.tree import VERBAL, Word
 
 # With these, a list is one thing: "a mix of A and B", "joins A and B".
 _JOINT_GOVERNORS = frozenset(
-    ["between", "among", "amongst", "combination", "mixture", "mix", "blend", "merger", "union", "marriage", "sum", "total", "intersection", "junction", "confluence", "border", "boundary", "ratio", "difference", "alliance", "comparison", "fusion", "combine", "connect", "link", "compare", "separate", "divide", "unite", "merge", "reconcile", "distinguish", "balance"]
+    """between among amongst combination mixture mix blend merger union marriage sum total
+    intersection junction confluence border boundary ratio difference alliance comparison fusion
+    combine connect link compare separate divide unite merge reconcile distinguish
+    balance""".split()
 )
 # With these as the predicate, a listed subject acts as one: "A and B met".
 _RECIPROCAL = frozenset(
-    ["meet", "marry", "wed", "merge", "divorce", "collide", "agree", "disagree", "differ", "separate", "split", "unite", "combine", "converge", "compete", "cooperate", "collaborate", "clash", "fight", "argue", "quarrel", "interact", "overlap", "coincide", "intersect", "date", "kiss", "reconcile", "negotiate", "talk", "correspond", "team", "join", "married", "similar", "different", "equal", "identical", "related", "alike", "same", "friend", "sibling", "brother", "sister", "twin", "cousin", "partner", "rival", "neighbor", "neighbour", "colleague", "couple", "ally", "enemy", "synonym", "parent", "engaged"]
+    """meet marry wed merge divorce collide agree disagree differ separate split unite combine
+    converge compete cooperate collaborate clash fight argue quarrel interact overlap coincide
+    intersect date kiss reconcile negotiate talk correspond team join married similar different
+    equal identical related alike same friend sibling brother sister twin cousin partner rival
+    neighbor neighbour colleague couple ally enemy synonym parent engaged""".split()
 )
 _SHARED_ACTS = frozenset(["share", "exchange", "form", "swap", "trade", "constitute", "comprise"])
 _JOINT_MARKERS = frozenset(["together", "respectively", "jointly", "combined", "apart"])
@@ -39,7 +47,7 @@ def coordinations(sentence: list[Word]) -> list[Coordination]:
         if coordinator.inside_entity or any(item.finite for item in items) or _joint(first):
             continue
         conjuncts = tuple(_extent(item, items) for item in items)
-        if all(conjuncts) and all(a[-1] < b[0] for a, b in zip(conjuncts, conjuncts[1:])):
+        if all(conjuncts) and all(a[-1] < b[0] for a, b in pairwise(conjuncts)):
             found.append(Coordination(coordinator, first, conjuncts))
     return found
 

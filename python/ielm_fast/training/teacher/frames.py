@@ -1,5 +1,6 @@
 """A candidate: one reading of the words around an anchor."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 
 from ielm_fast.training.teacher.phrases import Argument
@@ -22,7 +23,7 @@ class Frame:
     def arguments(self) -> tuple[Argument, ...]:
         return (self.subject, self.object, *self.qualifiers)
 
-    def identity(self) -> tuple[object, ...]:
+    def identity(self) -> Hashable:
         return (self.relation, self.implied, self.splits, *(a.words for a in self.arguments))
 
 

@@ -7,7 +7,7 @@ from ielm_fast.training.teacher.phrases import Argument, complement, phrase, tid
 from ielm_fast.training.teacher.tree import NOMINAL, Word
 
 _HONORIFICS = frozenset(
-    ["mr", "mrs", "ms", "miss", "messrs", "sir", "dr", "st", "saint", "lady", "lord", "mme", "madame", "dear", "old"]
+    """mr mrs ms miss messrs sir dr st saint lady lord mme madame dear old""".split()
 )
 _PLACES = ("GPE", "LOC", "FAC")
 
@@ -60,8 +60,7 @@ def _appositive(word: Word) -> Iterator[Frame]:
         return
     listed = head.dep == "appos" or (head.dep == "conj" and word.plural)
     if (
-        (word.pos not in ("NOUN", "PROPN")
-        and word.form != "one")
+        (word.pos not in ("NOUN", "PROPN") and word.form != "one")
         or listed
         or word.entity == "DATE" != head.entity
     ):

@@ -8,16 +8,22 @@ from ielm_fast.text.words import spelling
 from ielm_fast.training.teacher.tree import NOMINAL, VERBAL, Word
 
 _TIME_WORDS = frozenset(
-    ["during", "since", "until", "till", "after", "before", "when", "while", "once", "then", "now", "later", "earlier", "recently", "today", "yesterday", "tomorrow", "tonight", "currently", "subsequently", "previously", "formerly", "soon", "ago", "afterwards", "eventually", "initially", "originally", "thereafter"]
+    """during since until till after before when while once then now later earlier recently today
+    yesterday tomorrow tonight currently subsequently previously formerly soon ago afterwards
+    eventually initially originally thereafter""".split()
 )
 _TIME_NOUNS = frozenset(
-    ["time", "year", "month", "week", "day", "night", "morning", "evening", "afternoon", "century", "decade", "era", "period", "season", "summer", "winter", "spring", "autumn", "hour", "minute", "moment", "quarter", "age", "beginning"]
+    """time year month week day night morning evening afternoon century decade era period season
+    summer winter spring autumn hour minute moment quarter age beginning""".split()
 )
 _LOCATIVES = frozenset(
-    ["in", "at", "on", "near", "to", "from", "into", "inside", "outside", "across", "throughout", "within", "around", "along", "above", "below", "behind", "beneath", "beside", "off", "toward", "towards", "through", "under"]
+    """in at on near to from into inside outside across throughout within around along above below
+    behind beneath beside off toward towards through under""".split()
 )
 _PLACE_NOUNS = frozenset(
-    ["city", "town", "village", "country", "region", "area", "state", "county", "district", "province", "island", "river", "lake", "sea", "ocean", "coast", "mountain", "valley", "street", "road", "room", "house", "home", "building", "school", "hospital", "church", "park", "station", "world", "north", "south", "east", "west", "site", "office", "kitchen", "garden", "forest", "factory"]
+    """city town village country region area state county district province island river lake sea
+    ocean coast mountain valley street road room house home building school hospital church park
+    station world north south east west site office kitchen garden forest factory""".split()
 )
 _MODIFIERS = ("relcl", "acl", "appos", "advcl", "parataxis")
 

@@ -90,7 +90,7 @@ def _values(candidates: Candidates, gold: list[Extraction]) -> list[list[tuple[f
         ]
         for readings in candidates.readings
     ]
-    values = []
+    values: list[list[tuple[float, float, int]]] = []
     for index, readings in enumerate(matches):
         others = [row for other, rows in enumerate(matches) if other != index for row in rows[0]]
         before = carb.sums(others)

@@ -8,22 +8,32 @@ from ielm_fast.training.teacher.phrases import complement, phrase, set_off
 from ielm_fast.training.teacher.tree import SUBJECTS, VERBAL, Word
 
 _REPORTING = frozenset(
-    ["say", "tell", "add", "claim", "state", "report", "announce", "write", "argue", "believe", "think", "suggest", "note", "explain", "insist", "maintain", "contend", "assert", "allege", "declare", "warn", "predict", "estimate", "expect", "feel", "conclude", "recall", "reply", "answer", "respond", "remark", "comment", "observe", "testify", "complain", "admit", "acknowledge", "concede", "confirm", "agree", "ask", "wonder", "cry", "shout", "whisper", "exclaim", "continue", "suppose", "assume", "suspect", "guess", "hope", "fear", "worry", "promise", "speculate", "propose", "indicate", "show", "find", "reckon", "murmur", "mutter", "tweet", "boast", "charge", "stress", "emphasize", "deny", "doubt", "dispute"]
+    """say tell add claim state report announce write argue believe think suggest note explain
+    insist maintain contend assert allege declare warn predict estimate expect feel conclude recall
+    reply answer respond remark comment observe testify complain admit acknowledge concede confirm
+    agree ask wonder cry shout whisper exclaim continue suppose assume suspect guess hope fear worry
+    promise speculate propose indicate show find reckon murmur mutter tweet boast charge stress
+    emphasize deny doubt dispute""".split()
 )
 _FACTIVE = frozenset(
-    ["know", "realize", "realise", "regret", "discover", "learn", "notice", "remember", "forget", "see", "understand", "recognize", "fact", "glad", "sorry", "aware", "true", "clear", "obvious", "surprising", "amazing", "interesting", "evident", "mean", "turn", "happen"]
+    """know realize realise regret discover learn notice remember forget see understand recognize
+    fact glad sorry aware true clear obvious surprising amazing interesting evident mean turn
+    happen""".split()
 )
 _DENYING = frozenset(
-    ["deny", "refute", "dispute", "reject", "disprove", "false", "untrue", "myth", "lie", "denial", "wrong", "dismiss"]
+    """deny refute dispute reject disprove false untrue myth lie denial wrong dismiss""".split()
 )
 _DOUBTING = frozenset(
-    ["doubt", "hope", "wish", "fear", "worry", "imagine", "pretend", "dream", "suppose", "suspect", "speculate", "guess", "demand", "require", "request", "recommend", "urge", "propose", "ensure"]
+    """doubt hope wish fear worry imagine pretend dream suppose suspect speculate guess demand
+    require request recommend urge propose ensure""".split()
 )
 _HEDGES = frozenset(
-    ["may", "might", "could", "perhaps", "maybe", "possibly", "probably", "allegedly", "reportedly", "supposedly", "apparently", "presumably", "purportedly", "likely", "unlikely", "seemingly", "potentially", "arguably"]
+    """may might could perhaps maybe possibly probably allegedly reportedly supposedly apparently
+    presumably purportedly likely unlikely seemingly potentially arguably""".split()
 )
 _HEDGING_VERBS = frozenset(
-    ["seem", "appear", "allege", "rumor", "rumour", "believe", "think", "say", "report", "expect", "suppose", "claim", "likely", "unlikely"]
+    """seem appear allege rumor rumour believe think say report expect suppose claim likely
+    unlikely""".split()
 )
 _NEAR_NEGATIVES = frozenset(
     ["longer", "hardly", "rarely", "seldom", "scarcely", "barely", "almost", "nearly"]
@@ -59,10 +69,8 @@ def is_condition(clause: Word) -> bool:
     ):
         return True
     inverted = first.form in ("had", "should", "were") and bool(clause.kid(*SUBJECTS))
-    return (
-        inverted
-        or (clause.form in ("provided", "assuming", "supposing")
-        and bool(clause.kid("ccomp")))
+    return inverted or (
+        clause.form in ("provided", "assuming", "supposing") and bool(clause.kid("ccomp"))
     )
 
 
@@ -119,7 +127,9 @@ def _read_modifiers(verb: Word, below: Word, stance: Stance) -> None:
             and child.dep != "parataxis"
         ):
             continue
-        if (child.dep == "advcl" and is_condition(child)) or (child.dep in ("prep", "advmod") and _opens_condition(child)):
+        if (child.dep == "advcl" and is_condition(child)) or (
+            child.dep in ("prep", "advmod") and _opens_condition(child)
+        ):
             stance.weaken("conditional")
         elif child.form == "according" and (source := complement(child)[1]):
             stance.attribution = stance.attribution or phrase(source)
@@ -183,7 +193,9 @@ def _read_embedding(clause: Word, stance: Stance) -> None:
     denied = any(
         _negates(c) or (c.dep in ("nsubj", "attr") and _negative(c)) for c in verb.children
     )
-    if (predicate.lemma in ("true", "case") and denied) or (predicate.lemma in _DENYING and not denied):
+    if (predicate.lemma in ("true", "case") and denied) or (
+        predicate.lemma in _DENYING and not denied
+    ):
         _deny(stance)
     elif denied or predicate.lemma in _DOUBTING or any(c.form in _HEDGES for c in verb.children):
         stance.weaken("possible")

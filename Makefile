@@ -1,0 +1,53 @@
+PYTHON ?= python3
+# For gpu-kit and gpu-check: the GPU machine's Python version, and the device.
+GPU_PYTHON ?= 3.12
+DEVICE ?= cuda
+
+BIN := .venv/bin
+CPP := $(shell find cpp tests -name '*.h' -o -name '*.cpp' -o -name '*.cu')
+
+.PHONY: demo test lint sanitize bench gpu-kit gpu-check
+
+demo: .venv/.base
+	$(BIN)/ielm extract examples/lighthouses.txt --format table
+
+test: .venv/.built
+	$(BIN)/pytest -q
+
+lint: .venv/.built
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/clang-format --dry-run --Werror $(CPP)
+
+sanitize: .venv/.built
+	tools/sanitize.sh $(BIN)/python
+
+bench: .venv/.built
+	$(BIN)/pytest -q bench --benchmark-columns=median,rounds
+
+gpu-kit: .venv/.built
+	rm -rf .gpu-kit
+	$(BIN)/pip download --quiet --no-deps --only-binary=:all: --python-version $(GPU_PYTHON) \
+	  --platform manylinux_2_28_x86_64 --platform manylinux_2_34_x86_64 \
+	  --platform manylinux2014_x86_64 --dest .gpu-kit/wheels \
+	  scikit-build-core pathspec pybind11 orjson sentencex pytest-benchmark py-cpuinfo
+	$(BIN)/python tools/gpu_kit.py $(or $(IELM_DATA),data)
+
+gpu-check:
+	tools/gpu_check.sh $(PYTHON) $(DEVICE)
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/.base: pyproject.toml CMakeLists.txt $(CPP) | $(BIN)/python
+	$(BIN)/pip install --quiet -Ccmake.define.IELM_CUDA=OFF --editable .
+	rm -f .venv/.built
+	touch $@
+
+.venv/.built: pyproject.toml CMakeLists.txt $(CPP) | $(BIN)/python
+	$(BIN)/pip install --quiet scikit-build-core pybind11 apache-tvm-ffi cmake ninja torch==2.13.0
+	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/pip install --quiet --no-build-isolation -Cbuild-dir=build/dev \
+	  -Ccmake.define.IELM_WERROR=ON -Ccmake.define.IELM_REHEARSAL=ON $(BUILD_OPTIONS) --editable '.[dev]'
+	tools/spacy_pipeline.sh $(BIN)/python en_core_web_sm
+	touch $@ .venv/.base

@@ -1,0 +1,120 @@
+"""Both presets against the reference, on CaRB's test sentences. Loading is not timed."""
+
+import os
+import subprocess
+import sys
+from collections import deque
+
+import pytest
+
+from ielm_fast import Extractor, extract, kernel, reference
+from ielm_fast.reference.search import search
+from ielm_fast.scoring import carb, report
+from ielm_fast.scoring.tuples import Extraction
+from processes import ielm, seconds, write_jsonl
+
+AS_GIVEN = {"lines": True, "pretokenized": True}
+_RIVAL = """
+import sys, time
+from triplet_extract import OpenIEExtractor
+texts, extractor = sys.stdin.read().splitlines(), OpenIEExtractor()
+extractor.extract_batch(texts[:2], progress=False)
+started = time.perf_counter()
+extractor.extract_batch(texts, progress=False)
+print(time.perf_counter() - started)
+"""
+
+
+def triples(extractor, texts):
+    return [triple for found in extractor.pipe(texts) for triple in found]
+
+
+@pytest.fixture(scope="module")
+def plain():
+    return reference.Extractor(**AS_GIVEN)
+
+
+@pytest.fixture(scope="module")
+def baseline(plain, sentences):
+    plain("A first call loads what is lazy .")
+    found = []
+    return seconds(lambda: found.extend(triples(plain, sentences))), found
+
+
+def test_kernel(timed, state, plain, sentences):
+    engine, texts = plain.engine, sentences[:128]
+    windows = engine.model.aligner.windows(texts, engine.chunker.units(texts))
+    batches = [
+        (engine.model.attention([w.ids for w in batch]), [w.nodes for w in batch])
+        for batch in (windows[:64], windows[64:])
+    ]
+    slow = min(seconds(lambda: [search(*b, engine.options) for b in batches]) for _ in range(5))
+    layouts = [(attention, kernel.Layout.of(nodes)) for attention, nodes in batches]
+    _, fast = timed(lambda: [kernel.search(*batch, engine.options) for batch in layouts], 200)
+    state("merge and search", f"{slow / fast:.0f}x, {1e6 * fast / len(texts):.1f} µs a sentence")
+
+
+@pytest.mark.parametrize("precision", ["float32", "int8"])
+def test_paper(timed, state, baseline, sentences, data, precision):
+    paper = Extractor("paper", precision=precision, **AS_GIVEN)
+    found, taken = timed(lambda: triples(paper, sentences))
+    ours, theirs = ({(t.doc_id, str(t)) for t in each} for each in (found, baseline[1]))
+    gold = carb.read_gold(data / "carb/test.tsv")
+    f1 = report.score("carb", gold, list(map(Extraction.of, found)))["at_threshold"]["f1"]
+    state("reference", f"{len(sentences) / baseline[0]:.1f} sentences/s")
+    state(
+        f"paper, {precision}",
+        f"{baseline[0] / taken:.2f}x, {len(sentences) / taken:.1f} sentences/s, F1 {100 * f1:.2f}, "
+        f"{len(ours & theirs) / len(ours | theirs):.2%} of triples shared",
+    )
+
+
+def test_default(timed, state, baseline, sentences):
+    # A fresh extractor each round has seen none of the words.
+    def fresh():
+        return (Extractor(**AS_GIVEN), sentences), {}
+
+    _, taken = timed(triples, 9, fresh)
+    state("default", f"{baseline[0] / taken:.0f}x, {len(sentences) / taken:.0f} sentences/s")
+    if python := os.environ.get("TRIPLET_EXTRACT_PYTHON"):
+        done = subprocess.run(
+            [python, "-c", _RIVAL], input="\n".join(sentences), text=True, stdout=-1, check=True
+        )
+        state("default, against triplet-extract", f"{float(done.stdout.split()[-1]) / taken:.0f}x")
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_default_on_articles(timed, state, articles, threads):
+    extractor = Extractor(threads=threads)
+    _, taken = timed(lambda: deque(extractor.pipe(articles), 0))
+    state(
+        f"default, Wikipedia, {threads} thread(s)",
+        f"{extractor.counts.sentences / taken:.0f} sentences/s",
+    )
+
+
+def test_first_triple(timed, state):
+    command = [sys.executable, "-m", "ielm_fast", "extract"]
+    _, taken = timed(
+        lambda: subprocess.run(command, input=b"Ada owns boats.", stdout=-1, check=True), 9
+    )
+    state("a new process to its first triple", f"{taken:.2f} s")
+    state(
+        "ielm --help",
+        f"{min(seconds(lambda: subprocess.run([*command, '-h'], stdout=-1)) for _ in range(5)):.2f} s",
+    )
+
+
+def test_one_sentence(timed, state):
+    _, taken = timed(lambda: extract("Dylan was born in Minnesota."), 300)
+    state("one short sentence, warm", f"{1000 * taken:.2f} ms")
+
+
+@pytest.mark.parametrize("preset", ["default", "paper"])
+def test_memory(state, articles, tmp_path, preset):
+    texts = articles[:700] if preset == "default" else articles[:30]
+    options = ["--preset", "paper", "--precision", "int8"] if preset == "paper" else []
+    small, large = (
+        ielm("extract", write_jsonl(tmp_path / "a.jsonl", texts * n), *options) for n in (1, 10)
+    )
+    state(f"peak memory, {preset}, input times 1 and 10", f"{small:.0f} MB, {large:.0f} MB")

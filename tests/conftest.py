@@ -1,0 +1,67 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from ielm_fast import Extractor
+
+settings.register_profile(
+    "quick", derandomize=True, max_examples=60, deadline=None, database=None,
+    suppress_health_check=list(HealthCheck),
+)  # fmt: skip
+settings.load_profile("quick")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("gpu"):
+        import torch
+
+        if not torch.cuda.is_available():
+            pytest.skip("needs a CUDA device, and torch sees none")
+
+
+@pytest.fixture(scope="session")
+def data():
+    if "IELM_DATA" not in os.environ:
+        pytest.skip("IELM_DATA does not name a folder of data sets")
+    return Path(os.environ["IELM_DATA"])
+
+
+@pytest.fixture(scope="session")
+def extractor():
+    return Extractor()
+
+
+@pytest.fixture(scope="session")
+def prose():
+    return (Path(__file__).parent.parent / "examples/lighthouses.txt").read_text("utf-8")
+
+
+@pytest.fixture
+def ielm(capfd, tmp_path, monkeypatch):
+    """Runs a command in this process, in an empty folder, and checks its exit status."""
+    from ielm_fast.cli import main
+
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, status=0):
+        try:
+            code = main([str(argument) for argument in arguments])
+        except SystemExit as stop:
+            code = stop.code
+        out, err = capfd.readouterr()
+        assert code == status, err
+        result = subprocess.CompletedProcess(arguments, code, out, err)
+        result.rows = [json.loads(line) for line in out.split("\n") if line.startswith('{"')]
+        return result
+
+    return run
+
+
+@pytest.fixture
+def command():
+    return [sys.executable, "-m", "ielm_fast"]

@@ -1,0 +1,88 @@
+"""From labels to triples, with no model."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ielm_fast.labels import IMPLIED, WORD, Cell, Tag
+from ielm_fast.training.examples import Example
+
+CODES = "-SROTPXA"
+
+
+def labelled(text, rows, tags=None):
+    """`rows` has a letter a word for each anchor: lower case goes on a segment, & splits."""
+    words = text.split()
+    table, cells = np.zeros(len(words), WORD), []
+    for index, tag in (tags or {}).items():
+        table["tag"][index] = tag
+    for anchor, row in sorted(rows.items()):
+        table["role"][anchor] = 2 if words[anchor] == "and" else 1
+        cells.append([])
+        for code in row:
+            if code == "&":
+                cells[-1].append(cells[-1][-1] & Cell.LABEL | Cell.SPLITS)
+            else:
+                cells[-1].append(CODES.index(code.upper()) | Cell.STARTS * code.isupper())
+    return Example(words, table, np.array(cells, np.uint8), np.zeros((len(words), 3), np.int16))
+
+
+def shown(example, **options):
+    return [str(triple) for triple in example.triples(**options)]
+
+
+def test_lists_multiply():
+    rows = {1: "O-O----", 3: "S&sRO&o", 5: "----O-O"}
+    assert shown(labelled("A and B saw X and Y", rows)) == [
+        "(A; saw; X)", "(A; saw; Y)", "(B; saw; X)", "(B; saw; Y)",
+    ]  # fmt: skip
+
+
+def test_conjuncts_share_the_rest_of_their_phrase():
+    example = labelled("We sell red and blue hats", {1: "SRO&oo", 3: "--O-O-"})
+    assert shown(example) == ["(We; sell; red hats)", "(We; sell; blue hats)"]
+
+
+def test_binary_triples_take_in_the_object():
+    tags = {3: Tag.PREPOSITION, 5: Tag.PREPOSITION}
+    example = labelled("Ada sent letters to Bob in May", {1: "SROXxTt"}, tags)
+    assert shown(example) == ["(Ada; sent; letters; to Bob; in May)"]
+    assert shown(example, binary=True) == [
+        "(Ada; sent; letters)", "(Ada; sent letters to; Bob)", "(Ada; sent letters in; May)",
+    ]  # fmt: skip
+
+
+def test_a_dropped_not_comes_back():
+    example = labelled("Ada does not own boats", {3: "SR-RO"})
+    assert shown(example) == ["(Ada; does not own; boats) [negated]"]
+
+
+def test_a_question_mark_makes_a_question():
+    assert shown(labelled('Ada owns boats ? "', {1: "SRO--"})) == ["(Ada; owns; boats) [question]"]
+
+
+@pytest.mark.parametrize(
+    ("row", "object_"), [("SROoo--", "boats ( two )"), ("SROo---", "boats"), ("SR--Ooo", "( two )")]
+)
+def test_brackets_are_balanced(row, object_):
+    assert labelled("Ada owns boats ( two ) .", {1: row}).triples()[0].object == object_
+
+
+def test_a_triple_that_adds_nothing_is_dropped():
+    example = labelled("Ada has seen red boats", {1: "SRr-O", 2: "SRrOo"})
+    assert shown(example) == ["(Ada; has seen; red boats)"]
+
+
+@given(st.integers(0, 2**32), st.integers(1, 14), st.booleans())
+def test_any_labels_give_whole_triples(seed, size, binary):
+    random = np.random.default_rng(seed)
+    text = list(random.choice(["a", "b", "and", "not", ",", "(", ")", '"', "'", "?"], size))
+    words = np.zeros(size, WORD)
+    for name, count in (("role", 3), ("implied", len(IMPLIED)), ("tag", len(Tag))):
+        words[name] = random.integers(0, count, size)
+    rows = random.integers(0, 64, (np.count_nonzero(words["role"]), size)).astype(np.uint8)
+    for triple in Example(text, words, rows, np.zeros(0)).triples(binary):
+        assert triple.subject and triple.relation and triple.object
+        assert triple.object == " ".join(triple.sentence[a:b] for a, b in triple.object_spans)
+        assert not (binary and triple.qualifiers)

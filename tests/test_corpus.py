@@ -1,0 +1,179 @@
+import json
+import os
+import random
+import signal
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pyarrow.parquet as pq
+import pytest
+
+from ielm_fast import IelmError, Settings
+from ielm_fast.corpus import locks
+from ielm_fast.corpus.export import export
+from ielm_fast.corpus.runner import RunOptions, run
+from ielm_fast.corpus.store import Store
+from stages import Echo
+
+TESTS = str(Path(__file__).parent)
+MANY = [f"record{n}" for n in range(150)]
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PYTHONPATH", TESTS)
+    Path("in").mkdir()
+
+
+def write(name, texts):
+    Path("in", name).write_text(
+        "".join(json.dumps({"id": "same", "text": t}) + "\n" for t in texts)
+    )
+
+
+def go(stage=None, **options):
+    return run(["in"], "in/out", stage or Echo(), options=RunOptions(**options))
+
+
+def results():
+    return sorted(pq.read_table("in/out/shards")["subject"].to_pylist())
+
+
+def test_a_real_run_equals_extract(ielm, prose):
+    write("a.jsonl", [prose, "", "Der Hund läuft schnell nach Hause."])
+    Path("in/b.jsonl").write_text('{"text": "Ada owns \\ud800 boats.", "url": "u"}\n{oops\n')
+    Path("in/c.pdf").touch()
+    arguments = ("corpus", "run", "in", "--out", "in/out", "--keep-field", "url")
+    report = ielm(*arguments, status=3).stderr
+    assert (
+        "2 documents extracted, 1 empty, 1 in another language, 1 failed; 1 files not read"
+        in report
+    )
+    assert json.loads(Path("in/out/failures.jsonl").read_text())["line"] == 2
+    assert ielm(*arguments).stderr == report
+    ielm("corpus", "export", "in/out", "-o", "all.jsonl")
+    exported = list(map(json.loads, Path("all.jsonl").read_text().splitlines()))
+    assert exported == ielm("extract", "in", "--keep-field", "url", status=3).rows
+    assert "binary False, not True" in ielm(*arguments, "--binary", status=1).stderr
+
+
+def test_new_changed_and_vanished_files():
+    write("big.jsonl", MANY)
+    for name in "abc":
+        write(f"{name}z.jsonl", [name])
+    assert go().shards_done > 5
+    assert go(workers=1).shards_done == 0
+    write("bz.jsonl", ["b changed"])
+    write("new.jsonl", ["new"])
+    Path("in/cz.jsonl").unlink()
+    summary = go()
+    assert (summary.shards_done, summary.vanished) == (1, 1)
+    assert results() == sorted([*MANY, "a", "b changed", "c", "new"])
+    Path("in/big.jsonl").unlink()
+    assert go(prune=True).extracted == 3
+    assert results() == ["a", "b changed", "new"]
+
+
+@pytest.mark.parametrize("files", [1, 12])
+def test_shares_run_side_by_side(files):
+    for number in range(files):
+        write(f"{number}.jsonl", MANY[:40])
+    assert not go(job=(0, 3), workers=1).finished
+    with pytest.raises(IelmError, match="--partial"):
+        export("in/out", "all.jsonl")
+    assert export("in/out", "all.jsonl", partial=True).written == len(results())
+    with ThreadPoolExecutor() as pool:
+        assert any(pool.map(lambda index: go(job=(index, 3), workers=1).finished, [1, 2]))
+    assert results() == sorted(MANY[:40] * files)
+
+
+def test_records_that_bring_a_worker_down_are_set_aside():
+    write("a.jsonl", ["one", "die", "hang", "raise", "two"])
+    summary = go(timeout=3)
+    assert [(b.line, b.cause.split()[1]) for b in summary.examples] == [
+        (2, "worker"),
+        (3, "took"),
+        (4, "raised"),
+    ]
+    assert results() == ["one", "two"]
+
+
+def test_a_full_disk_stops_the_run_and_loses_nothing(tmp_path):
+    texts = [*MANY, f"full {tmp_path / 'flag'}", "last"]
+    write("a.jsonl", texts)
+    with pytest.raises(OSError, match="No space"):
+        go()
+    assert go().failed == 0
+    assert results() == sorted(texts)
+
+
+def test_kills_neither_lose_nor_double():
+    write("a.jsonl", texts := [f"record{n}" for n in range(600)])
+    code = "from stages import *; from ielm_fast.corpus.runner import run; run(['in'], 'in/out', Echo(pause=0.01))"
+    chance = random.Random(0)
+    for attempt in range(4):
+        done = len(list(Path("in/out/shards").glob("*.parquet")))
+        with subprocess.Popen([sys.executable, "-c", code]) as process:
+            while len(list(Path("in/out/shards").glob("[!.]*"))) <= done and process.poll() is None:
+                time.sleep(0.01)
+            if attempt == 0:
+                process.send_signal(signal.SIGSTOP)
+                with pytest.raises(IelmError, match="another run"):
+                    go(workers=1)
+            time.sleep(chance.random() / 5)
+            process.kill()
+    assert go(workers=3).finished
+    assert results() == sorted(texts)
+    assert not list(Path("in/out").rglob("*.partial"))
+
+
+def test_ray_outlives_a_killed_worker(tmp_path):
+    ray = pytest.importorskip("ray")
+    write("a.jsonl", texts := [*MANY, f"die {tmp_path / 'flag'}", *MANY])
+    ray.init("local", num_cpus=2, include_dashboard=False, _node_ip_address="127.0.0.1")
+    try:
+        summary = go(executor="ray")
+    finally:
+        ray.shutdown()
+    assert (tmp_path / "flag").exists()
+    assert (summary.finished, summary.failed, results()) == (True, 0, sorted(texts))
+
+
+def test_shared_storage_through_fsspec(tmp_path, monkeypatch):
+    monkeypatch.setattr(locks, "LEASE_SECONDS", 3)
+    write("a.jsonl", MANY)
+    url = f"dir::file://{tmp_path}/remote"
+    assert not Store(url).local
+    assert run(["in"], url, Echo()).extracted == len(MANY)
+    assert export(url, "all.csv").written == len(MANY)
+
+
+def test_a_lease_is_exclusive_and_lapses(monkeypatch):
+    monkeypatch.setattr(locks, "LEASE_SECONDS", 3)
+    store = Store(f"memory://run{os.getpid()}")
+    store.write_json("locks/0-of-1", {"holder": "crashed", "until": time.time() - 1})
+    with (
+        locks.claim(store, 0, 1, locks.running_jobs(store)),
+        pytest.raises(IelmError, match="another run"),
+    ):
+        locks.claim(store, 1, 2, locks.running_jobs(store))
+    assert locks.running_jobs(store) == []
+
+
+def test_what_does_not_fit_a_run_is_refused():
+    write("a.jsonl", ["one"])
+    with pytest.raises(IelmError, match="holds other files"):
+        run(["in"], "in", Echo())
+    go()
+    with pytest.raises(IelmError, match="threshold None, not 0.5"):
+        go(Echo(Settings(threshold=0.5)))
+    with pytest.raises(IelmError, match="is an input"):
+        export("in/out", "in/a.jsonl")
+    manifest = Path("in/out/ielm-run.json")
+    manifest.write_text(manifest.read_text().replace('"format": 1', '"format": 2'))
+    with pytest.raises(IelmError, match="run format 2"):
+        go()

@@ -1,0 +1,215 @@
+"""The default preset with the shipped weights."""
+
+import itertools
+import json
+import pickle
+import shutil
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ielm_fast import Document, Extractor, IelmError, Settings, extract, to_arrow
+from ielm_fast.benchmark import run_benchmark
+from ielm_fast.models import folder, pointer
+
+
+def slots(triples):
+    return {(t.subject, t.relation, t.object) for t in triples}
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Dylan was born in Minnesota.", [("Dylan", "was born in", "Minnesota")]),
+        ("DYLAN WAS BORN IN MINNESOTA", [("DYLAN", "WAS BORN IN", "MINNESOTA")]),
+        ("The mill grinds\nwinter wheat 😀", [("The mill", "grinds", "winter wheat")]),
+        ("Mara and Jon met in Oslo.", [("Mara and Jon", "met in", "Oslo")]),
+        ("Mara visited Trinidad and Tobago.", [("Mara", "visited", "Trinidad and Tobago")]),
+        (
+            "Mara and Jon painted doors and windows.",
+            itertools.product(["Mara", "Jon"], ["painted"], ["doors", "windows"]),
+        ),
+        (
+            "Mara Lind, a chemist, founded Korva.",
+            [("Mara Lind", "is", "a chemist"), ("Mara Lind", "founded", "Korva")],
+        ),
+        (
+            "Korva, which makes paint, employs chemists.",
+            [("Korva", "makes", "paint"), ("Korva", "employs", "chemists")],
+        ),
+        (
+            "President Bush signed the bill.",
+            [("Bush", "is", "President"), ("President Bush", "signed", "the bill")],
+        ),
+    ],
+)
+def test_kinds_of_sentence(text, expected):
+    assert slots(extract(text)) == set(expected)
+
+
+@pytest.mark.parametrize(
+    ("text", "field", "value"),
+    [
+        ("Korva never bought the mill.", "negated", True),
+        ("It is false that Korva bought the mill.", "negated", True),
+        ("Korva may have bought the mill.", "modality", "possible"),
+        ("Unless Korva bought the mill, the town loses jobs.", "modality", "conditional"),
+        ("Has Korva bought the mill?", "modality", "question"),
+        ("The mayor said that Korva bought the mill.", "attribution", "The mayor"),
+        ("According to Reuters, Korva bought the mill.", "attribution", "Reuters"),
+        ("Korva bought the mill.", "caveats", []),
+    ],
+)
+def test_a_claim_keeps_its_stance(text, field, value):
+    (triple,) = [t for t in extract(text) if t.subject == "Korva"]
+    assert getattr(triple, field) == value
+
+
+def test_qualifiers_and_binary_triples():
+    (triple,) = extract("Mara opened a bakery in Lisbon in 1998.")
+    assert triple.qualifiers[-1].role == "time"
+    assert slots(extract("Ada sent letters to Bob in May", binary=True)) == {
+        ("Ada", "sent", "letters"), ("Ada", "sent letters to", "Bob"), ("Ada", "sent letters in", "May"),
+    }  # fmt: skip
+
+
+@given(
+    st.lists(
+        st.sampled_from(["Ada owns", "a boat", "é😀", "\ud800", ". ", "\r\n", " ", "(", "n't"])
+    )
+)
+def test_spans_slice_back_to_their_text(extractor, parts):
+    text = " ".join(parts)
+    plain = text.replace("\ud800", "\ufffd")
+    for triple in extractor(text):
+        assert plain[triple.sentence_start :].startswith(triple.sentence)
+        assert " ".join(plain[a:b] for a, b in triple.subject_spans) == triple.subject
+        assert " ".join(plain[a:b] for a, b in triple.object_spans) == triple.object
+        assert 0 < triple.confidence <= 1
+
+
+def test_results_do_not_depend_on_neighbours_or_threads(extractor, prose):
+    texts = [Document(prose[a:b], "d") for a, b in extractor.split(prose)] * 30
+    alone = [extractor(text) for text in texts]
+    assert list(Extractor(threads=3).pipe(texts)) == alone
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(extractor, texts)) == alone
+
+
+def test_pipe_is_lazy_and_ordered(extractor):
+    endless = (f"Ship {n} carries grain." if n % 2 else "" for n in itertools.count())
+    first = list(itertools.islice(extractor.pipe(endless), 4))
+    assert [[t.doc_id for t in triples] for triples in first] == [[], ["1"], [], ["3"]]
+
+
+def test_a_long_document_spans_rounds(extractor):
+    triples = extractor("Ada owns boats. " * 5000)
+    assert [t.sentence_index for t in triples] == list(range(5000))
+
+
+def test_the_ends_of_a_long_sentence_are_kept(extractor):
+    items = ", ".join(f"{n} oak chairs" for n in range(2, 300))
+    found = extractor(f"The hall holds {items}, and a caretaker locks the door.")
+    assert {("The hall", "holds"), ("a caretaker", "locks")} <= {s[:2] for s in slots(found)}
+
+
+def test_a_bad_text_does_not_cost_the_earlier_ones(extractor):
+    results = extractor.pipe(["Ada owns boats.", None])
+    assert len(next(results)) == 1
+    with pytest.raises(TypeError, match="text 1 must be a str"):
+        next(results)
+
+
+def test_a_sentence_with_a_nan_costs_only_itself():
+    broken = Extractor()
+    run = broken.engine.pointer.run
+
+    def poisoned(pieces, shapes):
+        attention, scores = run(pieces, shapes)
+        return attention, scores * np.float32(np.nan if pieces.shape[1] > 8 else 1)
+
+    broken.engine.pointer = broken.engine.pointer._replace(run=poisoned)
+    with pytest.warns(UserWarning, match="NaN"):
+        found = broken("Ada owns boats. Bob has sold all of his old boats to Ada. Eve owns carts.")
+    assert ([t.subject for t in found], broken.counts.failed) == (["Ada", "Eve"], 1)
+
+
+def test_other_languages_are_passed_over_and_counted():
+    counting = Extractor()
+    foreign = [
+        "Der Hund läuft schnell nach Hause.",
+        "Le chat mange la souris dans le jardin.",
+        "Juan vive en Madrid con su familia.",
+        "Москва является столицей России.",
+        "这家工厂生产汽车。",
+    ]
+    assert not any(counting.pipe(foreign))
+    assert counting("Ludwig van Beethoven composed Fidelio.")
+    assert (counting.counts.sentences, counting.counts.other_language) == (6, 5)
+
+
+def test_an_extractor_travels_as_its_settings():
+    copy = pickle.loads(pickle.dumps(Extractor(binary=True)))
+    assert copy.settings == Settings(binary=True)
+
+
+def test_arrow(extractor, prose):
+    triples = extractor(prose)
+    assert to_arrow(triples)["object"].to_pylist() == [t.object for t in triples]
+    assert to_arrow([]).schema == to_arrow(triples).schema
+
+
+def test_the_gpu_code_gives_the_same_triples_on_the_cpu(extractor, prose):
+    """Dequantised weights, half precision and padded batches."""
+    padded = Extractor()
+    padded.engine.pointer = pointer.in_torch(
+        folder.SHIPPED, folder.Card.read(folder.SHIPPED), "cpu"
+    )
+    ours, theirs = slots(padded(prose)), slots(extractor(prose))
+    assert len(ours & theirs) >= 0.85 * len(ours | theirs)
+
+
+def test_plain_extraction_imports_nothing_heavy():
+    code = (
+        "import sys; from ielm_fast.cli import main; main(['extract']); "
+        "print({'torch', 'spacy', 'pyarrow', 'duckdb', 'ray', 'onnx', 'ielm_fast.view'} & set(sys.modules))"
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", code], input=b"Ada owns boats.", capture_output=True
+    )
+    assert done.stdout.endswith(b"}\nset()\n")
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"preset": "best"}, "preset must be"),
+        ({"beam": 3}, "paper preset only"),
+        ({"threshold": 2}, "from 0 to 1"),
+        ({"bean": 3}, "no setting named bean"),
+        ({"device": "tpu"}, "device must be"),
+        ({"device": "cuda:63"}, "cuda:63 is not there"),
+        ({"model": "gpt2"}, "choose the paper preset"),
+    ],
+)
+def test_bad_settings_are_named(settings, message):
+    with pytest.raises(IelmError, match=message):
+        Extractor(**settings)
+
+
+def test_a_model_of_an_unknown_format_is_refused(tmp_path):
+    config = shutil.copytree(folder.SHIPPED, tmp_path / "model") / folder.CONFIG
+    config.write_text(json.dumps(json.loads(config.read_text()) | {"format": 99}))
+    with pytest.raises(IelmError, match="format 99"):
+        Extractor(model=config.parent)
+
+
+def test_quality_on_carb_dev(data):
+    result = run_benchmark("carb", data, "dev", Settings(lines=True, pretokenized=True))
+    assert result["f1"] > 0.6
+    assert result["f1"] - result["at_threshold"]["f1"] < 0.015

@@ -1,0 +1,152 @@
+"""Each format is read back by a reader that shares no code with its writer."""
+
+import csv
+import json
+from pathlib import Path
+
+import networkx
+import pyarrow.parquet as pq
+import pytest
+import rdflib
+
+from ielm_fast import IelmError, Qualifier, Triple, to_arrow
+from ielm_fast.corpus.export import Reduction, export_files, reduction
+
+ODD = "=1+1 \"<&'>\\\n;é😀"
+
+
+def triple(subject="Ada", relation="owns", doc="d1", confidence=0.9, when=None, **stance):
+    qualifiers = [Qualifier(when, [(0, 1)], "time")] if when else []
+    stance = {"negated": False, "modality": "asserted"} | stance
+    place = (doc, "f", 0, "A sentence.", 0)
+    return Triple(
+        *place, subject, relation, "boats", [(0, 1)], [], [(2, 3)], qualifiers, confidence, **stance
+    )
+
+
+TRIPLES = [
+    triple(confidence=0.5),
+    triple(doc="d2"),
+    triple(when="in May"),
+    triple("Bob", negated=True),
+    triple("Bob", modality="conditional"),
+    triple("Bob", attribution="Eve"),
+    triple("She"),
+    triple("she"),
+    triple("She", doc="d2"),
+    triple(ODD, ODD, confidence=0.1),
+]
+
+
+@pytest.fixture
+def export(tmp_path):
+    folder = tmp_path / "it's [odd]=1"
+    folder.mkdir()
+    pq.write_table(to_arrow(TRIPLES), folder / "shard.parquet")
+
+    def export(format, **asked):
+        path = folder / f"out.{format}"
+        export.removed = export_files(
+            [str(folder / "shard.parquet")], path, format, Reduction(**asked)
+        )
+        return path
+
+    return export
+
+
+def jsonl(path):
+    return [json.loads(line) for line in path.read_bytes().splitlines()]
+
+
+def table(path):
+    with path.open(newline="", encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+def test_tables_hold_everything(export):
+    expected = to_arrow(TRIPLES).to_pylist()
+    assert jsonl(export("jsonl")) == pq.read_table(export("parquet")).to_pylist() == expected
+    rows = table(export("csv"))
+    assert json.loads(rows[2]["qualifiers"]) == expected[2]["qualifiers"]
+    assert (rows[3]["negated"], rows[-1]["subject"]) == ("true", "'" + ODD)
+
+
+def test_each_filter_reports_what_it_removed(export):
+    path = export(
+        "jsonl", min_confidence=0.05, drop_negated=True, asserted_only=True, min_relation_count=2
+    )
+    assert export.removed.by == {
+        "confidence": 0,
+        "negated": 1,
+        "not asserted": 2,
+        "rare relation": 1,
+    }
+    assert len(jsonl(path)) == export.removed.written == 6
+
+
+@pytest.mark.parametrize("share", [3, 1000])
+def test_merging_joins_only_equal_facts(export, monkeypatch, share):
+    monkeypatch.setattr(reduction, "_ROWS_IN_SHARE", share)
+    rows = jsonl(export("jsonl", merge=True))
+    merged = {row["subject"].lower(): row for row in rows if row["count"] > 1}
+    assert (len(rows), merged.keys()) == (8, {"ada", "she"})
+    assert [source["doc_id"] for source in merged["ada"]["sources"]] == ["d1", "d2"]
+    assert merged["ada"]["confidence"] == 0.9
+
+
+def test_ntriples_assert_only_plain_assertions(export):
+    graph = rdflib.Graph().parse(str(export("nt")), format="nt")
+    label = {node: str(text) for node, text in graph.subject_objects(rdflib.RDFS.label)}
+    stated = {(label[s].lower(), label[p]) for s, p, _ in graph if p in label}
+    assert stated == {("ada", "owns"), ("she", "owns"), (ODD, ODD)}
+    statuses = [
+        str(status) for _, status in graph.subject_objects(rdflib.URIRef("urn:ielm:status"))
+    ]
+    assert sorted(statuses) == ["asserted"] * 7 + ["conditional", "negated", "reported"]
+
+
+def test_graphml(export):
+    graph = networkx.read_graphml(export("graphml"))
+    names = dict(graph.nodes(data="label"))
+    assert sorted(names.values()) == sorted(["Ada", "Bob", "She", "She", "boats", ODD])
+    assert {label for s, _, label in graph.edges(data="label") if names[s] == "Bob"} == {
+        "owns [negated]", "owns [conditional]", "owns [according to Eve]",
+    }  # fmt: skip
+
+
+def test_neo4j(export):
+    folder = export("neo4j", merge=True)
+    names = {row["id:ID"]: row["name"] for row in table(folder / "nodes.csv")}
+    edges = [
+        (names[r[":START_ID"]], r[":TYPE"], names[r[":END_ID"]])
+        for r in table(folder / "relationships.csv")
+    ]
+    assert len(edges) == 8
+    assert {kind for name, kind, _ in edges if name == "Bob"} == {
+        "NEGATED",
+        "CONDITIONAL",
+        "REPORTED",
+    }
+
+
+@pytest.mark.parametrize("format", ["jsonl", "csv", "parquet", "nt", "graphml", "neo4j", "html"])
+def test_nothing_left_is_still_a_file(export, format):
+    assert export(format, min_confidence=1, merge=True).exists()
+    assert export.removed.written == 0
+
+
+def test_a_failed_export_leaves_the_old_file(export):
+    path = export("csv")
+    before = path.read_bytes()
+    path.with_name("shard.parquet").write_bytes(b"damaged")
+    with pytest.raises(IelmError, match="export failed"):
+        export("csv")
+    assert path.read_bytes() == before
+    assert len(list(path.parent.iterdir())) == 2
+
+
+def test_extract_writes_the_same_formats(ielm):
+    Path("a.txt").write_text("Ada owns boats.")
+    ielm("extract", "a.txt", "-o", "a.graphml")
+    assert networkx.read_graphml("a.graphml").number_of_edges() == 1
+    assert ",Ada,owns,boats," in ielm("extract", "a.txt", "--format", "csv").stdout

@@ -1,0 +1,150 @@
+"""The paper preset against its reference."""
+
+from functools import cache
+
+import pytest
+from safetensors.torch import load_file, save_file
+
+import tiny_models
+from ielm_fast import Extractor, IelmError, Settings, reference
+from ielm_fast.models import routes
+from ielm_fast.models.batching import Batching
+from ielm_fast.models.huggingface import LanguageModel
+from ielm_fast.text import chunks
+
+
+@pytest.fixture(scope="module", autouse=True)
+def one_pipeline():
+    with pytest.MonkeyPatch.context() as patch:
+        load = cache(chunks.load_pipeline)
+        patch.setattr(chunks, "load_pipeline", lambda name, exclude: load(name, tuple(exclude)))
+        yield
+
+
+@pytest.fixture(scope="module")
+def model(tmp_path_factory):
+    return cache(lambda name: tiny_models.save_model(name, tmp_path_factory.mktemp("model")))
+
+
+def assert_same(found, expected):
+    assert expected
+    assert [t.confidence for t in found] == pytest.approx(
+        [t.confidence for t in expected], abs=1e-4
+    )
+    assert [vars(t) | {"confidence": 0} for t in found] == [
+        vars(t) | {"confidence": 0} for t in expected
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "route"),
+    [
+        ("bert", "fused"),
+        ("roberta", "fused"),
+        ("distilbert", "fused"),
+        ("gpt2", "fused"),
+        ("llama", "early stop"),
+        ("deberta", "early stop"),
+        ("odd gpt2", "early stop"),
+    ],
+)
+def test_each_architecture_equals_the_reference(model, prose, name, route):
+    native = Extractor("paper", model=model(name))
+    assert native.engine.route.name == route
+    assert_same(native(prose), reference.Extractor(model=model(name))(prose))
+
+
+@pytest.mark.parametrize("name", ["bert", "llama"])
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"layer": "mean", "heads": "max", "whole_beam": True},
+        {"layer": 0, "contiguous": False, "through_chunks": True, "beam": 2, "max_subwords": 48},
+    ],
+)
+def test_settings_reach_both_engines(model, prose, name, settings):
+    found = Extractor("paper", model=model(name), **settings)(prose)
+    assert_same(found, reference.Extractor(model=model(name), **settings)(prose))
+
+
+def test_bert_base_finds_the_papers_example():
+    paper = Extractor("paper")
+    text = "Dylan was born in Minnesota."
+    assert paper.engine.route.name == "fused"
+    assert_same(paper(text), reference.Extractor()(text))
+    assert str(paper(text)[0]) == "(Dylan; was born in; Minnesota)"
+
+
+def test_eager_is_used_where_stopping_early_differs(model, monkeypatch):
+    monkeypatch.setattr(routes.early_stop, "attention", lambda s, batch: s.attention(batch).mT)
+    assert Extractor("paper", model=model("llama")).engine.route.name == "eager"
+
+
+def test_int8_does_not_depend_on_neighbours(model, prose):
+    int8 = Extractor("paper", model=model("bert"), precision="int8")
+    assert next(int8.pipe(["Ada owns boats.", "Bob sold carts.", prose])) == int8("Ada owns boats.")
+
+
+def test_the_gpu_route_runs_on_the_cpu(model, prose):
+    """Half precision and padded batches."""
+    paper = Extractor("paper", model=model("bert"))
+    exact = set(map(str, paper(prose)))
+    paper.engine.route = routes.half_precision(LanguageModel(paper.settings))
+    assert paper.engine.route.name == "early stop float16"
+    assert len(exact & set(map(str, paper(prose)))) > 0.9 * len(exact)
+
+
+def test_batches_shrink_when_memory_runs_out():
+    def job(first, last):
+        if last - first > 3:
+            raise MemoryError
+        return list(range(first, last))
+
+    batches = list(Batching(1000, 1.0, (MemoryError,)).run([10] * 20, job))
+    assert [item for batch in batches for item in batch] == list(range(20))
+
+
+def test_odd_text_keeps_exact_offsets(model):
+    text = (
+        "  Zoë 😀 doesn’t own\r\nthe \u200b bakery. \ud800 [SEP] "
+        + "x" * 900
+        + " is a word. Ada owns boats."
+    )
+    paper = Extractor("paper", model=model("bert"), threshold=0)
+    triples = paper(text)
+    assert "(Ada; owns; boats)" in map(str, triples)
+    for triple in triples:
+        assert (
+            " ".join(text[a:b] for a, b in triple.relation_spans).replace("\ud800", "\ufffd")
+            == triple.relation
+        )
+        assert triple.negated is triple.modality is None
+    assert paper("") == paper(" \n") == []
+
+
+def test_windows_neither_drop_nor_double(model):
+    text = "; ".join(f"the crew loaded crate {n}" for n in range(40))
+    triples = Extractor("paper", model=model("bert"), max_subwords=96, threshold=0)(text)
+    pairs = [(t.subject_spans[0], t.object_spans[0]) for t in triples]
+    assert len(pairs) == len(set(pairs))
+    assert {t.subject_spans[0][0] for t in triples} >= {
+        i for i in range(len(text)) if text.startswith("the crew", i)
+    }
+
+
+def test_missing_weights_are_refused(tmp_path):
+    path = tiny_models.save_model("bert", tmp_path) + "/model.safetensors"
+    save_file({k: v for k, v in load_file(path).items() if "layer.1.output" not in k}, path)
+    with pytest.raises(IelmError, match="lacks 4 of its weights"):
+        LanguageModel(Settings("paper", str(tmp_path)))
+
+
+def test_what_is_missing_is_named(model, tmp_path):
+    with pytest.raises(IelmError, match="python -m spacy download xx_none"):
+        Extractor("paper", pipeline="xx_none")
+    with pytest.raises(IelmError, match="hf download"):
+        Extractor("paper", model=tmp_path)
+    with pytest.raises(IelmError, match="has 3 layers"):
+        Extractor("paper", model=model("bert"), layer=3)
+    with pytest.raises(IelmError, match="int8 is for"):
+        Extractor("paper", model=model("llama"), precision="int8")

@@ -1,0 +1,216 @@
+import bz2
+import gzip
+import json
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ielm_fast import IelmError, read
+from ielm_fast.corpus.reading import reader, sources
+from ielm_fast.corpus.reading.webpages import html_text, markdown_text
+from ielm_fast.corpus.reading.wikitext import text_and_links
+
+RECORDS = [("007", "Ada owns boats, big ones."), ("7", "Zoë sells carts.")]
+JSONL = "".join(json.dumps({"id": name, "text": text}) + "\n" for name, text in RECORDS).encode()
+
+
+def wet(text, kind="conversion"):
+    body = text.encode()
+    head = f"WARC/1.0\r\nWARC-Type: {kind}\r\nWARC-Target-URI: http://example.org/a\r\n"
+    return (
+        f"{head}WARC-Record-ID: <urn:x>\r\nContent-Length: {len(body)}\r\n\r\n".encode()
+        + body
+        + b"\r\n\r\n"
+    )
+
+
+def page(text, extra="<ns>0</ns>"):
+    return f"<page><title>T</title>{extra}<id>5</id><revision><id>9</id><text>{text}</text></revision></page>"
+
+
+@pytest.fixture
+def load(tmp_path):
+    def load(name, content, **options):
+        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        broken = []
+        return list(read(tmp_path / name, set_aside=broken.append, **options)), list(
+            map(str, broken)
+        )
+
+    return load
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.jsonl", JSONL),
+        ("a.JSONL.gz", gzip.compress(JSONL)),
+        ("a.jsonl.bz2", bz2.compress(JSONL)),
+        ("a.jsonl.zst", sources.zstd.compress(JSONL)),
+        (
+            "a.jsonl",
+            b"\xef\xbb\xbf" + JSONL.replace(b"\n", b"\r\n\r\n").replace(b'"text"', b'"Text"'),
+        ),
+        ("a.csv", 'id,text\n007,"Ada owns boats, big ones."\n7,Zoë sells carts.'),
+        (
+            "a.csv",
+            "\ufeffMy notes;\r\n;\r\nID; Text \r\n007;Ada owns boats, big ones.\r\n;\r\n7;Zoë sells carts.;\r\n",
+        ),
+        ("a.tsv", "text\tid\nAda owns boats, big ones.\t007\n\nZoë sells carts.\t7\n"),
+    ],
+)
+def test_every_way_to_save_two_records(load, name, content):
+    documents, broken = load(name, content)
+    assert ([(d.id, d.text) for d in documents], broken) == (RECORDS, [])
+
+
+def test_parquet_and_kept_fields(tmp_path):
+    pq.write_table(
+        pa.table({"Body": ["A.", None], "n": [1, 2], "url": ["u", None]}), tmp_path / "a.parquet"
+    )
+    found = read(tmp_path, text_field="body", id_field="n", keep_fields=("url",))
+    assert [(d.id, d.text, d.kept) for d in found] == [
+        ("1", "A.", {"url": "u"}),
+        ("2", "", {"url": None}),
+    ]
+
+
+def test_wet(load):
+    content = wet("x", "warcinfo") + wet("Home\nZoë sells carts")
+    (document,), broken = load("a.warc.wet.gz", gzip.compress(content), keep_fields=("url",))
+    assert (document.text, document.kept) == (
+        "Home\u2029Zoë sells carts",
+        {"url": "http://example.org/a"},
+    )
+    assert not broken
+    assert "cut short" in load("b.wet", content[:-12])[1][0]
+
+
+def test_mediawiki(load):
+    pages = (
+        page("'''Ada''' owns [[boat]]s.")
+        + page("x", "<ns>4</ns>")
+        + page("y", '<redirect title="T"/>')
+    )
+    (document,), broken = load("a.xml", f'<mediawiki xmlns="urn:x">{pages}<page>')
+    assert (document.id, document.text) == ("5", "Ada owns boats.")
+    assert "cut short" in broken[0]
+
+
+def test_xml_entities_are_never_resolved(load, tmp_path):
+    (tmp_path / "outside").write_text("Ada owns boats.")
+    doctype = f'<!DOCTYPE mediawiki [<!ENTITY e SYSTEM "{(tmp_path / "outside").as_uri()}">]>'
+    documents, broken = load("a.xml", f"{doctype}<mediawiki>{page('&e;')}</mediawiki>")
+    assert not documents
+    assert "DOCTYPE" in broken[0]
+
+
+def test_real_dumps_leave_no_markup(data):
+    texts = [document.text for document in read(data / "mediawiki_xml/enwiki-table-markup.xml.bz2")]
+    assert len(texts) == 5
+    assert not any(
+        mark in text for text in texts for mark in ("[[", "{{", "<ref", "||", "'''", "style=")
+    )
+
+
+@pytest.mark.parametrize(
+    ("convert", "markup"),
+    [
+        (
+            html_text,
+            "<title>x</title><style>.c{text-decoration:line-through}</style><script>x</script><h1>Boats</h1>"
+            "<p>Ada <del>sold</del><i class=c>lost</i>\n<b>own</b>s boats &amp; carts.<sup>[1]</sup>"
+            "<table><tr><td>Bob<td>sells</table><p hidden>x",
+        ),
+        (
+            markdown_text,
+            "---\ntitle: x\n---\n# Boats\nAda ~~sold~~ **owns**\n[boats](http://example.org) & carts.\n\n"
+            "```\nx\n```\n\n| Bob | sells |\n|-|-|\n",
+        ),
+        (
+            lambda source: text_and_links(source)[0],
+            "{{Infobox|a={{b}}}}\n== Boats ==\n[[File:x.png|thumb|a [[b]]]]Ada <s>sold</s> ''owns'' "
+            "[[Boat|boats]] &amp; {{nowrap|carts}}.<ref>{{cite}}</ref><!-- x -->\n"
+            '{| class="x"\n|Bob||sells\n|}\n[[Category:X]]',
+        ),
+    ],
+)
+def test_markup_gives_prose_only(convert, markup):
+    assert convert(markup) == "Boats\n\nAda owns boats & carts.\n\nBob\n\nsells"
+
+
+@given(
+    st.lists(
+        st.sampled_from(
+            "[[ ]] {{ }} | = {| |} <ref> </ref> <b> &amp; '' a b: \n <!-- [ ] {{{".split(" ")
+        )
+    )
+)
+def test_any_wikitext_gives_links_within_its_text(parts):
+    text, links = text_and_links("".join(parts))
+    assert all(0 <= link.start < link.end <= len(text) for link in links)
+    assert not set(text) & set("\x01\x02\x03")
+
+
+def test_a_broken_record_is_named_and_the_rest_are_read(load):
+    lines = [
+        b'{"text": "A."}',
+        b"{oops",
+        b"[" * 100_000,
+        b'{"text": [1]}',
+        b'{"x": 1}',
+        b'{"text": "\xff"}',
+        b'{"text": "\\ud800 B."}',
+    ]
+    documents, broken = load("a.jsonl", b"\n".join(lines))
+    assert [(d.id, d.text) for d in documents] == [("a.jsonl:1", "A."), ("a.jsonl:7", "\ud800 B.")]
+    causes = ["not JSON", "nested too deeply", "not text", "no field 'text'", "encoding"]
+    for line, (message, cause) in enumerate(zip(broken, causes, strict=True), 2):
+        assert message.startswith(f"a.jsonl, line {line}: ")
+        assert cause in message
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.pdf", b"%PDF", "not a supported"),
+        ("a.txt", "Zoë".encode("utf-16"), "--encoding"),
+        ("a.txt", "Zoë".encode("cp1252"), "--encoding"),
+        ("a.txt.gz", gzip.compress(b"Ada owns boats.")[:-9], "ended before"),
+        ("a.txt.zst", b"plain", "zstd|Zstandard"),
+        ("a.parquet", b"plain text, no more", "not whole Parquet"),
+        ("a.csv", "body\nA.", "no column named 'text'"),
+        ("a.csv", "id,text\n1,A, B", "line 2: it has 3 fields"),
+        ("a.csv", 'id,text\n1,"A\n2,B', "line 2: its quotes are broken"),
+        ("a.json", '[{"text": "A."}]', "one object on each line"),
+        ("a.xml", "<rss/>", "not a MediaWiki dump"),
+        ("a.html", "<div>" * 100_000, "nested over"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_a_bad_file_is_named(tmp_path, name, content, cause):
+    (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+    with pytest.raises(IelmError, match=f"{name}.*({cause})"):
+        list(read(tmp_path))
+
+
+def test_other_encodings_can_be_named(load):
+    assert load("a.txt", "Zoë".encode("utf-16"), encoding="utf-16")[0][0].text == "Zoë"
+
+
+def test_the_limit_on_decompression(load, monkeypatch):
+    monkeypatch.setattr(sources, "_FREE_EXPANSION", 1000)
+    assert "expands to over" in load("a.txt.bz2", bz2.compress(b"a" * 10**6))[1][0]
+
+
+@pytest.mark.parametrize("name", ["long.txt", "long.jsonl"])
+def test_a_document_in_parts_gives_the_same_triples(ielm, extractor, prose, monkeypatch, name):
+    monkeypatch.setattr(reader, "PART", 700)
+    text = " ".join(prose.split()[4:] * 9)
+    Path(name).write_text(text if name.endswith("txt") else json.dumps({"text": text}))
+    found = [(r["sentence_index"], r["object_spans"][0][0]) for r in ielm("extract", name).rows]
+    assert found == [(t.sentence_index, t.object_spans[0][0]) for t in extractor(text)]
