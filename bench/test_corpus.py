@@ -63,7 +63,7 @@ def test_run_on_ray(timed, state, corpus, tmp_path):
 
 @pytest.fixture(scope="module")
 def generated(articles, tmp_path_factory):
-    """A run of real triples over and over, with subjects changed so that about a third are equal."""
+    """Real triples over and over, with subjects changed so that a third repeat another."""
     folder = tmp_path_factory.mktemp("generated")
     ielm("extract", write_jsonl(folder / "a.jsonl", articles[:600]), "-o", folder / "real.parquet")
     real, store = pq.read_table(folder / "real.parquet"), Store(folder / "run")
@@ -74,7 +74,8 @@ def generated(articles, tmp_path_factory):
         duckdb.from_arrow(real).query(
             "real",
             f"SELECT real.* REPLACE (doc_id || '/{number}/' || n AS doc_id, "
-            f"subject || ' ' || ({number} * {copies} + n) * 2 // 3 AS subject) FROM real, range({copies}) t(n)",
+            f"subject || ' ' || ({number} * {copies} + n) * 2 // 3 AS "
+            f"subject) FROM real, range({copies}) t(n)",
         ).write_parquet(store.path(f"shards/0000000-{number:07d}.parquet"), compression="zstd")
     mark_end(store, unit, count)
     Manifest({}, str(folder), 1, [unit], 1).write(store)

@@ -50,7 +50,7 @@ def test_default(timed, state, chunked, tmp_path):
 
     def to_jsonl(texts):
         with (tmp_path / "out.jsonl").open("wb") as file:
-            file.writelines(rows.json_lines(piece.triples) for piece in extractor.stream(texts))
+            file.writelines(rows.json_lines(piece.rows) for piece in extractor.stream(texts))
 
     to_jsonl(texts[:30])
     before = extractor.counts.sentences

@@ -98,10 +98,11 @@ def test_first_triple(timed, state):
     _, taken = timed(
         lambda: subprocess.run(command, input=b"Ada owns boats.", stdout=-1, check=True), 9
     )
+    helped = [seconds(lambda: subprocess.run([*command, "-h"], stdout=-1)) for _ in range(5)]
     state("a new process to its first triple", f"{taken:.2f} s")
     state(
         "ielm --help",
-        f"{min(seconds(lambda: subprocess.run([*command, '-h'], stdout=-1)) for _ in range(5)):.2f} s",
+        f"{min(helped):.2f} s",
     )
 
 

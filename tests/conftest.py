@@ -1,3 +1,4 @@
+import bz2
 import json
 import os
 import subprocess
@@ -8,6 +9,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from ielm_fast import Extractor
+from tiny_dumps import wikidata, wikipedia
 
 settings.register_profile(
     "quick", derandomize=True, max_examples=60, deadline=None, database=None,
@@ -65,3 +67,19 @@ def ielm(capfd, tmp_path, monkeypatch):
 @pytest.fixture
 def command():
     return [sys.executable, "-m", "ielm_fast"]
+
+
+@pytest.fixture(scope="session")
+def dumps(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("dumps")
+    (folder / "enwiki.xml.bz2").write_bytes(bz2.compress(wikipedia().encode()))
+    (folder / "wikidata.json").write_text(wikidata())
+    return folder
+
+
+@pytest.fixture(scope="session")
+def kb(dumps, tmp_path_factory):
+    from ielm_fast.kb.build import build
+
+    build([dumps], folder := tmp_path_factory.mktemp("kb"))
+    return folder

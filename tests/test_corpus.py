@@ -113,7 +113,10 @@ def test_a_full_disk_stops_the_run_and_loses_nothing(tmp_path):
 
 def test_kills_neither_lose_nor_double():
     write("a.jsonl", texts := [f"record{n}" for n in range(600)])
-    code = "from stages import *; from ielm_fast.corpus.runner import run; run(['in'], 'in/out', Echo(pause=0.01))"
+    code = (
+        "from stages import *; from ielm_fast.corpus.runner import run; "
+        "run(['in'], 'in/out', Echo(pause=0.01))"
+    )
     chance = random.Random(0)
     for attempt in range(4):
         done = len(list(Path("in/out/shards").glob("*.parquet")))
@@ -169,7 +172,7 @@ def test_what_does_not_fit_a_run_is_refused():
     with pytest.raises(IelmError, match="holds other files"):
         run(["in"], "in", Echo())
     go()
-    with pytest.raises(IelmError, match="threshold None, not 0.5"):
+    with pytest.raises(IelmError, match=r"threshold None, not 0\.5"):
         go(Echo(Settings(threshold=0.5)))
     with pytest.raises(IelmError, match="is an input"):
         export("in/out", "in/a.jsonl")

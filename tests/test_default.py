@@ -74,7 +74,8 @@ def test_qualifiers_and_binary_triples():
     (triple,) = extract("Mara opened a bakery in Lisbon in 1998.")
     assert triple.qualifiers[-1].role == "time"
     assert slots(extract("Ada sent letters to Bob in May", binary=True)) == {
-        ("Ada", "sent", "letters"), ("Ada", "sent letters to", "Bob"), ("Ada", "sent letters in", "May"),
+        ("Ada", "sent", "letters"), ("Ada", "sent letters to", "Bob"), ("Ada",
+        "sent letters in", "May"),
     }  # fmt: skip
 
 
@@ -168,7 +169,7 @@ def test_the_gpu_code_gives_the_same_triples_on_the_cpu(extractor, prose):
     """Dequantised weights, half precision and padded batches."""
     padded = Extractor()
     padded.engine.pointer = pointer.in_torch(
-        folder.SHIPPED, folder.Card.read(folder.SHIPPED), "cpu"
+        folder.SHIPPED, folder.Card.read(folder.SHIPPED).dimensions, "cpu"
     )
     ours, theirs = slots(padded(prose)), slots(extractor(prose))
     assert len(ours & theirs) >= 0.85 * len(ours | theirs)
@@ -177,7 +178,8 @@ def test_the_gpu_code_gives_the_same_triples_on_the_cpu(extractor, prose):
 def test_plain_extraction_imports_nothing_heavy():
     code = (
         "import sys; from ielm_fast.cli import main; main(['extract']); "
-        "print({'torch', 'spacy', 'pyarrow', 'duckdb', 'ray', 'onnx', 'ielm_fast.view'} & set(sys.modules))"
+        "print({'torch', 'spacy', 'pyarrow', 'duckdb', 'ray', 'onnx', "
+        "'ielm_fast.view'} & set(sys.modules))"
     )
     done = subprocess.run(
         [sys.executable, "-c", code], input=b"Ada owns boats.", capture_output=True

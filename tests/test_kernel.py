@@ -153,7 +153,7 @@ def test_a_nan_is_named_unless_it_is_in_padding(back_end, heads, dtype):
     attention[:, :, 22] = torch.nan
     assert len(kernel.merge(attention, nodes, heads)) == 20
     attention[13, 1, 2, 3] = torch.nan
-    with pytest.raises(NotFiniteError, match="NaN .* sentence 13"):
+    with pytest.raises(NotFiniteError, match=r"NaN .* sentence 13"):
         kernel.search(attention, nodes, SearchOptions(heads=heads), threads=2)
 
 

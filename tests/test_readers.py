@@ -29,7 +29,8 @@ def wet(text, kind="conversion"):
 
 
 def page(text, extra="<ns>0</ns>"):
-    return f"<page><title>T</title>{extra}<id>5</id><revision><id>9</id><text>{text}</text></revision></page>"
+    revision = f"<revision><id>9</id><text>{text}</text></revision>"
+    return f"<page><title>T</title>{extra}<id>5</id>{revision}</page>"
 
 
 @pytest.fixture
@@ -58,7 +59,8 @@ def load(tmp_path):
         ("a.csv", 'id,text\n007,"Ada owns boats, big ones."\n7,Zoë sells carts.'),
         (
             "a.csv",
-            "\ufeffMy notes;\r\n;\r\nID; Text \r\n007;Ada owns boats, big ones.\r\n;\r\n7;Zoë sells carts.;\r\n",
+            "\ufeffMy notes;\r\n;\r\nID; Text \r\n007;Ada owns boats, big "
+            "ones.\r\n;\r\n7;Zoë sells carts.;\r\n",
         ),
         ("a.tsv", "text\tid\nAda owns boats, big ones.\t007\n\nZoë sells carts.\t7\n"),
     ],
@@ -123,17 +125,20 @@ def test_real_dumps_leave_no_markup(data):
         (
             html_text,
             "<title>x</title><style>.c{text-decoration:line-through}</style><script>x</script><h1>Boats</h1>"
-            "<p>Ada <del>sold</del><i class=c>lost</i>\n<b>own</b>s boats &amp; carts.<sup>[1]</sup>"
+            "<p>Ada <del>sold</del><i class=c>lost</i>\n<b>own</b>s "
+            "boats &amp; carts.<sup>[1]</sup>"
             "<table><tr><td>Bob<td>sells</table><p hidden>x",
         ),
         (
             markdown_text,
-            "---\ntitle: x\n---\n# Boats\nAda ~~sold~~ **owns**\n[boats](http://example.org) & carts.\n\n"
+            "---\ntitle: x\n---\n# Boats\nAda ~~sold~~ **owns**\n"
+            "[boats](http://example.org) & carts.\n\n"
             "```\nx\n```\n\n| Bob | sells |\n|-|-|\n",
         ),
         (
             lambda source: text_and_links(source)[0],
-            "{{Infobox|a={{b}}}}\n== Boats ==\n[[File:x.png|thumb|a [[b]]]]Ada <s>sold</s> ''owns'' "
+            "{{Infobox|a={{b}}}}\n== Boats ==\n[[File:x.png|thumb|a "
+            "[[b]]]]Ada <s>sold</s> ''owns'' "
             "[[Boat|boats]] &amp; {{nowrap|carts}}.<ref>{{cite}}</ref><!-- x -->\n"
             '{| class="x"\n|Bob||sells\n|}\n[[Category:X]]',
         ),

@@ -5,7 +5,7 @@ import pytest
 
 from ielm_fast import Extractor
 from ielm_fast.labels import Cell
-from ielm_fast.training import examples, noise, parsing, steps, student, synthetic
+from ielm_fast.training import examples, loop, noise, parsing, steps, student, synthetic
 from ielm_fast.training.teacher.candidates import Candidates
 
 PIPELINE = "en_core_web_sm"
@@ -85,7 +85,7 @@ def test_training_resumes_and_gives_a_model(ielm, monkeypatch, start):
     Path("gold.tsv").write_text("".join(gold))
     arguments = ["train", "text.txt", "--gold", "gold.tsv", "--out", "model", "--steps", 4]
     arguments += ["--pipeline", PIPELINE, "--invented", 0, "--threads", 1, *start]
-    seen, losses = [], student.Student.losses
+    seen, losses = [], student.Student.forward
 
     def interrupted(self, batch):
         seen.append(batch)
@@ -93,8 +93,8 @@ def test_training_resumes_and_gives_a_model(ielm, monkeypatch, start):
             raise KeyboardInterrupt
         return losses(self, batch)
 
-    monkeypatch.setattr(student, "_CHECKPOINT_STEPS", 2)
-    monkeypatch.setattr(student.Student, "losses", interrupted)
+    monkeypatch.setattr(loop, "_CHECKPOINT_STEPS", 2)
+    monkeypatch.setattr(student.Student, "forward", interrupted)
     ielm(*arguments, status=130)
     assert "another steps" in ielm(*arguments, "--steps", 5, status=1).stderr
     ielm(*arguments)

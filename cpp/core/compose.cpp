@@ -82,7 +82,7 @@ class Composer {
     Fact fact{};
     fact.anchor = anchor;
     fact.implied = word.implied;
-    fact.modality = asks() ? int{kQuestion} : int{word.modality};
+    fact.modality = asks(anchor) ? int{kQuestion} : int{word.modality};
     fact.negated = word.negated;
     fact.evidence = {1, std::min(word.salience, 6.f), word.quality,
                      -std::sqrt(std::max(-word.fit, 0.f))};
@@ -96,6 +96,11 @@ class Composer {
         Argument& slot = segment.label == kSubject    ? fact.subject
                          : segment.label == kRelation ? fact.relation
                                                       : fact.object;
+        // Where the model wavers between two subjects, the one nearer to the anchor stands.
+        if (segment.label == kSubject && !slot.words.empty() && std::min(slot.words.size(), segment.words.size()) == 1 && segment.words[0] > slot.words.back() + 1) {
+          if (segment.words[0] > anchor) continue;
+          slot.words.clear();
+        }
         if (slot.words.empty()) slot.clause = segment.clause;
         slot.words = joined(std::move(slot.words), segment.words);
       }
@@ -113,12 +118,16 @@ class Composer {
     fact.qualifiers.erase(chosen);
   }
 
-  bool asks() const {
-    int last = sentence_.size - 1;
-    while (last > 0 && (spelling(last) == kQuote || spelling(last) == kClosing ||
-                        spelling(last) == kApostrophe))
-      --last;
-    return spelling(last) == kQuestionMark;
+  // Whether the anchor's sentence ends in a question mark that is not a quotation's own.
+  bool asks(int anchor) const {
+    bool quoted = false;
+    for (int word = anchor; word < sentence_.size && spelling(word) != kFullStop; ++word) {
+      if (spelling(word) == kQuote || spelling(word) == kOpening || spelling(word) == kClosing) {
+        quoted = !quoted;
+      }
+      if (spelling(word) == kQuestionMark && (!quoted || word + 1 == sentence_.size)) return true;
+    }
+    return false;
   }
 
   // Whatever the model says, a "not" in the relation or right before one of its words negates.
@@ -221,7 +230,7 @@ class Composer {
 
   void trim(Words& words) const {
     const auto loose = [&](int word) {
-      return spelling(word) == kSeparator || spelling(word) == kQuestionMark ||
+      return spelling(word) == kSeparator || spelling(word) == kQuestionMark || spelling(word) == kFullStop ||
              spelling(word) == kConjunction;
     };
     while (!words.empty() && loose(words.back())) words.pop_back();

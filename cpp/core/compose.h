@@ -18,7 +18,8 @@ enum Spelling : int32_t {
   kNegator,
   kQuestionMark,
   kConjunction,
-  kApostrophe  // a single quote, or the mark of a plural possessive
+  kApostrophe,  // a single quote, or the mark of a plural possessive
+  kFullStop
 };
 
 // A word's place in its sentence, in code points; `form` is equal for equal words.

@@ -1,6 +1,7 @@
 """Settings: immutable, checked when made, and the source of a run's signature."""
 
 import math
+import os
 import re
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal, get_args
@@ -66,6 +67,7 @@ class Settings:
     threshold: float | None = _setting(None, "the least confidence; by default, the preset's own")
     lines: bool = _setting(False, "each line is one sentence")
     pretokenized: bool = _setting(False, "words are split on spaces only")
+    resolve_pronouns: bool = _setting(False, "give pronouns and bare surnames their antecedents")
     binary: bool = _setting(False, "short triples with no qualifiers", "default")
     engine: Engine = _setting("native", "reference is the plain Python baseline", "paper")
     pipeline: str = _setting("en_core_web_sm", "the spaCy pipeline's name or folder", "paper")
@@ -101,6 +103,14 @@ class Settings:
             if owner not in (None, self.preset) and getattr(self, setting.name) != setting.default:
                 raise SettingsError(f"{setting.name} is a setting of the {owner} preset only")
         self.search_options(causal=False)
+
+    @classmethod
+    def of(cls, **given: Any) -> "Settings":
+        """From a caller's keywords, which may hold paths and mistakes."""
+        if unknown := given.keys() - {setting.name for setting in fields(cls)}:
+            raise SettingsError(f"there is no setting named {', '.join(sorted(unknown))}")
+        paths = [name for name, value in given.items() if isinstance(value, os.PathLike)]
+        return cls(**given | {name: os.fspath(given[name]) for name in paths})
 
     def search_options(self, causal: bool) -> SearchOptions:
         threshold = PAPER_THRESHOLD if self.threshold is None else self.threshold

@@ -1,6 +1,7 @@
 """Reads text files, and writes files whole or not at all."""
 
 import gzip
+import json
 import os
 import shutil
 from collections.abc import Iterator
@@ -48,3 +49,8 @@ def put_in_place(finished: Path, path: Path) -> None:
     else:
         with finished.open("rb") as source, replacing(path) as file:
             shutil.copyfileobj(source, file)
+
+
+def write_json(path: Path, value: object, indent: int | None = None) -> None:
+    with replacing(path) as file:
+        file.write(json.dumps(value, indent=indent, ensure_ascii=False).encode() + b"\n")

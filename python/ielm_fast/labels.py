@@ -53,6 +53,7 @@ class Spelling(IntEnum):
     QUESTION_MARK = 6
     CONJUNCTION = 7
     APOSTROPHE = 8
+    FULL_STOP = 9
 
 
 QUALIFIER_ROLES = ("time", "place", "other")

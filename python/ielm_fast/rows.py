@@ -17,7 +17,7 @@ _ROW_GROUP_BYTES = 8 << 20
 
 
 def json_lines(rows: Iterable[Any], kept: Mapping[str, Any] | None = None) -> bytes:
-    """A line for each dataclass in `rows`, with the `kept` fields of their document after its own."""
+    """A line for each dataclass in `rows`, with their document's `kept` fields at the end."""
     if kept:
         rows = (vars(row) | kept for row in rows)
     return b"".join([orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE) for row in rows])

@@ -1,6 +1,7 @@
 """Messages and progress, on standard error."""
 
 import sys
+from collections.abc import Iterable
 from typing import Any
 
 SET_ASIDE = 3  # the exit status when the work is done but for some broken records
@@ -20,3 +21,7 @@ def progress_bar(**options: Any) -> Any:
         {"delay": 1} if sys.stderr.isatty() else {"delay": 30, "mininterval": 30, "maxinterval": 60}
     )
     return tqdm(leave=False, dynamic_ncols=True, smoothing=0.05, **pace, **options)
+
+
+def named_bar(items: Iterable[Any], total: int, name: str) -> Iterable[Any]:
+    return progress_bar(iterable=items, total=total, desc=name)

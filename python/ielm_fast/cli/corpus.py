@@ -7,7 +7,8 @@ from typing import Any
 
 from ielm_fast import outputs
 from ielm_fast.cli.console import SET_ASIDE, progress_bar, say
-from ielm_fast.cli.options import add_reading, add_settings, reading_of, settings_of
+from ielm_fast.cli.kb import add_schema, stage_of
+from ielm_fast.cli.options import add_reading, add_settings, reading_of
 
 
 def share(text: str) -> tuple[int, int]:
@@ -32,6 +33,7 @@ def add_commands(commands: Any) -> None:
         "--timeout", type=float, default=300, help="seconds for a full shard (default: 300)"
     )
     add_reading(run)
+    add_schema(run)
     add_settings(run)
     run.set_defaults(run=_run)
 
@@ -56,9 +58,8 @@ def add_commands(commands: Any) -> None:
 
 def _run(options: Namespace) -> int:
     from ielm_fast.corpus import runner, summary
-    from ielm_fast.corpus.stage import Stage
 
-    stage = Stage(settings_of(options))
+    stage = stage_of(options)
     how = runner.RunOptions(
         options.executor, options.workers, options.shard, options.prune, options.timeout
     )
@@ -80,9 +81,12 @@ def _run(options: Namespace) -> int:
     if result.vanished:
         say(f"kept the results of {result.vanished:,} file(s) that are gone; --prune drops them")
     say(
-        f"{'finished' if result.finished else 'other shares remain'}: {result.extracted:,} documents extracted, "
-        f"{result.empty:,} empty, {result.other_language:,} in another language, {result.failed:,} failed; "
-        f"{len(result.unread):,} files not read; {result.rows:,} results from {result.sentences:,} sentences"
+        f"{'finished' if result.finished else 'other shares remain'}: "
+        f"{result.extracted:,} documents extracted, "
+        f"{result.empty:,} empty, {result.other_language:,} in another "
+        f"language, {result.failed:,} failed; "
+        f"{len(result.unread):,} files not read; {result.rows:,} results "
+        f"from {result.sentences:,} sentences"
     )
     return SET_ASIDE if result.shards_done and (result.failed or result.unread) else 0
 

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 from ielm_fast import outputs
 from ielm_fast.cli.console import SET_ASIDE, progress_bar, say
 from ielm_fast.cli.options import add_reading, add_settings, reading_of, settings_of
-from ielm_fast.errors import InputError
+from ielm_fast.errors import InputError, SettingsError
+from ielm_fast.records import Triple
 
 if TYPE_CHECKING:
     from ielm_fast.corpus.stage import Stage
@@ -47,7 +48,7 @@ def run_stage(stage: "Stage", options: Namespace) -> int:
     from ielm_fast.corpus.reading import sources
     from ielm_fast.corpus.reading.reader import Reader
     from ielm_fast.corpus.reading.records import Broken
-    from ielm_fast.extractor import Piece
+    from ielm_fast.pipeline import Piece
 
     reading, output = reading_of(options), options.output
     rows.check_kept(stage.record, reading.keep_fields)
@@ -55,6 +56,8 @@ def run_stage(stage: "Stage", options: Namespace) -> int:
     format = options.format or (
         outputs.format_of(output) if output else "table" if on_screen else "jsonl"
     )
+    if format in ("carb", "html") and stage.record is not Triple:
+        raise SettingsError(f"the {format} format is for triples; write facts in another")
     found = sources.find(options.inputs)
     if not found:
         raise InputError(f"there are no files in {', '.join(options.inputs)}")

@@ -1,8 +1,10 @@
 """Options that several commands share."""
 
+import os
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from collections.abc import Container
 from dataclasses import fields
+from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
 from ielm_fast.config import Settings
@@ -36,6 +38,8 @@ def add_settings(parser: ArgumentParser, without: Container[str] = ()) -> None:
         extra: dict[str, Any] = {"type": _PARSERS.get(setting.name, str)}
         if isinstance(default, bool):
             extra = {"action": BooleanOptionalAction if default else "store_true"}
+            if setting.name == "resolve_pronouns":  # facts have it on unless told otherwise
+                extra, default = {"action": BooleanOptionalAction}, None
         elif get_origin(setting.type) is Literal:
             extra = {"choices": get_args(setting.type)}
         if default not in (None, False):
@@ -46,7 +50,14 @@ def add_settings(parser: ArgumentParser, without: Container[str] = ()) -> None:
 
 def settings_of(options: Namespace, **fixed: Any) -> Settings:
     given = {f.name: getattr(options, f.name) for f in fields(Settings) if f.name in options}
-    return Settings(**given | fixed)
+    return Settings(**{name: value for name, value in given.items() if value is not None} | fixed)
+
+
+def add_data(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--data", type=Path, default=os.environ.get("IELM_DATA", "data"), metavar="DIR",
+        help="the folder of data sets (default: $IELM_DATA, or data)",
+    )  # fmt: skip
 
 
 def add_reading(parser: ArgumentParser) -> None:

@@ -1,13 +1,14 @@
 """`ielm score` and `ielm benchmark`."""
 
 import json
-import os
 from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
 from ielm_fast.cli.console import progress_bar
-from ielm_fast.cli.options import add_settings, settings_of
+from ielm_fast.cli.kb import add_schema
+from ielm_fast.cli.options import add_data, add_settings, settings_of
+from ielm_fast.kb import benchmarks as factual
 from ielm_fast.scoring import report
 from ielm_fast.scoring.tuples import read_predictions
 
@@ -24,15 +25,16 @@ def add_commands(commands: Any) -> None:
     score.set_defaults(run=_score)
 
     benchmark = commands.add_parser("benchmark", help="extract and score in one step")
-    benchmark.add_argument("benchmark", choices=report.BENCHMARKS)
-    benchmark.add_argument(
-        "--data", type=Path, default=os.environ.get("IELM_DATA", "data"), metavar="DIR",
-        help="the folder of data sets (default: $IELM_DATA, or data)",
-    )  # fmt: skip
+    benchmark.add_argument("benchmark", choices=[*report.BENCHMARKS, *factual.NAMES])
+    add_data(benchmark)
     benchmark.add_argument("--split", choices=["test", "dev"], default="test")
     benchmark.add_argument(
-        "--min-relation-count", type=int, default=0, metavar="N", help="the paper uses 10"
+        "--min-relation-count",
+        type=int,
+        metavar="N",
+        help="(default: 10 on the paper's factual data sets, else 0)",
     )
+    add_schema(benchmark)
     benchmark.add_argument("--json", action="store_true")
     add_settings(benchmark, without=("lines", "pretokenized"))
     benchmark.set_defaults(run=_benchmark)
@@ -47,12 +49,49 @@ def _score(options: Namespace) -> None:
 def _benchmark(options: Namespace) -> None:
     from ielm_fast.benchmark import run_benchmark
 
+    if options.benchmark in factual.NAMES:
+        _factual(options)
+        return
     settings = settings_of(options, lines=True, pretokenized=True)
     result = run_benchmark(
-        options.benchmark, options.data, options.split, settings, options.min_relation_count,
+        options.benchmark, options.data, options.split, settings, options.min_relation_count or 0,
         lambda items, total: progress_bar(iterable=items, total=total, unit=" sentences"),
     )  # fmt: skip
     _print(result, options.json)
+
+
+def _factual(options: Namespace) -> None:
+    least = (
+        factual.Setup.min_relation_count
+        if options.min_relation_count is None
+        else options.min_relation_count
+    )
+    setup = factual.Setup(
+        options.data,
+        options.split,
+        options.schema,
+        options.kb,
+        options.linker,
+        not options.mapping_only,
+        least,
+    )
+    result = factual.run(options.benchmark, setup, settings_of(options))
+    if options.json:
+        print(json.dumps(result))
+        return
+    for name, value in result.items():
+        shown = (
+            f"{100 * value:.1f}"
+            if isinstance(value, float)
+            else _signature(value)
+            if isinstance(value, dict)
+            else value
+        )
+        print(f"{name.replace('_', ' '):28}{shown}")
+
+
+def _signature(signature: dict[str, Any]) -> str:
+    return "|".join(f"{name}:{value}" for name, value in signature.items())
 
 
 def _print(result: dict[str, Any], as_json: bool) -> None:
@@ -69,8 +108,9 @@ def _print(result: dict[str, Any], as_json: bool) -> None:
                 f"{100 * point['recall']:8.1f}{100 * point['f1']:7.1f}{auc}"
             )
     print(
-        f"{result['predictions']:,} predictions; {result['ignored']:,} ignored, as their sentence is not in the gold"
+        f"{result['predictions']:,} predictions; {result['ignored']:,} ignored, "
+        "as their sentence is not in the gold"
     )
     if "signature" in result:
         print(f"{result['sentences_per_second']:,.1f} sentences/s")
-        print("|".join(f"{name}:{value}" for name, value in result["signature"].items()))
+        print(_signature(result["signature"]))

@@ -5,7 +5,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from ielm_fast.cli.console import progress_bar, say
+from ielm_fast.cli.console import named_bar, say
 from ielm_fast.cli.options import add_reading, reading_of
 from ielm_fast.errors import require_extra
 from ielm_fast.training.recipe import Recipe
@@ -42,7 +42,8 @@ def _train(options: Namespace) -> None:
     recipe = Recipe(**{setting.name: getattr(options, setting.name) for setting in fields(Recipe)})
     documents = read(*options.inputs, set_aside=lambda b: say(str(b)), **vars(reading_of(options)))
     train(
-        (document.text for document in documents), options.gold, options.out, recipe, options.threads,
-        lambda items, total, name: progress_bar(iterable=items, total=total, desc=name),
+        (document.text for document in documents), options.gold, options.out,
+        recipe, options.threads,
+        named_bar,
     )  # fmt: skip
     say(f"the model is ready: ielm extract --model {options.out}")

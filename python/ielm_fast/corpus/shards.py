@@ -77,7 +77,7 @@ class ShardWorker:
             assert document.source is not None
             counts = report.counts[document.source]
             counts["sentences"] += piece.counts.sentences
-            counts["rows"] += len(piece.triples)
+            counts["rows"] += len(piece.rows)
             sentences += piece.counts.sentences
             foreign += piece.counts.other_language
             if piece.counts.failed:
@@ -93,7 +93,7 @@ class ShardWorker:
                         else "extracted"
                     ] += 1
                 sentences = foreign = 0
-            yield rows.json_lines(piece.triples, document.kept)
+            yield rows.json_lines(piece.rows, document.kept)
 
 
 def _write(

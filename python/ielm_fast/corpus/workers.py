@@ -91,7 +91,7 @@ def _follow_parent() -> None:
 def run_shard(
     worker: Worker, shard: Shard, allowance: Callable[[Shard], float], stopped: threading.Event
 ) -> Counter[str]:
-    """Runs a shard. If that brings the worker down, finds the records to blame and sets them aside."""
+    """Runs a shard. If the worker goes down, finds the records to blame and sets them aside."""
 
     def harmless(records: list[Record | Broken]) -> list[Record | Broken]:
         trial = Shard(shard.name, records)

@@ -15,7 +15,7 @@ from ielm_fast.files import replacing
 from ielm_fast.scoring.tuples import Extraction
 
 if TYPE_CHECKING:
-    from ielm_fast.extractor import Piece
+    from ielm_fast.pipeline import Piece
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")  # a terminal would act on these
 
@@ -35,13 +35,13 @@ def write(
 
 
 def _carb(piece: "Piece") -> bytes:
-    extractions = map(Extraction.of, piece.triples)
+    extractions = map(Extraction.of, piece.rows)
     cells = ((e.sentence, str(e.confidence), e.relation, *e.arguments) for e in extractions)
     return "".join("\t".join(line) + "\n" for line in cells).encode()
 
 
 def _table(piece: "Piece") -> bytes:
-    return "".join(_table_row(*row.cells()) for row in piece.triples).encode()
+    return "".join(_table_row(*row.cells()) for row in piece.rows).encode()
 
 
 def _table_row(*cells: str) -> str:
@@ -50,7 +50,7 @@ def _table_row(*cells: str) -> str:
 
 
 _LINES: dict[str, Callable[[Any], bytes]] = {
-    "jsonl": lambda piece: rows.json_lines(piece.triples, piece.document.kept),
+    "jsonl": lambda piece: rows.json_lines(piece.rows, piece.document.kept),
     "carb": _carb,
     "table": _table,
 }

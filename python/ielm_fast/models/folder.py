@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Self
 
 from ielm_fast.errors import ModelError
-from ielm_fast.files import replacing
+from ielm_fast.files import write_json
 from ielm_fast.labels import EVIDENCE
 from ielm_fast.models.shape import Dimensions
 from ielm_fast.text.lexicon import Lexicon
@@ -44,8 +44,7 @@ class Card:
             raise ModelError(f"{folder / CONFIG} is damaged: {error!r}") from error
 
     def write(self, folder: Path) -> None:
-        with replacing(folder / CONFIG) as file:
-            file.write(json.dumps({"format": FORMAT, **asdict(self)}, indent=2).encode() + b"\n")
+        write_json(folder / CONFIG, {"format": FORMAT, **asdict(self)}, indent=2)
 
 
 def read_lexicon(folder: Path) -> Lexicon:

@@ -1,4 +1,4 @@
-"""The default model in torch, for training and for GPUs."""
+"""The shipped models in torch, for training and for GPUs."""
 
 from pathlib import Path
 
@@ -42,13 +42,10 @@ class Layer(nn.Module):
         return self.down_norm(states + self.down(functional.relu(self.up(states))))
 
 
-class Network(nn.Module):
-    """An encoder, topped by attention heads that point from an anchor to the words of its triple."""
+class Encoder(nn.Module):
+    """A small transformer that gives `columns` scores for each subword. Piece 0 pads."""
 
-    cos: Tensor
-    sin: Tensor
-
-    def __init__(self, size: Dimensions) -> None:
+    def __init__(self, size: Dimensions, columns: int) -> None:
         super().__init__()
         self.size = size
         self.pieces: nn.Module = nn.Embedding(size.vocabulary, size.width)
@@ -56,18 +53,10 @@ class Network(nn.Module):
         self.positions = nn.Embedding(MOST_SUBWORDS, size.width)
         self.norm = nn.LayerNorm(size.width, NORM_EPSILON)
         self.layers = nn.ModuleList(Layer(size) for _ in range(size.layers))
-        self.query = nn.Linear(size.width, HEADS * POINTER_WIDTH)
-        self.key = nn.Linear(size.width, HEADS * POINTER_WIDTH)
-        self.distance = nn.Parameter(torch.zeros(HEADS, 2 * REACH + 1))
-        self.scores = nn.Linear(size.width, COLUMNS)
-        rates = ROTARY_BASE ** -(torch.arange(0, POINTER_WIDTH, 2) / POINTER_WIDTH)
-        angles = torch.outer(torch.arange(MOST_SUBWORDS), rates)
-        self.register_buffer("cos", angles.cos(), persistent=False)
-        self.register_buffer("sin", angles.sin(), persistent=False)
+        self.scores = nn.Linear(size.width, columns)
 
-    def forward(self, pieces: Tensor, shapes: Tensor) -> tuple[Tensor, Tensor]:
-        """Attention logits `[batch, HEADS, T, T]` and scores `[batch, T, COLUMNS]`. Piece 0 pads."""
-        return self.point(self.encode(pieces, shapes))
+    def forward(self, pieces: Tensor, shapes: Tensor) -> tuple[Tensor, ...]:
+        return (self.scores(self.encode(pieces, shapes)),)
 
     def encode(self, pieces: Tensor, shapes: Tensor) -> Tensor:
         positions = self.positions.weight[: pieces.shape[1]]
@@ -79,6 +68,27 @@ class Network(nn.Module):
         for layer in self.layers:
             states = layer(states, distances, mask)
         return states
+
+
+class Network(Encoder):
+    """The default model: its top heads point from an anchor to the words of its triple."""
+
+    cos: Tensor
+    sin: Tensor
+
+    def __init__(self, size: Dimensions, columns: int = COLUMNS) -> None:
+        super().__init__(size, columns)
+        self.query = nn.Linear(size.width, HEADS * POINTER_WIDTH)
+        self.key = nn.Linear(size.width, HEADS * POINTER_WIDTH)
+        self.distance = nn.Parameter(torch.zeros(HEADS, 2 * REACH + 1))
+        rates = ROTARY_BASE ** -(torch.arange(0, POINTER_WIDTH, 2) / POINTER_WIDTH)
+        angles = torch.outer(torch.arange(MOST_SUBWORDS), rates)
+        self.register_buffer("cos", angles.cos(), persistent=False)
+        self.register_buffer("sin", angles.sin(), persistent=False)
+
+    def forward(self, pieces: Tensor, shapes: Tensor) -> tuple[Tensor, Tensor]:
+        """Attention logits `[batch, HEADS, T, T]` and scores `[batch, T, COLUMNS]`."""
+        return self.point(self.encode(pieces, shapes))
 
     def point(self, states: Tensor) -> tuple[Tensor, Tensor]:
         query, key = self._rotate(self.query(states)), self._rotate(self.key(states))
@@ -96,10 +106,10 @@ def _distances(states: Tensor) -> Tensor:
     return (steps[None] - steps[:, None]).clamp(-REACH, REACH) + REACH
 
 
-def dequantised(weights: Path, size: Dimensions) -> Network:
+def dequantised(weights: Path, size: Dimensions) -> Encoder:
     """The network in a model folder, whose matrices are int8, inputs by outputs, with scales."""
     stored = load_file(weights)
-    network = Network(size)
+    network = (Network if "query.matrix" in stored else Encoder)(size, len(stored["scores.bias"]))
     state = {name: stored.get(name) for name in network.state_dict()}
     for name, module in network.named_modules():
         if isinstance(module, nn.Linear):

@@ -1,4 +1,4 @@
-"""Runs the default model."""
+"""Runs the shipped models."""
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from ielm_fast.errors import ModelError
 from ielm_fast.models.batching import Batching
-from ielm_fast.models.folder import GRAPH, WEIGHTS, Card
+from ielm_fast.models.folder import GRAPH, WEIGHTS
+from ielm_fast.models.shape import Dimensions
 
 Ids = NDArray[np.int32]
 
@@ -20,9 +21,13 @@ _GPU_TOKENS = 131_072
 
 
 class Pointer(NamedTuple):
-    run: Callable[[Ids, Ids], Any]  # from subwords and their shapes to attention and word scores
+    run: Callable[[Ids, Ids], Any]  # from subwords and their shapes to the outputs
     batching: Batching
     context: Callable[[], AbstractContextManager[Any]]  # around the model and the kernel
+
+
+def load(folder: Path, size: Dimensions, device: str) -> Pointer:
+    return in_onnx(folder) if device == "cpu" else in_torch(folder, size, device)
 
 
 def in_onnx(folder: Path) -> Pointer:
@@ -40,7 +45,7 @@ def in_onnx(folder: Path) -> Pointer:
     )
 
 
-def in_torch(folder: Path, card: Card, device_name: str) -> Pointer:
+def in_torch(folder: Path, size: Dimensions, device_name: str) -> Pointer:
     """The same weights, dequantised to float16."""
     import torch
 
@@ -48,7 +53,7 @@ def in_torch(folder: Path, card: Card, device_name: str) -> Pointer:
     from ielm_fast.models.network import dequantised
 
     device = torch.device(device_name)
-    network = dequantised(folder / WEIGHTS, card.dimensions).to(device, torch.float16)
+    network = dequantised(folder / WEIGHTS, size).to(device, torch.float16)
 
     @torch.inference_mode()
     def run(pieces: Ids, shapes: Ids) -> Any:

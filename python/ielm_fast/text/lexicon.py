@@ -67,7 +67,8 @@ class Lexicon(dict[str, bytes]):
             pieces = pieces or [self.unknown]
         entry = _PACK(
             len(spaced), len(word), spelling(form), zlib.crc32(form.encode()) >> 1,
-            self._english(form, shape), shape, len(pieces), *pieces, *[0] * (MOST_PIECES - len(pieces)),
+            self._english(form, shape), shape, len(pieces), *pieces,
+            *[0] * (MOST_PIECES - len(pieces)),
         )  # fmt: skip
         if len(self) >= _MOST_ENTRIES:
             self.clear()
@@ -76,7 +77,7 @@ class Lexicon(dict[str, bytes]):
         return entry
 
     def _english(self, form: str, shape: Shape) -> int:
-        """Evidence that the sentence is English. A capitalised word may be a name, so counts half."""
+        """Evidence that the sentence is English. A capital may mean a name, so counts half."""
         if not form.isascii() and (letters := len(_OTHER_SCRIPT.findall(form))):
             unspaced = shape == Shape.OTHER and letters > 1  # one "word" may be a whole clause
             evidence = -5 * min(letters, 20) if unspaced else -10 * (letters > 1)

@@ -27,7 +27,7 @@ _WRAP_WIDTH = 45
 
 
 def encodable(text: str) -> str:
-    """`text` with each lone surrogate replaced, so that offsets hold and UTF-8 libraries take it."""
+    """`text` with each lone surrogate replaced, so that UTF-8 takes it and offsets hold."""
     return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
 

@@ -30,7 +30,8 @@ _CANONICAL = {
     "…": "...",
 }
 _SPELLINGS = {
-    **dict.fromkeys([",", ";", ":", ".", "!", "—", "-", "..."], Spelling.SEPARATOR),
+    **dict.fromkeys([",", ";", ":", "—", "-", "..."], Spelling.SEPARATOR),
+    **dict.fromkeys([".", "!"], Spelling.FULL_STOP),
     **dict.fromkeys(["not", "n't", "never", "cannot"], Spelling.NEGATOR),
     **dict.fromkeys(["and", "or"], Spelling.CONJUNCTION),
     "(": Spelling.OPENING,

@@ -1,8 +1,9 @@
 """Packs examples of like length into tensors."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
+from typing import Protocol, TypeVar
 
 import numpy as np
 import torch
@@ -14,70 +15,95 @@ from ielm_fast.text.lexicon import Lexicon, subwords
 from ielm_fast.training.examples import Example
 from ielm_fast.training.noise import noisy
 
+TOKENS = 3072  # in a batch
 # The matrix library compiles a routine for each new shape, so shapes are kept few.
 _LENGTH_STEP = 4
 
 
+class Worded(Protocol):
+    text: list[str]
+
+
+Item = TypeVar("Item", bound=Worded)
+
+
 @dataclass
-class Batch:
+class Inputs:
     pieces: Tensor  # [batch, T]
     shapes: Tensor
+    counts: Tensor  # [batch, words]: each word's subwords, or 0 for padding
+
+    @property
+    def present(self) -> Tensor:
+        return self.counts > 0
+
+    @property
+    def starts(self) -> Tensor:
+        return self.counts.cumsum(1) - self.counts + 1
+
+
+@dataclass
+class Batch(Inputs):
     pooling: Tensor  # [batch, words, T]: averages each word's subwords
-    present: Tensor  # [batch, words]: which words are not padding
     words: NDArray[np.void]  # of those present
     syntax: Tensor
-    anchors: tuple[Tensor, Tensor]  # each row's sentence and word
+    anchors: tuple[Tensor, ...]  # each row's sentence and word
     rows: Tensor  # [anchors, words]
 
 
-def collate(examples: Sequence[Example], lexicon: Lexicon) -> Batch:
-    entries = [lexicon.look_up(example.text) for example in examples]
-    length = _padded(max(int(found["count"].sum()) + 1 for found in entries))
-    most = max(map(len, entries))
-    pieces, shapes = np.zeros((2, len(examples), length), np.int64)
+def inputs_of(items: Sequence[Worded], lexicon: Lexicon) -> Inputs:
+    entries = [lexicon.look_up(item.text) for item in items]
+    pieces, shapes = np.zeros((2, len(items), max(map(_length, entries))), np.int64)
     pieces[:, 0] = lexicon.start
-    counts = np.zeros((len(examples), most), np.int64)
-    rows = np.zeros((sum(len(example.rows) for example in examples), most), np.uint8)
-    row = 0
-    for index, (example, found) in enumerate(zip(examples, entries, strict=True)):
+    counts = np.zeros((len(items), max(map(len, entries))), np.int64)
+    for index, found in enumerate(entries):
         ids, kinds = subwords(found)
         pieces[index, 1 : len(ids) + 1], shapes[index, 1 : len(ids) + 1] = ids, kinds
         counts[index, : len(found)] = found["count"]
-        rows[row : row + len(example.rows), : len(found)] = example.rows
+    return Inputs(*map(torch.from_numpy, (pieces, shapes, counts)))
+
+
+def collate(examples: Sequence[Example], lexicon: Lexicon) -> Batch:
+    inputs = inputs_of(examples, lexicon)
+    starts, counts = inputs.starts[..., None], inputs.counts[..., None]
+    steps = torch.arange(inputs.pieces.shape[1])
+    pooling = ((steps >= starts) & (steps < starts + counts)) / counts.clamp(min=1)
+    rows = np.zeros((sum(len(example.rows) for example in examples), counts.shape[1]), np.int64)
+    row = 0
+    for example in examples:
+        rows[row : row + len(example.rows), : len(example.text)] = example.rows
         row += len(example.rows)
-    ends, steps = counts.cumsum(1)[..., None] + 1, np.arange(length)
-    pooling = ((steps >= ends - counts[..., None]) & (steps < ends)) / np.maximum(counts, 1)[
-        ..., None
-    ]
     words = np.concatenate([example.words for example in examples])
-    sentence, word = (torch.from_numpy(axis[words["role"] > 0]) for axis in np.nonzero(counts))
+    anchors = inputs.present.nonzero()[torch.from_numpy(words["role"] > 0)].T.contiguous()
+    syntax = torch.from_numpy(np.concatenate([example.syntax for example in examples])).long()
     return Batch(
-        torch.from_numpy(pieces),
-        torch.from_numpy(shapes),
-        torch.from_numpy(pooling).float(),
-        torch.from_numpy(counts > 0),
-        words,
-        torch.from_numpy(np.concatenate([example.syntax for example in examples])).long(),
-        (sentence, word),
-        torch.from_numpy(rows).long(),
+        inputs.pieces, inputs.shapes, inputs.counts, pooling, words, syntax, tuple(anchors), torch.from_numpy(rows)
     )
 
 
+def by_length(items: Iterable[Item], lexicon: Lexicon, tokens: int) -> Iterator[list[Item]]:
+    """Lists of about `tokens` subwords, from an endless stream."""
+    waiting: dict[int, list[Item]] = {}
+    for item in items:
+        if (length := _length(lexicon.look_up(item.text))) <= MOST_SUBWORDS:
+            waiting.setdefault(length, []).append(item)
+            if len(waiting[length]) >= tokens // length:
+                yield waiting.pop(length)
+
+
 def stream(
-    examples: Sequence[Example], lexicon: Lexicon, tokens: int, seed: int
+    examples: Sequence[Example], lexicon: Lexicon, seed: int, tokens: int = TOKENS
 ) -> Iterator[Batch]:
-    """Endless shuffled batches of about `tokens` subwords, with fresh noise on each pass."""
+    """Endless shuffled batches, with fresh noise on each pass."""
     random = Random(seed)
-    waiting: dict[int, list[Example]] = {}
-    while True:
-        for example in random.sample(examples, len(examples)):
-            example = noisy(example, examples, random)
-            length = _padded(int(lexicon.look_up(example.text)["count"].sum()) + 1)
-            if length <= MOST_SUBWORDS:
-                waiting.setdefault(length, []).append(example)
-                if len(waiting[length]) >= tokens // length:
-                    yield collate(waiting.pop(length), lexicon)
+
+    def passes() -> Iterator[Example]:
+        while True:
+            yield from (noisy(e, examples, random) for e in random.sample(examples, len(examples)))
+
+    return (collate(batch, lexicon) for batch in by_length(passes(), lexicon, tokens))
 
 
-def _padded(length: int) -> int:
-    return -(-length // _LENGTH_STEP) * _LENGTH_STEP
+def _length(entries: NDArray[np.void]) -> int:
+    """With the start token and the padding."""
+    return -(-(int(entries["count"].sum()) + 1) // _LENGTH_STEP) * _LENGTH_STEP

@@ -27,7 +27,8 @@ def calibrate(folder: Path, gold: BySentence) -> None:
     card = Card.read(folder)
     texts = [tuples[0].sentence.strip() for tuples in gold.values()]
     sentences = [Sentence("", None, 0, text, 0) for text in texts]
-    labelling, wording, _ = Default(Settings(model=str(folder), pretokenized=True)).label(sentences)
+    labelling, sheet = Default(Settings(model=str(folder), pretokenized=True)).label(sentences)
+    wording = sheet.wording
     found, evidence = compose(labelling, wording, list(card.evidence.values()), 0, binary=False)
     wanted = list(gold.values())
     predictions, precision = [], []

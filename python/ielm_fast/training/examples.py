@@ -15,11 +15,11 @@ from ielm_fast.labels import EVIDENCE
 from ielm_fast.records import Triple
 from ielm_fast.text.words import canonical, spelling
 
-DEPS = """dep ROOT acl acomp advcl advmod agent amod appos attr aux auxpass case cc ccomp compound conj
-    csubj dative det dobj expl mark neg nmod npadvmod nsubj nsubjpass nummod oprd parataxis pcomp
-    pobj poss preconj prep prt punct quantmod relcl xcomp""".split()
-TAGS = """XX CC CD DT EX IN JJ JJR JJS MD NN NNP NNPS NNS POS PRP PRP$ RB RBR RP TO VB VBD VBG VBN VBP
-    VBZ WDT WP WRB""".split()
+DEPS = """dep ROOT acl acomp advcl advmod agent amod appos attr aux auxpass case cc ccomp
+    compound conj csubj dative det dobj expl mark neg nmod npadvmod nsubj nsubjpass nummod
+    oprd parataxis pcomp pobj poss preconj prep prt punct quantmod relcl xcomp""".split()
+TAGS = """XX CC CD DT EX IN JJ JJR JJS MD NN NNP NNPS NNS POS PRP PRP$ RB RBR RP TO VB VBD
+    VBG VBN VBP VBZ WDT WP WRB""".split()
 
 _BY_QUALITY = [float(name == "quality") for name in EVIDENCE]
 

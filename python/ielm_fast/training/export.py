@@ -11,26 +11,35 @@ from numpy.typing import NDArray
 from safetensors.numpy import save
 from torch import Tensor, nn
 
-from ielm_fast.files import replacing
+from ielm_fast.files import replacing, write_json
 from ielm_fast.labels import EVIDENCE, HEADS
 from ielm_fast.models import folder as files
 from ielm_fast.models.graph import Graph, quantise
-from ielm_fast.models.network import Network
+from ielm_fast.models.network import Encoder, Network
 from ielm_fast.models.shape import NORM_EPSILON, POINTER_WIDTH, REACH
-from ielm_fast.training.batches import Batch
+from ielm_fast.training.batches import Inputs
 
 # Activations rarer than this are clipped, which leaves finer steps for the rest.
 _CLIPPED = 2e-5
 
 
 def export(
-    network: Network,
-    sample: Iterable[Batch],
+    network: Encoder,
+    sample: Iterable[Inputs],
     pieces: list[str],
     stop_words: Mapping[str, int],
     folder: Path,
 ) -> None:
-    """`sample` fixes the scales of the activations. The confidences are not calibrated yet."""
+    """Writes a default model, whose confidences are not calibrated yet."""
+    (folder / files.CONFIG).unlink(missing_ok=True)  # it is written last, and marks a whole model
+    revision = export_network(network, sample, folder)
+    write_json(folder / files.LEXICON, {"pieces": pieces, "stop_words": stop_words})
+    evidence = {name: float(name == "quality") for name in EVIDENCE}
+    files.Card(network.size, revision, evidence, 0.0).write(folder)
+
+
+def export_network(network: Encoder, sample: Iterable[Inputs], folder: Path) -> str:
+    """`sample` fixes the scales of the activations. Returns a digest of the weights."""
     writer = _Writer(network, _ranges(network, sample))
     outputs = writer.outputs()
     weights = save(writer.graph.weights)
@@ -40,19 +49,16 @@ def export(
     contents = {
         files.WEIGHTS: weights,
         files.GRAPH: writer.graph.serialise(["pieces", "shapes"], outputs, files.WEIGHTS, offsets),
-        files.LEXICON: json.dumps({"pieces": pieces, "stop_words": stop_words}).encode(),
     }
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / files.CONFIG).unlink(missing_ok=True)  # it is written last, and marks a whole model
     for name, content in contents.items():
         with replacing(folder / name) as file:
             file.write(content)
-    evidence = {name: float(name == "quality") for name in EVIDENCE}
-    files.Card(network.size, hashlib.sha256(weights).hexdigest()[:12], evidence, 0.0).write(folder)
+    return hashlib.sha256(weights).hexdigest()[:12]
 
 
 @torch.no_grad()
-def _ranges(network: Network, sample: Iterable[Batch]) -> dict[str, float]:
+def _ranges(network: Encoder, sample: Iterable[Inputs]) -> dict[str, float]:
     """How large the input of each linear layer gets."""
     seen: dict[nn.Module, list[Tensor]] = {
         m: [] for m in network.modules() if isinstance(m, nn.Linear)
@@ -75,7 +81,7 @@ def _ranges(network: Network, sample: Iterable[Batch]) -> dict[str, float]:
 
 
 class _Writer:
-    def __init__(self, network: Network, ranges: dict[str, float]) -> None:
+    def __init__(self, network: Encoder, ranges: dict[str, float]) -> None:
         self.network, self.ranges = network, ranges
         self.graph = Graph()
         self.steps = self.graph.steps("pieces")
@@ -88,7 +94,9 @@ class _Writer:
         states = self._embeddings()
         for index in range(len(self.network.layers)):
             states = self._layer(f"layers.{index}", states, distances)
-        whole = self._quantised(states, "query")
+        whole = self._quantised(states, "scores")
+        if not isinstance(self.network, Network):
+            return [self._dense(whole, "scores")]
         tables = [graph.weight(t.numpy()) for t in (self.network.cos, self.network.sin)]
         query, key = (
             op("RotaryEmbedding", self._dense(whole, name), constant([0]), *tables, num_heads=HEADS,
@@ -133,7 +141,8 @@ class _Writer:
         hidden = (graph.constant(self.ranges[down] / 255, np.float32), graph.constant(0, np.uint8))
         flat = op(
             "QGemm", op("Flatten", whole, axis=2), scale, zero, matrix, scales,
-            graph.weight(np.zeros(len(bias), np.int8)), graph.weight(bias.round().astype(np.int32)), *hidden,
+            graph.weight(np.zeros(len(bias), np.int8)),
+            graph.weight(bias.round().astype(np.int32)), *hidden,
         )  # fmt: skip
         return op("Reshape", self._dense((flat, *hidden), down), op("Shape", states))
 

@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from ielm_fast.text.words import canonical
 
 # Those in the Latin script that spaCy has stop words for. Other scripts need no list.
-_LANGUAGES = "af az ca cs da de es et eu fi fr ga hr hu id is it la lt lv nb nl pl pt ro sk sl sq sv tl tr vi"
+_LANGUAGES = """af az ca cs da de es et eu fi fr ga hr hu id is it la lt lv nb nl pl pt ro
+    sk sl sq sv tl tr vi"""
 _ALSO_ENGLISH = 20e-6  # a word that is this share of the English text tells little
 
 

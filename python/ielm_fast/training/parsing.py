@@ -13,6 +13,7 @@ from spacy.vocab import Vocab
 
 from ielm_fast.files import replacing
 from ielm_fast.text.pipelines import load_pipeline
+from ielm_fast.training.loop import mixed_precision
 
 SHARD_SENTENCES = 1000
 
@@ -20,8 +21,7 @@ SHARD_SENTENCES = 1000
 def parse(sentences: Sequence[str], pipeline: str) -> list[Doc]:
     """Parses each sentence; the results keep the input's order."""
     order = sorted(range(len(sentences)), key=lambda index: len(sentences[index]))
-    # Where the processor has bfloat16 it is three times as fast, and changes 0.1% of the arcs.
-    with torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu._is_avx512_bf16_supported()):
+    with mixed_precision():  # which changes 0.1% of the arcs
         docs = _pipeline(pipeline).pipe((sentences[index] for index in order), batch_size=40)
         parsed = dict(zip(order, docs, strict=True))
     return [parsed[index] for index in range(len(sentences))]

@@ -1,13 +1,15 @@
 """Starts a student from a wider pretrained BERT encoder."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import torch
 from torch import Tensor, nn
 from transformers import AutoTokenizer, BertModel
 
 from ielm_fast.errors import ModelError
-from ielm_fast.models.network import Layer, Network
+from ielm_fast.models import folder
+from ielm_fast.models.network import Layer, Network, dequantised
 from ielm_fast.models.shape import MOST_SUBWORDS, REACH, Dimensions
 
 # BERT's vocabulary is in order of frequency, so these are the marks and the commonest words.
@@ -29,6 +31,15 @@ class FrozenPieces(nn.Module):
     def forward(self, pieces: Tensor) -> Tensor:
         own: Tensor = self.own(pieces.clamp(max=_TUNED_PIECES))
         return self.table[pieces] @ self.projection + own
+
+
+def resumed(path: Path) -> Network:
+    """A finished default model, made ready for more training."""
+    network = dequantised(path / folder.WEIGHTS, folder.Card.read(path).dimensions)
+    assert isinstance(network, Network)
+    table = network.get_parameter("pieces.weight").data
+    network.pieces = FrozenPieces(table, torch.eye(network.size.width))
+    return network
 
 
 def vocabulary(name: str) -> list[str]:

@@ -6,6 +6,7 @@ import heapq
 import json
 from collections.abc import Callable, Container, Iterable
 from dataclasses import asdict
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -14,10 +15,10 @@ import torch
 
 from ielm_fast.devices import thread_count
 from ielm_fast.errors import InputError, SettingsError
-from ielm_fast.files import replacing
+from ielm_fast.files import write_json
 from ielm_fast.models import folder
 from ielm_fast.models.huggingface import torch_threads
-from ielm_fast.models.network import Network, dequantised
+from ielm_fast.models.network import Network
 from ielm_fast.models.shape import Dimensions
 from ielm_fast.scoring import carb
 from ielm_fast.scoring.tuples import BySentence, by_sentence, sentence_key
@@ -27,8 +28,9 @@ from ielm_fast.training import batches, examples, languages, parsing, pretrained
 from ielm_fast.training.calibration import calibrate
 from ielm_fast.training.examples import Example
 from ielm_fast.training.export import export
+from ielm_fast.training.loop import Schedule, fit
 from ielm_fast.training.recipe import Recipe
-from ielm_fast.training.student import Schedule, Student, fit
+from ielm_fast.training.student import Student
 from ielm_fast.training.teacher.candidates import Candidates
 from ielm_fast.training.teacher.ranker import Ranker
 
@@ -70,12 +72,18 @@ def train(
         lexicon = Lexicon(pieces, stop_words)
         gc.freeze()  # the collector would walk all the examples again and again
         schedule = Schedule(recipe.steps, rate=recipe.rate)
-        steps = fit(Student(network), labelled, lexicon, schedule, work / "student.safetensors")
+        steps = fit(
+            Student(network),
+            partial(batches.stream, labelled, lexicon),
+            lexicon,
+            schedule,
+            work / "student.safetensors",
+        )
         for _ in progress(steps, recipe.steps, "training"):
             pass
         gc.unfreeze()
         export(
-            network, islice(batches.stream(labelled, lexicon, 1024, 0), 16), pieces, stop_words, out
+            network, islice(batches.stream(labelled, lexicon, 0, 1024), 16), pieces, stop_words, out
         )
     calibrate(out, gold)
 
@@ -107,8 +115,7 @@ def _claim(work: Path, plan: dict[str, Any]) -> None:
     elif (work.parent / folder.WEIGHTS).exists():
         raise SettingsError(f"{work.parent} already holds a model: give a new folder")
     work.mkdir(parents=True, exist_ok=True)
-    with replacing(path) as file:
-        file.write(json.dumps(plan).encode())
+    write_json(path, plan)
 
 
 def _parse(
@@ -141,14 +148,11 @@ def _start(recipe: Recipe, labelled: list[Example]) -> tuple[Network, list[str],
     """The network to train, its subwords, and the stop words of other languages."""
     if recipe.start:
         path = folder.SHIPPED if recipe.start == "default" else Path(recipe.start)
-        network = dequantised(path / folder.WEIGHTS, folder.Card.read(path).dimensions)
-        network.pieces = pretrained.FrozenPieces(
-            network.get_parameter("pieces.weight").data, torch.eye(network.size.width)
-        )
+        network = pretrained.resumed(path)
         lexicon = folder.read_lexicon(path)
         return network, lexicon.pieces, dict(lexicon.stop_words)
     pieces = pretrained.vocabulary(recipe.encoder)
-    sample = next(batches.stream(labelled, Lexicon(pieces, {}), 4096, 0)).pieces
+    sample = next(batches.stream(labelled, Lexicon(pieces, {}), 0, 4096)).pieces
     size = Dimensions(recipe.layers, recipe.width, recipe.width // _HEAD_WIDTH, recipe.feed_forward)
     stop_words = languages.stop_words(word for example in labelled for word in example.text)
     return pretrained.shrink(recipe.encoder, size, sample), pieces, stop_words

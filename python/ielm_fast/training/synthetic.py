@@ -56,8 +56,9 @@ Neither {person} nor {person} {acted} {thing}.
 {Person}, who {acted} {thing}, {acted} {place}.
 {Person}, {thing}, {acted} {party}.""".splitlines()
 
-_VERBS = """visit acquire approve reject hire fund support attack join open close finish launch license
-    publish inspect replace defend design own export import praise control employ""".split()
+_VERBS = """visit acquire approve reject hire fund support attack join open close finish
+    launch license publish inspect replace defend design own export import praise control
+    employ""".split()
 _WORDS = {
     "condition": "if|unless|provided that|only if|as long as|in the event that|on condition that|"
     "assuming that|if and when",

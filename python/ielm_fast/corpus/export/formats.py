@@ -26,14 +26,17 @@ def parquet(database: DuckDBPyConnection, scratch: Path, target: Path) -> None:
 
 
 def csv(database: DuckDBPyConnection, scratch: Path, target: Path) -> None:
-    """Lists become JSON. Text that a spreadsheet would run as a formula gets an apostrophe first."""
+    """Lists become JSON. What a spreadsheet would run as a formula gets an apostrophe first."""
     cells = []
     for column, kind in sql.columns(database, "results").items():
         value = name = sql.name(column)
         if kind.endswith("[]"):
             value = f"to_json({name})"
         elif kind == "VARCHAR":
-            value = f"CASE WHEN regexp_matches({name}, '^(\\s*[-=+@]|[\\t\\r])') THEN '''' || {name} ELSE {name} END"
+            value = (
+                f"CASE WHEN regexp_matches({name}, '^(\\s*[-=+@]|[\\t\\r])') "
+                f"THEN '''' || {name} ELSE {name} END"
+            )
         cells.append(f"{value} AS {name}")
     query = f"SELECT {', '.join(cells)} FROM results"
     put_in_place(copy(database, query, "FORMAT csv, HEADER", scratch / "out"), target)

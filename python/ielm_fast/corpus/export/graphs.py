@@ -1,4 +1,4 @@
-"""Writes the view `keyed` as a graph. A claim that is not a plain assertion never looks like one."""
+"""Writes the view `keyed` as a graph. What is no plain assertion never looks like one."""
 
 from pathlib import Path
 from typing import IO
@@ -20,9 +20,11 @@ _STATUS = (
     "WHEN attribution IS NOT NULL THEN 'reported' ELSE 'asserted' END"
 )
 _NODES = (
-    "SELECT md5(key) AS id, min(label) AS label FROM (SELECT _subject_key AS key, _subject_label AS label "
+    "SELECT md5(key) AS id, min(label) AS label FROM (SELECT "
+    "_subject_key AS key, _subject_label AS label "
     "FROM keyed UNION ALL SELECT _object_key, _object_label FROM keyed) GROUP BY key"
 )
+_RELATIONS = "SELECT DISTINCT _relation FROM keyed"
 # Columns that the ends and the relation of an edge already stand for.
 _NOT_PROPERTIES = frozenset(
     """subject object relation predicate subject_spans relation_spans object_spans sentence_start
@@ -79,7 +81,7 @@ def ntriples(database: DuckDBPyConnection, _: Path, target: Path) -> None:
     )
     labels = {
         f"'<urn:ielm:node:' || id || '> <{_LABEL}> ' || {text('label')}": f"({_NODES})",
-        f"{relation} || ' <{_LABEL}> ' || {text('_relation')}": "(SELECT DISTINCT _relation FROM keyed)",
+        f"{relation} || ' <{_LABEL}> ' || {text('_relation')}": f"({_RELATIONS})",
     }
     with replacing(target) as file:
         _write_lines(database, f"SELECT concat({', '.join(lines)}) FROM ({rows})", file)
@@ -89,7 +91,8 @@ def ntriples(database: DuckDBPyConnection, _: Path, target: Path) -> None:
 
 def _xml(value: str) -> str:
     """XML has no way to write most control characters, so they become spaces."""
-    value = f"regexp_replace({value}::VARCHAR, '[\\x00-\\x08\\x0b\\x0c\\x0e-\\x1f\\x{{fffe}}\\x{{ffff}}]', ' ', 'g')"
+    forbidden = r"[\x00-\x08\x0b\x0c\x0e-\x1f\x{fffe}\x{ffff}]"
+    value = f"regexp_replace({value}::VARCHAR, '{forbidden}', ' ', 'g')"
     for character, entity in (("&", "amp"), ("<", "lt"), (">", "gt"), ('"', "quot"), ("\r", "#13")):
         value = f"replace({value}, '{character}', '&{entity};')"
     return value
@@ -107,8 +110,8 @@ def graphml(database: DuckDBPyConnection, _: Path, target: Path) -> None:
         for number, (name, kind, _) in enumerate(properties)
     ]
     data = [
-        f"'<data key=\"d{number}\">' || {_xml(f'({value})') if kind == 'string' else value} || '</data>'"
-        for number, (_, kind, value) in enumerate(properties)
+        f"'<data key=\"d{number}\">' || {_xml(f'({value})')} || '</data>'"
+        for number, (_, _, value) in enumerate(properties)
     ]
     node = (
         f"'<node id=\"' || id || '\"><data key=\"n\">' || {_xml('label')} || e'</data></node>\\n'"
@@ -141,8 +144,9 @@ def neo4j(database: DuckDBPyConnection, scratch: Path, target: Path) -> None:
         value = f"regexp_replace({value}, '[\\r\\n]+', ' ', 'g')" if kind == "string" else value
         cells.append(f"{value} AS {sql.name(f'{name}:{kind}')}")
     name = "regexp_replace(label, '[\\r\\n]+', ' ', 'g')"
+    columns = f"""id AS "id:ID", {name} AS name, 'Entity' AS ":LABEL" """
     queries = {
-        "nodes.csv": f"""SELECT id AS "id:ID", {name} AS name, 'Entity' AS ":LABEL" FROM ({_NODES})""",
+        "nodes.csv": f"SELECT {columns} FROM ({_NODES})",
         "relationships.csv": f"SELECT {', '.join(cells)} FROM keyed",
     }
     written = [

@@ -100,14 +100,20 @@ def reduce(
 def _scope(text: str) -> str:
     """Empty for text that means the same everywhere, and otherwise its document."""
     document = "to_json([source, doc_id])::VARCHAR"
-    return f"CASE WHEN regexp_matches({text}, {sql.literal(_POINTING)}) AND {text} NOT IN ('US', 'IT') THEN {document} ELSE '' END"
+    return (
+        f"CASE WHEN regexp_matches({text}, {sql.literal(_POINTING)}) AND {text} NOT IN "
+        f"('US', 'IT') THEN {document} ELSE '' END"
+    )
 
 
 def _node(slot: str, columns: dict[str, str]) -> dict[str, str]:
     """A node's label, and a key that is equal for the same node."""
     text = f"coalesce({slot}_resolved, {slot})" if f"{slot}_resolved" in columns else slot
     # A capital at the start of a sentence makes no other node.
-    plain = f"CASE WHEN {text} ^@ 'The ' OR {text} ^@ 'A ' OR {text} ^@ 'An ' THEN lower({text}[1]) || {text}[2:] ELSE {text} END"
+    plain = (
+        f"CASE WHEN {text} ^@ 'The ' OR {text} ^@ 'A ' OR {text} ^@ 'An ' THEN "
+        f"lower({text}[1]) || {text}[2:] ELSE {text} END"
+    )
     scope = _scope(text)
     key = f"coalesce(nullif({scope}, '') || lower({text}), ' ' || {plain})"
     if f"{slot}_id" in columns:
@@ -119,7 +125,10 @@ def _merge(database: DuckDBPyConnection, keys: list[str], rows: int, scratch: Pa
     """One row for equal facts: their most confident, with `count` and `sources`."""
     equal = [key for key in keys if not key.endswith("_label")] + ["attribution"]
     equal.append(_scope("attribution"))
-    pointing = f"list_filter(_qualifiers, lambda q: regexp_matches(regexp_replace(q.text, '^\\S+ ', ''), {sql.literal(_POINTING)}))"
+    pointing = (
+        "list_filter(_qualifiers, lambda q: regexp_matches(regexp_replace(q.text, "
+        f"'^\\S+ ', ''), {sql.literal(_POINTING)}))"
+    )
     equal.append(f"CASE WHEN len({pointing}) > 0 THEN [source, doc_id] END")
     shares = rows // _ROWS_IN_SHARE + 1
     database.execute("SET preserve_insertion_order = false")
@@ -127,15 +136,18 @@ def _merge(database: DuckDBPyConnection, keys: list[str], rows: int, scratch: Pa
     # 128 bits of digest stand for the fact, which is far quicker to group by than its text.
     digest = f"md5(to_json(row({', '.join(equal)}))::VARCHAR)::UUID"
     database.execute(
-        f"COPY (SELECT *, hash(_fact) % {shares} AS _share FROM (SELECT *, {digest} AS _fact FROM found)) "
-        f"TO {sql.literal(scratch / 'shares')} (FORMAT parquet, PARTITION_BY _share, ROW_GROUP_SIZE 4096)"
+        f"COPY (SELECT *, hash(_fact) % {shares} AS _share FROM (SELECT "
+        f"*, {digest} AS _fact FROM found)) "
+        f"TO {sql.literal(scratch / 'shares')} (FORMAT parquet, "
+        "PARTITION_BY _share, ROW_GROUP_SIZE 4096)"
     )
     evidence = ", ".join(f"'{column}': {column}" for column in _EVIDENCE)
     outputs = []
     for number, folder in enumerate(sorted((scratch / "shares").glob("*"))):
         files = sql.parquet_files(sorted(folder.iterdir()))
         database.execute(
-            f"CREATE OR REPLACE VIEW share AS SELECT *, (file_index << 32) + file_row_number AS _row FROM {files}"
+            "CREATE OR REPLACE VIEW share AS SELECT *, (file_index << 32) + "
+            f"file_row_number AS _row FROM {files}"
         )
         outputs.append(scratch / f"merged{number}.parquet")
         database.execute(

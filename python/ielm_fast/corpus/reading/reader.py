@@ -48,7 +48,7 @@ class Reader:
         return bool(self.options.input_format or source.format)
 
     def check_fields(self, sources: Sequence[Source]) -> None:
-        """Raises if there are only files of records, and none has the fields that were asked for."""
+        """Raises if there are only files of records, and none has the fields asked for."""
         errors = []
         asked = self.options != ReadOptions(
             input_format=self.options.input_format, encoding=self.options.encoding

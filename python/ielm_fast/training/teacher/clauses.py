@@ -27,6 +27,7 @@ _CONNECTIVES = frozenset(
 )
 _PARTICIPLE_HELPERS = frozenset(["being", "having", "been"])
 _SEQUENCE = frozenset(["after", "before", "upon", "since", "despite"])
+_EXTENTS = frozenset("usually often sometimes yet only formerly partly mostly still".split())
 _ASIDES = frozenset(["example", "instance", "addition", "fact", "course", "particular", "contrast"])
 
 
@@ -52,7 +53,7 @@ def _continuation(verb: Word) -> Word | None:
     """The verb that ends this one's relation, as in "refused to grant" or "is able to run"."""
     if verb.kid("dobj", "attr", "ccomp", "dative"):
         return None
-    for holder in (verb, *verb.kids("acomp")):
+    for holder in verb.kids("acomp") or [verb]:
         for child in holder.kids("xcomp"):
             if child.pos in VERBAL and child.i > holder.i and not child.kid(*SUBJECTS):
                 return None if set_off(child) else child
@@ -120,6 +121,8 @@ class _Clause:
         if self.kind == "acl" and first.head.pos in NOMINAL:
             subject = self.antecedent = _referent(first.head)
         elif self.kind in ("advcl", "pcomp") and above.pos in VERBAL:
+            if any(mark.form in ("as", "if", "unless") for mark in first.kids("mark")):
+                return None  # "as noted above" is not about the subject
             owners = (verb.kid("nsubj", "nsubjpass") for verb in above.lineage())
             subject = next(filter(None, owners), None)
             if subject is None or subject.relative:
@@ -172,11 +175,16 @@ class _Clause:
                 if self.subject and fronted.i < self.subject.i and role(fronted) not in own:
                     found.append(fronted)
         for other in self.verb.kids("conj"):
-            if all(
-                c.dep in ("cc", "conj", "punct") for c in self.verb.children if c.i > self.verb.i
+            if (
+                all(
+                    c.dep in ("cc", "conj", "punct")
+                    for c in self.verb.children
+                    if c.i > self.verb.i
+                )
+                and other.i - self.verb.i <= 2
+                and other.tag == self.verb.tag
             ):
-                if other.i - self.verb.i <= 2 and other.tag == self.verb.tag:
-                    found += other.kids("dobj")
+                found += other.kids("dobj")
         return sorted(found, key=lambda word: word.i)
 
     def frame(self, choices: tuple[str, ...]) -> Frame | None:
@@ -200,11 +208,16 @@ class _Clause:
             elif word.dep == "dative" and word.pos != "ADP":
                 adjuncts.append(Argument(word, self._phrase(word, **options)))
             elif word.dep in ("ccomp", "xcomp"):
-                if word.i > self.verb.i or stance.reports(self.verb):
+                if not stance.stands_apart(word):
                     direct.append(self._clause(word))
             elif word.dep == "advmod" and self._inside_relation(word, relation):
-                if stance.is_essential(word) or (
-                    "without adverbs" not in choices and word.form not in _CONNECTIVES - {"also"}
+                if (
+                    stance.is_essential(word)
+                    or word.form in _EXTENTS
+                    or (
+                        "without adverbs" not in choices
+                        and word.form not in _CONNECTIVES - {"also"}
+                    )
                 ):
                     relation += word.subtree()
             elif adjunct := self._adjunct(word, choices, options):
@@ -317,6 +330,8 @@ class _Clause:
                 return None
         elif word.dep not in ("prep", "agent", "dative", "npadvmod"):
             return None
+        elif word.dep == "npadvmod" and set_off(word) and role(word) == Label.OTHER:
+            return None  # "..., sir"
         words = phrase(word, **options)
         clause = False
         if word.dep in ("prep", "agent"):

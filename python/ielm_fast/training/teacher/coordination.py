@@ -80,11 +80,10 @@ def _joint(first: Word) -> bool:
 def _extent(item: Word, items: list[Word]) -> tuple[int, ...]:
     """An item's own words, without those that the whole list shares."""
     shared = item.kids("conj", "cc", "preconj", "case")
-    if item is items[0]:
-        if not any(
-            other.kid("det", "poss", "nummod") or other.pos == "PROPN" for other in items[1:]
-        ):
-            shared += item.kids("det", "poss", "predet")
+    if item is items[0] and not any(
+        other.kid("det", "poss", "nummod") or other.pos == "PROPN" for other in items[1:]
+    ):
+        shared += item.kids("det", "poss", "predet")
     following = next((other.i for other in items if other.i > item.i), len(item.sentence))
     return tidy((i for i in item.subtree(shared) if i < following), item.sentence)
 

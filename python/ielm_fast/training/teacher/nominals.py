@@ -17,9 +17,7 @@ def nominal_frames(word: Word) -> Iterator[Frame]:
     head = word.head
     if word.dep == "appos" and word.i > head.i and head.pos in NOMINAL:
         yield from _appositive(word)
-    elif (
-        word.dep in ("compound", "nmod") and head.entity == "PERSON" and not word.entity == "PERSON"
-    ):
+    elif word.dep in ("compound", "nmod") and head.entity == "PERSON" and word.entity != "PERSON":
         yield from _title(word)
     elif word.dep == "case" and head.dep == "poss" and head.head.pos == "NOUN":
         if head.pos == "PRON" or head.entity in ("DATE", "TIME"):
@@ -65,6 +63,10 @@ def _appositive(word: Word) -> Iterator[Frame]:
         or word.entity == "DATE" != head.entity
     ):
         return
+    if second.words and word.sentence[second.words[0]].neighbour(-1) == "(" and not word.kid("det"):
+        initials = "".join(word.sentence[index].form[:1] for index in first.words)
+        if not (word.text.isupper() and word.form[:2] in initials):
+            return  # brackets hold units, codes and sources more often than other names
     if word.pos == "PROPN" and head.pos != "PROPN" and not word.kid("det"):
         first, second = second, first  # the name is the subject
     yield Frame(word, "appositive", first, (), second, implied=copula(first.head))

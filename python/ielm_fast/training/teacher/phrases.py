@@ -96,7 +96,7 @@ def tidy(indices: Iterable[int], sentence: list[Word]) -> tuple[int, ...]:
 
 def _hangs(word: Word, before: bool, after: bool) -> bool:
     kind = spelling(word.form)
-    if kind in (Spelling.SEPARATOR, Spelling.QUESTION_MARK):
+    if kind in (Spelling.SEPARATOR, Spelling.FULL_STOP, Spelling.QUESTION_MARK):
         return not (before and after)
     if kind == Spelling.OPENING or word.tag == "``":
         return not after
@@ -144,7 +144,7 @@ def tags(sentence: list[Word]) -> list[Tag]:
                 continue
             for index in complement(word)[0]:
                 found[index] = Tag.PREPOSITION
-            if on_noun and not found[word.i - 1] == Tag.PREPOSITION:
+            if on_noun and found[word.i - 1] != Tag.PREPOSITION:
                 found[word.i] = Tag.PHRASE_TAIL
         elif word.dep == "advmod" and word.head.pos in VERBAL:
             found[word.i] = Tag.ADVERB

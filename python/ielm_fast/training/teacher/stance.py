@@ -56,6 +56,15 @@ def reports(verb: Word) -> bool:
     return verb.lemma in _REPORTING
 
 
+def stands_apart(clause: Word) -> bool:
+    """The parser also joins two main clauses by making the first a complement of the second."""
+    verb = clause.head
+    if clause.dep != "ccomp" or clause.i > verb.i:
+        return False
+    between = clause.sentence[clause.subtree()[-1] : verb.i]
+    return not reports(verb) or any(word.form == ";" for word in between)
+
+
 def is_essential(adverb: Word) -> bool:
     """Whether a claim without this adverb would say something else."""
     return adverb.form in _HEDGES or adverb.form in _NEAR_NEGATIVES or adverb.form in _NEGATIVES
@@ -91,7 +100,7 @@ def stance_of(frame: Frame) -> Stance:
         stance.weaken("possible")
     below = anchor
     for word in anchor.lineage():
-        if word.pos in VERBAL and _governs(word, below):
+        if word.pos in VERBAL and (below is word or not stands_apart(below)):
             _read_modifiers(word, below, stance)
         if word.dep == "relcl" and set_off(word):
             break
@@ -108,13 +117,6 @@ def _negative(head: Word) -> bool:
     return head.form in _NEGATIVES or any(
         c.form in _NEGATIVES or (c.dep == "neg" and c.neighbour(1) not in ("only", "just"))
         for c in head.kids("det", "preconj", "neg")
-    )
-
-
-def _governs(word: Word, below: Word) -> bool:
-    """Whether the modifiers of `word` reach down to `below`, its child or itself."""
-    return not (
-        below is not word and below.dep == "ccomp" and below.i < word.i and not reports(word)
     )
 
 
@@ -174,8 +176,8 @@ def _read_embedding(clause: Word, stance: Stance) -> None:
         c.tag == "WP" and c.dep == "nsubj" for c in clause.children
     ):
         stance.weaken("question")
-    if clause.dep == "pcomp" or (clause.dep == "ccomp" and clause.i < head.i and not reports(head)):
-        return  # the parser also joins two main clauses this way
+    if clause.dep == "pcomp" or stands_apart(clause):
+        return
     if (
         any(c.form in ("so", "such") for c in head.kids("advmod", "amod", "predet"))
         and head.pos not in VERBAL

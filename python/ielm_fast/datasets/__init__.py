@@ -1,0 +1,35 @@
+"""Readers for the public data sets that the factual models are trained and scored on."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from ielm_fast.errors import InputError
+from ielm_fast.files import text_lines
+
+
+def locate(data: Path, folder: str, name: str, origin: str) -> Path:
+    """A data set's file, gzipped or not, in `data` or its subfolder."""
+    for path in (data / folder / name, data / name):
+        for candidate in (path, path.with_name(f"{name}.gz")):
+            if candidate.is_file():
+                return candidate
+    raise InputError(f"{name} is not in {data / folder}: get it from {origin}")
+
+
+def json_records(path: Path) -> Iterator[Any]:
+    for number, line in enumerate(text_lines(path), 1):
+        if line.strip():
+            try:
+                yield json.loads(line)
+            except ValueError as error:
+                raise InputError(f"{path}, line {number}: it is not JSON ({error})") from error
+
+
+def json_file(path: Path) -> Any:
+    text = "".join(text_lines(path))
+    try:
+        return json.loads(text)
+    except ValueError as error:
+        raise InputError(f"{path} is not JSON: {error}") from error

@@ -1,0 +1,53 @@
+"""The folder of a built data set: its documents, its gold, and its statistics."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from ielm_fast.datasets import json_file, json_records
+from ielm_fast.errors import InputError
+from ielm_fast.files import write_json
+from ielm_fast.records import Document
+
+FORMAT = 1
+CARD, DOCUMENTS = "dataset.json", "documents.jsonl"
+
+
+def begin(folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / CARD).unlink(missing_ok=True)  # it is written last, and marks a whole data set
+
+
+def finish(folder: Path, name: str, statistics: dict[str, Any]) -> dict[str, Any]:
+    write_json(folder / CARD, {"format": FORMAT, "name": name, **statistics}, indent=2)
+    return statistics
+
+
+def card(folder: Path, name: str) -> dict[str, Any]:
+    stored = json_file(folder / CARD) if (folder / CARD).is_file() else {}
+    if stored.get("name") != name:
+        raise InputError(f"{folder} does not hold {name}: make it with ielm kb dataset {name}")
+    if stored["format"] != FORMAT:
+        raise InputError(
+            f"{folder} has data set format {stored['format']}, and this version reads {FORMAT}"
+        )
+    return dict(stored)
+
+
+def documents(folder: Path) -> Iterator[Document]:
+    return (Document(record["text"], record["id"]) for record in json_records(folder / DOCUMENTS))
+
+
+@contextmanager
+def database() -> Iterator[tuple[duckdb.DuckDBPyConnection, Path]]:
+    """A connection that spills to disk, and a folder for scratch files."""
+    with (
+        tempfile.TemporaryDirectory(prefix="ielm-") as scratch,
+        duckdb.connect(config={"memory_limit": "2GB", "temp_directory": scratch}) as connection,
+    ):
+        connection.execute("SET enable_progress_bar = false")
+        yield connection, Path(scratch)

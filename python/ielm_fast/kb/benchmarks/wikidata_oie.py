@@ -1,0 +1,140 @@
+"""Wikidata-OIE: Wikipedia's sentences, aligned with Wikidata's claims by distant supervision."""
+
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import permutations
+from pathlib import Path
+from typing import Any
+
+from ielm_fast.config import Settings
+from ielm_fast.corpus.export.sql import literal
+from ielm_fast.errors import InputError
+from ielm_fast.files import replacing
+from ielm_fast.kb.benchmarks import folder as files
+from ielm_fast.kb.facts import FactExtractor
+from ielm_fast.kb.linker import Linker, Spot
+from ielm_fast.kb.store import KnowledgeBase
+from ielm_fast.records import Document, Span
+from ielm_fast.rows import json_lines
+from ielm_fast.scoring.overlap import measures
+from ielm_fast.text.sentences import encodable, split_sentences
+
+NAME = "wikidata-oie"
+GOLD, HELD_OUT = "gold.jsonl", "held-out.jsonl"
+# Properties about Wikimedia's own pages, and not about the world.
+AUXILIARY = frozenset(
+    """P301 P360 P460 P901 P910 P971 P1151 P1204 P1423 P1424 P1464 P1465 P1753 P1754 P1791 P1792
+    P1889 P2354 P2959 P3876 P4224 P5008 P5125 P6104 P7084 P7867 P8989""".split()
+)
+_COLUMNS = {
+    **dict.fromkeys(["doc_id", "predicate", "subject_id", "object_id"], "VARCHAR"),
+    **dict.fromkeys(["subject_span", "object_span"], "BIGINT[]"),
+}
+
+
+def build(
+    documents: Iterable[Document], kb: KnowledgeBase, out: Path, hold_out: int = 3000
+) -> dict[str, Any]:
+    """One document in `hold_out` is set apart for learning the mapping: 2,000 of Wikipedia's."""
+    linker, count = Linker(kb, "prior"), 0
+    files.begin(out)
+    with (
+        replacing(out / files.DOCUMENTS) as texts,
+        replacing(out / HELD_OUT) as held,
+        replacing(out / GOLD) as gold,
+    ):
+        for document in documents:
+            line = json_lines([{"id": document.id, "text": encodable(document.text)}])
+            if zlib.crc32(document.id.encode()) % hold_out == 0:
+                held.write(line)
+            else:
+                texts.write(line)
+                gold.write(json_lines(_align(document, linker)))
+                count += 1
+    with files.database() as (database, _):
+        ((triples, arguments, predicates),) = database.execute(
+            "SELECT count(*) // 2, count(DISTINCT id), count(DISTINCT predicate) FROM "
+            f"(SELECT unnest([subject_id, object_id]) AS id, predicate FROM {_table(out / GOLD)})"
+        ).fetchall()
+    statistics = {
+        "triples": triples,
+        "arguments": arguments,
+        "predicates": predicates,
+        "documents": count,
+    }
+    return files.finish(out, NAME, statistics | {"kb": kb.meta["revision"]})
+
+
+def _align(document: Document, linker: Linker) -> Iterator[dict[str, Any]]:
+    for start, end in split_sentences(document.text):
+        for subject, object_ in permutations(
+            _spots(linker, encodable(document.text[start:end]), start), 2
+        ):
+            for predicate in linker.kb.properties(subject.id, object_.id):
+                if predicate not in AUXILIARY and subject.id != object_.id:
+                    yield _row(document.id, predicate, subject, object_)
+
+
+def score(
+    data: Path, kb: Path, schema: str, settings: Settings, learned: bool, least: int = 0
+) -> dict[str, Any]:
+    """The paper's exact match: the predicate, and both arguments' entities and spans.
+
+    An argument is linked by the dictionary that built the gold. `least` is the relation filter.
+    """
+    linker = Linker(KnowledgeBase(kb), "prior")
+    if files.card(data, NAME)["kb"] != linker.kb.meta["revision"]:
+        raise InputError(f"{data} was built with another knowledge base than {kb}")
+    extractor = FactExtractor(
+        schema, learned=learned, **vars(replace(settings, resolve_pronouns=False))
+    )
+    with files.database() as (database, scratch):
+        with (scratch / "predicted").open("wb") as file:
+            for piece in extractor.stream(files.documents(data)):
+                for fact in piece.rows:
+                    spots = _spots(linker, fact.sentence, fact.sentence_start)
+                    subject, object_ = (
+                        _longest(spots, s[0]) for s in (fact.subject_spans, fact.object_spans)
+                    )
+                    if subject and object_:
+                        file.write(
+                            json_lines(
+                                [
+                                    _row(fact.doc_id, fact.predicate, subject, object_)
+                                    | {"phrase": fact.phrase}
+                                ]
+                            )
+                        )
+        ((right, predicted, gold),) = database.execute(
+            f"""WITH gold AS (SELECT DISTINCT * FROM {_table(data / GOLD)}),
+            found AS (FROM {_table(scratch / "predicted", phrase="VARCHAR")}),
+            predicted AS (SELECT DISTINCT * EXCLUDE phrase FROM found WHERE phrase IS
+                NULL OR phrase IN (
+                SELECT phrase FROM found GROUP BY ALL HAVING count(*) >= {int(least)}))
+            SELECT (SELECT count(*) FROM (FROM gold INTERSECT FROM predicted)),
+                (SELECT count(*) FROM predicted), (SELECT count(*) FROM gold)"""
+        ).fetchall()
+    return measures(right, predicted, right, gold) | {
+        "predictions": predicted,
+        "gold": gold,
+        "signature": extractor.signature,
+    }
+
+
+def _spots(linker: Linker, sentence: str, offset: int) -> list[Spot]:
+    return [Spot(offset + start, offset + end, id_) for start, end, id_ in linker.spot(sentence)]
+
+
+def _longest(spots: Sequence[Spot], span: Span) -> Spot | None:
+    inside = [spot for spot in spots if spot.start < span[1] and span[0] < spot.end]
+    return max(inside, key=lambda spot: spot.end - spot.start, default=None)
+
+
+def _row(document: str, predicate: str, subject: Spot, object_: Spot) -> dict[str, Any]:
+    values = (document, predicate, subject.id, object_.id, subject[:2], object_[:2])
+    return dict(zip(_COLUMNS, values, strict=True))
+
+
+def _table(path: Path, **more: str) -> str:
+    return f"read_json({literal(path)}, format = 'newline_delimited', columns = {_COLUMNS | more})"

@@ -1,0 +1,142 @@
+"""Links a name to an entity of a knowledge base, or to none."""
+
+import json
+import math
+import re
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from ielm_fast.entities.tagger import SHIPPED
+from ielm_fast.kb.store import ANCHOR, TITLE, KnowledgeBase
+from ielm_fast.models import folder
+
+Method = Literal["context", "prior"]
+Features = dict[str, float]
+
+WEIGHTS = "linker.json"
+_WORD = re.compile(r"[\u3400-\u9fff]{2}|[^\W\d_]{3,}")
+_SPOT_WORD = re.compile(r"\w[\w&.'’-]*\w|\w")
+_MOST_SPOT_WORDS = 8
+_NEARBY, _FAR = 150, 1500  # characters on each side of a name
+# What a kind that agrees or disagrees adds to the log-odds. The data that the other weights are
+# fitted on has no kinds, so these are set and not fitted.
+_SAME_KIND, _OTHER_KIND = 1.0, -4.0
+_COMMONEST = 1996  # where the words of the vocabulary start, in order of frequency
+
+
+class Spot(NamedTuple):
+    start: int
+    end: int
+    id: str
+
+
+class _Profile(NamedTuple):
+    kind: str | None
+    links: int
+    title: frozenset[str]
+    terms: dict[str, float]  # of unit length
+
+
+class Linker:
+    """`prior` is the paper's dictionary: the entity that a name most often links to.
+
+    `context` also weighs the words around the name and its kind, and may answer None (NIL).
+    """
+
+    def __init__(
+        self,
+        kb: KnowledgeBase,
+        method: Method = "context",
+        weights: Mapping[str, float] | None = None,
+    ) -> None:
+        self.kb, self._method = kb, method
+        self._weights = json.loads((SHIPPED / WEIGHTS).read_bytes()) if weights is None else weights
+        ranks = enumerate(folder.read_lexicon(folder.SHIPPED).pieces[_COMMONEST:])
+        self._rarity = {word: math.log(1 + rank / 100) for rank, word in ranks}
+        self._unseen = max(self._rarity.values())
+        self._profile = lru_cache(50_000)(self._load_profile)
+        self._terms_in = lru_cache(64)(self._terms)
+
+    def link(self, name: str, text: str = "", at: int = 0, kind: str | None = None) -> str | None:
+        """The entity's id, for a name that stands at offset `at` of `text`."""
+        if self._method == "prior":
+            return next((candidate.id for candidate in self.kb.candidates(name)), None)
+        best, best_score = None, 0.0  # NIL's
+        for id_, features in self.features(name, text, at):
+            score = sum(self._weights[feature] * value for feature, value in features.items())
+            known = self._profile(id_).kind
+            # Countries and cities act as organisations, and those lend their names to places.
+            if known and kind in ("PER", "ORG", "LOC"):
+                score += (
+                    _SAME_KIND if kind == known else _OTHER_KIND if "PER" in (kind, known) else 0
+                )
+            if score > best_score:
+                best, best_score = id_, score
+        return best
+
+    def features(self, name: str, text: str, at: int) -> Iterator[tuple[str, Features]]:
+        candidates = self.kb.candidates(name)
+        if not candidates:
+            return
+        own = frozenset(_WORD.findall(name.lower()))
+        near = self._terms(text[max(0, at - _NEARBY) : at + len(name) + _NEARBY])
+        # Whole blocks, so that neighbouring names share the work.
+        block = at // _FAR * _FAR
+        far = self._terms_in(text[max(0, block - _FAR) : block + 2 * _FAR])
+        total = sum(candidate.links + 0.5 for candidate in candidates)
+        profiles = [self._profile(candidate.id) for candidate in candidates]
+        likeness = [
+            [
+                sum(terms[t] * profile.terms[t] for t in terms.keys() & profile.terms.keys() - own)
+                for terms in (near, far)
+            ]
+            for profile in profiles
+        ]
+        most = max(max(sum(pair) for pair in likeness), 1e-9)
+        for candidate, profile, (close, wide) in zip(candidates, profiles, likeness, strict=True):
+            extra = profile.title - own  # such as "Tasmania" in "Perth, Tasmania"
+            seen = sum(word in far for word in extra) / max(len(extra), 1)
+            yield candidate.id, {
+                "bias": 1.0,
+                "prior": math.log((candidate.links + 0.5) / total),
+                "links": math.log1p(min(candidate.links, 20)),
+                "popularity": math.log1p(min(profile.links, 50)),
+                "title": candidate.standing == TITLE,
+                "anchor only": candidate.standing == ANCHOR,
+                "longer title": bool(extra),
+                "title in context": seen,
+                "title nearby": sum(word in near for word in extra) / max(len(extra), 1),
+                "near": math.sqrt(close),
+                "far": math.sqrt(wide),
+                "likest": (close + wide + 1e-9) / (most + 1e-9),
+            }  # fmt: skip
+
+    def spot(self, text: str) -> list[Spot]:
+        """The longest name of the dictionary at each capital, with its likeliest entity."""
+        words, spots, done = list(_SPOT_WORD.finditer(text)), [], 0
+        for index, word in enumerate(words):
+            if word.start() < done or not word[0][0].isupper():
+                continue
+            for last in reversed(words[index : index + _MOST_SPOT_WORDS]):
+                name = text[word.start() : last.end()]
+                name = name.removesuffix("'s").removesuffix("’s")
+                common = self._rarity.get(name.lower(), 1) < 0.7 and not name.isupper()
+                if not common and (found := self.kb.candidates(name)):
+                    done = word.start() + len(name)
+                    spots.append(Spot(word.start(), done, found[0].id))
+                    break
+        return spots
+
+    def _terms(self, text: str) -> dict[str, float]:
+        terms = {word: self._rarity.get(word, self._unseen) for word in _WORD.findall(text.lower())}
+        length = math.hypot(*terms.values()) or 1
+        return {word: weight / length for word, weight in terms.items()}
+
+    def _load_profile(self, id_: str) -> _Profile:
+        entity = self.kb.entity(id_)
+        assert entity
+        title = frozenset(_WORD.findall(entity.title.lower()))
+        return _Profile(
+            entity.kind, entity.links, title, self._terms(f"{entity.title} {entity.context}")
+        )

@@ -1,0 +1,39 @@
+"""Tells countries from states and cities, as TAC's slots do."""
+
+from functools import cache
+
+from ielm_fast.kb.store import key_of
+
+_COUNTRIES = """america, u.s., u.s, us, usa, u.s.a., uk, u.k., britain, great britain,
+    england, scotland,
+    wales, northern ireland, russia, soviet union, ussr, turkey, korea, holland, burma, persia,
+    prussia, yugoslavia, czechoslovakia, ivory coast, macedonia, palestine, kosovo"""
+_LEVELS = ("State", "Province", "Land", "Territory", "Autonomous region")
+
+
+@cache
+def _levels() -> dict[str, str]:
+    import pycountry
+
+    levels = {
+        key_of(part.name.removesuffix(" Sheng")): "STATE"
+        for part in pycountry.subdivisions
+        # Elsewhere a province is as a rule named after its city.
+        if part.type in _LEVELS and part.country_code in ("US", "CA", "AU", "IN", "CN", "ZA", "PK")
+    }
+    for country in pycountry.countries:
+        for name in (
+            country.name,
+            getattr(country, "common_name", ""),
+            getattr(country, "official_name", ""),
+        ):
+            levels[key_of(name)] = "COUNTRY"
+    return levels | {name.strip(): "COUNTRY" for name in _COUNTRIES.split(",")}
+
+
+def level_of(place: str) -> str:
+    """COUNTRY or STATE by ISO 3166's names, and otherwise CITY."""
+    key = key_of(place)
+    return _levels().get(
+        key, "STATE" if key.endswith((" province", " state", " oblast", " prefecture")) else "CITY"
+    )

@@ -1,0 +1,94 @@
+"""A schema: predicates, the kinds of their arguments, and the phrases that express them."""
+
+import json
+import os
+import tomllib
+from dataclasses import asdict, dataclass, field, fields
+from pathlib import Path
+from typing import Any, Self
+
+from ielm_fast.entities.mentions import KINDS
+from ielm_fast.errors import InputError
+from ielm_fast.files import replacing, text_lines
+
+FORMAT = 1
+FOLDER = Path(__file__).parent / "schemas"
+PLACES = ("COUNTRY", "STATE", "CITY")  # each is a LOC
+_ALL_KINDS = (*KINDS, *PLACES, "NOUN")
+
+
+@dataclass
+class Predicate:
+    subject: list[str] = field(default_factory=list)  # kinds; with none, anything fits
+    object: list[str] = field(default_factory=list)
+    phrases: list[str] = field(default_factory=list)  # "subject PHRASE object"
+    inverse: list[str] = field(default_factory=list)  # "object PHRASE subject"
+    learned: list[str] = field(
+        default_factory=list
+    )  # the entity model's relations; "-" inverts one
+    description: str = ""
+
+
+@dataclass
+class Schema:
+    predicates: dict[str, Predicate]
+    note: str = ""
+
+    @classmethod
+    def load(cls, name: str | os.PathLike[str]) -> Self:
+        """A shipped schema by its name, or a TOML or JSON file."""
+        shipped = {path.stem: path for path in FOLDER.glob("*.toml")}
+        path = shipped.get(os.fspath(name), Path(name))
+        if not path.is_file():
+            raise InputError(
+                f"the schema {name} is no file, and none of {', '.join(sorted(shipped))}"
+            )
+        text = "".join(text_lines(path))
+        try:
+            stored = json.loads(text) if path.suffix.lower() == ".json" else tomllib.loads(text)
+            if not isinstance(stored, dict):
+                raise ValueError("it must name predicates and their phrases")
+            if (found := stored.pop("format", FORMAT)) != FORMAT:
+                raise ValueError(f"it has schema format {found}, and this version reads {FORMAT}")
+            note = str(stored.pop("note", ""))
+            given = stored.get("predicates", stored)
+            if not isinstance(given, dict) or not given:
+                raise ValueError("it names no predicates")
+            return cls({key: _predicate(key, value) for key, value in given.items()}, note)
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"{path}: {error}") from error
+
+    def save(self, path: Path) -> None:
+        """As TOML, whose strings are JSON's."""
+        lines = [f"format = {FORMAT}", f"note = {_toml(self.note)}"]
+        for name, predicate in self.predicates.items():
+            lines += ["", f"[predicates.{_toml(name)}]"]
+            lines += [
+                f"{key} = {_toml(value)}" for key, value in asdict(predicate).items() if value
+            ]
+        with replacing(path) as file:
+            file.write("\n".join([*lines, ""]).encode())
+
+
+def _toml(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _predicate(name: str, given: Any) -> Predicate:
+    given = given if isinstance(given, dict) else {"phrases": given}
+    known = [item.name for item in fields(Predicate)]
+    own: dict[str, Any] = {}
+    for key, value in given.items():
+        if key not in known:
+            raise ValueError(f"{name} has {key!r}, which is none of {', '.join(known)}")
+        values = value if isinstance(value, list) else [value]
+        if not all(isinstance(item, str) for item in values):
+            raise ValueError(f"{name}: {key} must be text, or a list of it")
+        if key in ("subject", "object"):
+            values = [kind.upper() for kind in values]
+            if unknown := set(values) - set(_ALL_KINDS):
+                raise ValueError(
+                    f"{name}: the kind {min(unknown)} is none of {', '.join(_ALL_KINDS)}"
+                )
+        own[key] = " ".join(values) if key == "description" else values
+    return Predicate(**own)

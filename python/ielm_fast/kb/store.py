@@ -1,0 +1,105 @@
+"""A knowledge base: one SQLite file, opened read-only."""
+
+import json
+import os
+import sqlite3
+import threading
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ielm_fast.errors import InputError
+from ielm_fast.text.words import canonical
+
+FORMAT = 1
+FILE = "kb.sqlite"
+TABLES = """
+CREATE TABLE meta (name TEXT PRIMARY KEY, value TEXT);
+CREATE TABLE entities (
+    id TEXT PRIMARY KEY, title TEXT, kind TEXT, labels TEXT, links INTEGER, context TEXT);
+CREATE TABLE names (
+    key TEXT, entity TEXT, links INTEGER, standing INTEGER, PRIMARY KEY (key, entity))
+        WITHOUT ROWID;
+CREATE TABLE claims (
+    subject TEXT, object TEXT, property TEXT, PRIMARY KEY (subject, object, property))
+        WITHOUT ROWID;
+CREATE TABLE titles (title TEXT PRIMARY KEY, entity TEXT) WITHOUT ROWID;
+"""
+# A name's standing: only ever a link's text; an alias, a redirect or a title's first part; a title.
+ANCHOR, ALIAS, TITLE = range(3)
+MOST_CANDIDATES = 30
+
+
+class Candidate(NamedTuple):
+    id: str
+    links: int  # how often this name links to it
+    standing: int
+
+
+class Entity(NamedTuple):
+    id: str
+    title: str
+    kind: str | None  # PER, ORG, LOC, or None if unknown
+    labels: dict[str, str]  # by language
+    links: int  # to it, under any name
+    context: str  # its description, its article's opening, and text around some links to it
+
+
+def key_of(name: str) -> str:
+    """Names are equal apart from letter case, accents, spacing and a leading "the"."""
+    return " ".join(canonical(name).split()).removeprefix("the ")
+
+
+def title_of(target: str) -> str:
+    """A link's target as Wikipedia spells the title."""
+    title = " ".join(target.partition("#")[0].replace("_", " ").split()).lstrip(":")
+    return title[:1].upper() + title[1:]
+
+
+class KnowledgeBase:
+    """Safe to share between threads. Nothing is loaded until it is asked for."""
+
+    def __init__(self, folder: str | os.PathLike[str]) -> None:
+        path = Path(folder, FILE)
+        if not path.is_file():
+            raise InputError(f"{folder} is not a knowledge base: make one with ielm kb build")
+        self._lock = threading.Lock()
+        try:
+            uri = f"{path.resolve().as_uri()}?immutable=1"
+            self._database = sqlite3.connect(uri, uri=True, check_same_thread=False)
+            if (found := self._rows("PRAGMA user_version")[0][0]) != FORMAT:
+                raise InputError(
+                    f"{folder} has store format {found}, and this version reads {FORMAT}"
+                )
+            self._rows("PRAGMA mmap_size = 2000000000")
+            self.meta = {
+                name: json.loads(value) for name, value in self._rows("SELECT * FROM meta")
+            }
+        except sqlite3.Error as error:
+            raise InputError(f"{path} is damaged: {error}") from error
+
+    def candidates(self, name: str) -> list[Candidate]:
+        """The entities with this name, the most linked first."""
+        query = (
+            "SELECT entity, links, standing FROM names WHERE key = ? "
+            f"ORDER BY links DESC, standing DESC, length(entity), entity LIMIT {MOST_CANDIDATES}"
+        )
+        return list(map(Candidate._make, self._rows(query, key_of(name))))
+
+    def entity(self, id: str) -> Entity | None:
+        for row in self._rows("SELECT * FROM entities WHERE id = ?", id):
+            return Entity(row[0], row[1], row[2], json.loads(row[3] or "{}"), row[4], row[5])
+        return None
+
+    def by_title(self, title: str) -> str | None:
+        """The entity of an English Wikipedia article or redirect."""
+        rows = self._rows("SELECT entity FROM titles WHERE title = ?", title_of(title))
+        return rows[0][0] if rows else None
+
+    def properties(self, subject: str, object_: str) -> list[str]:
+        """The claims that lead from one entity to another, or to a date such as 1815-12-10."""
+        query = "SELECT property FROM claims WHERE subject = ? AND object = ?"
+        return [name for (name,) in self._rows(query, subject, object_)]
+
+    def _rows(self, query: str, *values: str) -> list[Any]:
+        with self._lock:
+            return self._database.execute(query, values).fetchall()

@@ -1,0 +1,73 @@
+"""The official measure of TAC KBP 2013 slot filling (SFScore 1.4.1)."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from ielm_fast.errors import InputError
+from ielm_fast.scoring.overlap import measures
+from ielm_fast.scoring.tuples import tabbed_rows
+
+SINGLE_VALUED = frozenset(
+    """per:date_of_birth per:age per:country_of_birth per:stateorprovince_of_birth per:city_of_birth
+    per:date_of_death per:country_of_death per:stateorprovince_of_death per:city_of_death
+    per:cause_of_death per:religion org:number_of_employees_members org:date_founded
+    org:date_dissolved org:country_of_headquarters org:stateorprovince_of_headquarters
+    org:city_of_headquarters org:website""".split()
+)
+_JUDGMENTS = ("C", "R", "I", "X", "W")  # best first
+
+
+class Answer(NamedTuple):
+    query: str
+    slot: str
+    document: str
+    filler: str
+    offsets: tuple[str, ...] = ()  # of the filler, the entity and the justification
+
+
+class Judged(NamedTuple):
+    answer: Answer
+    judgment: str
+    equivalence: int  # 0 for a class of its own
+
+
+def read_key(path: Path) -> list[Judged]:
+    key = []
+    for number, columns in tabbed_rows(path):
+        if columns[2:3] == ["NIL"]:
+            continue
+        if len(columns) != 12 or not columns[11].isdecimal() or columns[10] not in _JUDGMENTS:
+            raise InputError(
+                f"{path}, line {number}: a key has 12 columns, ending in a judgment and a class"
+            )
+        query, _, slot = columns[1].replace(",", "/").partition(":")
+        answer = Answer(query, slot, columns[2], columns[3].strip(), tuple(columns[4:7]))
+        key.append(Judged(answer, columns[10], int(columns[11])))
+    return key
+
+
+def score(key: Iterable[Judged], answers: Iterable[Answer], offsets: int = 3) -> dict[str, float]:
+    """Every slot of the key counts, answered or not. So many `offsets` fields must match."""
+    judged: dict[Answer, tuple[str, int]] = {}
+    merged: dict[tuple[str, str, int], int] = {}
+    for number, (answer, judgment, equivalence) in enumerate(key):
+        answer = answer._replace(offsets=answer.offsets[:offsets])
+        own = equivalence or 10**9 + number
+        if answer in judged:  # the best judgment stands, and the two classes become the lower
+            before, other = judged[answer]
+            if {before, judgment} <= {"C", "R"}:
+                merged[*answer[:2], max(own, other)] = min(own, other)
+            judgment, own = min(
+                (before, other), (judgment, own), key=lambda j: (_JUDGMENTS.index(j[0]), j[1])
+            )
+        judged[answer] = judgment, own
+    right = {a: (j, merged.get((*a[:2], c), c)) for a, (j, c) in judged.items() if j in ("C", "R")}
+    classes = defaultdict(set)
+    for answer, (judgment, equivalence) in right.items():
+        classes[*answer[:2], judgment].add(equivalence)
+    wanted = sum(1 if slot in SINGLE_VALUED else len(own) for (_, slot, _), own in classes.items())
+    given = [answer._replace(offsets=answer.offsets[:offsets]) for answer in answers]
+    found = len({(*answer[:2], right[answer][1]) for answer in given if answer in right})
+    return measures(found, len(given), found, wanted)

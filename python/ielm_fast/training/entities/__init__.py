@@ -1,0 +1,1 @@
+"""Trains the entity model, and fits the small models that work on its mentions."""

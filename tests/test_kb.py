@@ -1,0 +1,241 @@
+import json
+import pickle
+import sqlite3
+from pathlib import Path
+
+import pytest
+
+from ielm_fast import Extractor, IelmError, extract
+from ielm_fast.kb import FactExtractor, KnowledgeBase, Linker, phrases
+from ielm_fast.kb.build import build
+from ielm_fast.kb.schema import Schema
+from ielm_fast.scoring import slots
+from tiny_dumps import wikidata, wikipedia
+
+
+def shown(facts):
+    return sorted(map(str, facts))
+
+
+def test_the_store_joins_both_dumps(kb):
+    store = KnowledgeBase(kb)
+    assert [(c.id, c.links) for c in store.candidates("PERTH")] == [("Q10", 3), ("Q11", 1)]
+    assert store.candidates("珀斯")[0].id == store.by_title("perth_City") == "Q10"
+    assert [store.entity(id_).kind for id_ in ("Q1", "Q10", "Q12")] == ["PER", "LOC", "ORG"]
+    assert "River Tay" in store.entity("Q11").context
+    assert store.properties("Q1", "Q11") == ["P19"]
+
+
+def test_real_dumps(data, tmp_path):
+    files = list((data / "wikidata").glob("*.json.*"))
+    store = build([*files, data / "mediawiki_xml/enwiki-table-markup.xml.bz2"], tmp_path)
+    assert store.candidates("Douglas Noel Adams")[0].id == "Q42"
+    assert store.properties("Q42", "1952-03-11") == ["P569"]
+    assert store.entity(store.by_title("Angola")).labels["zh"] == "安哥拉"
+
+
+def test_the_linker_weighs_context_and_kind(kb):
+    prior, context = (Linker(KnowledgeBase(kb), method) for method in ("prior", "context"))
+    text = "Perth lies on the River Tay, in Scotland."
+    assert (prior.link("Perth", text), context.link("Perth", text)) == ("Q10", "Q11")
+    assert context.link("Perth", "Perth has beaches on the Indian Ocean.") == "Q10"
+    assert context.link("Korva", "Korva spoke.", kind="PER") is context.link("Oslo") is None
+    assert [spot.id for spot in prior.spot("The town of Perth City hired Mara Lind's son.")] == [
+        "Q10",
+        "Q1",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        (
+            "a.csv",
+            "\ufeffOur firms\r\nID;Name;Aliases;Type\r\n007;Korva Ltd;Korva|KV;company\r\n;\r\n",
+        ),
+        ("a.jsonl", '{"id": "007", "name": "Korva Ltd", "aliases": ["Korva"], "type": "ORG"}\n'),
+    ],
+)
+def test_a_list_of_ones_own_entities(ielm, name, content):
+    Path(name).write_text(content, newline="")
+    assert "entities" in ielm("kb", "build", name, "--out", "kb").stdout
+    Path("a.txt").write_text("Mara Lind founded Korva.")
+    rows = ielm("kb", "facts", "a.txt", "--schema", "tac2013", "--kb", "kb").rows
+    assert ("org:founded_by", "007", None) in [
+        (r["predicate"], r["subject_id"], r["object_id"]) for r in rows
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.json", wikidata()[:-2], "closing ] is missing"),
+        ("a.json", wikidata()[:400], "line 3 is not a Wikidata entity"),
+        ("a.xml", wikipedia()[:-30], "cut short"),
+        ("a.csv", "id,name\n1,A\n1,B", "line 3: the id 1"),
+        ("a.csv", "id,name\n", "no entity"),
+        ("a.txt", "A", "is not a Wikipedia dump"),
+    ],
+    ids=lambda value: value[:12],
+)
+def test_a_bad_source_leaves_no_store(ielm, name, content, cause):
+    Path(name).write_text(content)
+    assert cause in ielm("kb", "build", name, "--out", "kb", status=1).stderr
+    assert list(Path("kb").iterdir()) == []
+
+
+def test_a_store_of_an_unknown_version_is_refused(tmp_path):
+    sqlite3.connect(tmp_path / "kb.sqlite").execute("PRAGMA user_version = 9").connection.close()
+    with pytest.raises(IelmError, match="store format 9"):
+        KnowledgeBase(tmp_path)
+
+
+@pytest.mark.parametrize("preset", ["default", "paper"])
+def test_pronouns_and_surnames(preset):
+    text = "Mara Lind teaches chemistry. She owns a vineyard. Lind grows grapes."
+    found = Extractor(preset, resolve_pronouns=True)(text)
+    assert {(t.subject, t.subject_resolved) for t in found} >= {
+        ("She", "Mara Lind"),
+        ("Lind", "Mara Lind"),
+    }
+
+
+def test_what_is_unsure_stays_unresolved():
+    text = "She owns a vineyard. Mara Lind met Jon Lind. Lind grows grapes."
+    assert [t.subject_resolved for t in extract(text, resolve_pronouns=True)] == [None] * 3
+
+
+def test_facts_have_tight_spans_links_and_antecedents(kb):
+    text = (
+        "The chemist Mara Lind studied whisky on the River Tay in Scotland. She was born in Perth."
+    )
+    extractor = pickle.loads(pickle.dumps(FactExtractor("wikidata", kb)))
+    (fact,) = [fact for fact in extractor(text) if fact.predicate == "P19"]
+    assert (text[slice(*fact.subject_spans[0])], fact.subject_resolved) == ("She", "Mara Lind")
+    assert (fact.subject_id, fact.object, fact.object_id, fact.phrase) == (
+        "Q1",
+        "Perth",
+        "Q11",
+        "bear in",
+    )
+
+
+@pytest.mark.parametrize(
+    ("schema", "predicate"),
+    [
+        ("tac2009", "per:place_of_birth"),
+        ("tac2013", "per:country_of_birth"),
+        ("wikidata", "P19"),
+        ("knowledgenet", "PLACE_OF_BIRTH"),
+    ],
+)
+@pytest.mark.parametrize("learned", [True, False])
+def test_each_schema_has_its_own_names(schema, predicate, learned):
+    found = FactExtractor(schema, learned=learned)("Mara Lind was born in Norway.")
+    assert f"(Mara Lind; {predicate}; Norway)" in shown(found)
+    assert "city" not in str(shown(found))
+
+
+def test_the_tac_schemas_have_all_their_slots():
+    assert len(Schema.load("tac2009").predicates) == 42
+    assert len(names := Schema.load("tac2013").predicates) == 41
+    assert len(slots.SINGLE_VALUED & names.keys()) == 18
+
+
+@pytest.fixture(scope="module")
+def tac():
+    return FactExtractor("tac2013")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Mara Lind was not born in Oslo.",
+        "Was Mara Lind born in Oslo?",
+        "If Mara Lind was born in Oslo, the claim fails.",
+        "Reuters denied that Mara Lind was born in Oslo.",
+        "Mara Lind never married Jon Holt.",
+        "Mara Lind may marry Jon Holt.",
+    ],
+)
+def test_what_is_not_asserted_is_no_fact(tac, text):
+    assert tac(text) == []
+
+
+def test_a_reported_fact_keeps_its_source(tac):
+    found = tac("Reuters said that Mara Lind married Jon Holt.")
+    assert {(fact.predicate, fact.attribution) for fact in found} == {("per:spouse", "Reuters")}
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("own.toml", '[predicates.SUPPLIES]\nphrases = ["supplies"]\ninverse = ["is supplied by"]'),
+        ("own.json", '{"SUPPLIES": ["supplies", "delivered"]}'),
+    ],
+)
+def test_a_schema_of_ones_own(tmp_path, name, content):
+    (tmp_path / name).write_text(content)
+    found = FactExtractor(tmp_path / name)(
+        "Korva has regularly supplied the red paint. Korva sells brushes."
+    )
+    assert shown(found) == ["(Korva; SUPPLIES; red paint)"]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("A = [", "own.toml"),
+        ("[A]\nphrase = []", "'phrase'"),
+        ('[A]\nsubject = "CAT"', "CAT"),
+        ("format = 2", "format 2"),
+        ('[A]\nlearned = "P0"', "P0"),
+    ],
+)
+def test_a_bad_schema_is_named(tmp_path, content, cause):
+    (tmp_path / "own.toml").write_text(content)
+    with pytest.raises(IelmError, match=cause):
+        FactExtractor(tmp_path / "own.toml")
+
+
+@pytest.mark.parametrize(
+    ("phrase", "expected"),
+    [
+        ("was also born in", "bear in"),
+        ("is the former president of", "president of"),
+        ("was born in \0 on", "bear on"),
+        ("is", "be"),
+    ],
+)
+def test_normalising(phrase, expected):
+    assert " ".join(phrases.normalise(phrase)) == expected
+
+
+def test_a_mapping_is_learned_from_claims(ielm, dumps, kb):
+    ielm("kb", "map", dumps / "enwiki.xml.bz2", "--kb", kb, "-o", "learned.toml")
+    coach = Schema.load("learned.toml").predicates["P6087"]
+    assert (coach.phrases, coach.subject) == (["coach"], ["PER"])
+
+
+def test_facts_in_a_corpus_run_and_its_exports(ielm, kb):
+    Path("a.txt").write_text("Jon Holt was born in Perth. Holt was born in Perth City.")
+    ielm(
+        "corpus",
+        "run",
+        "a.txt",
+        "--out",
+        "run",
+        "--schema",
+        "knowledgenet",
+        "--kb",
+        kb,
+        "--workers",
+        1,
+    )
+    ielm("corpus", "export", "run", "-o", "a.jsonl", "--merge", "--asserted-only")
+    rows = map(json.loads, Path("a.jsonl").read_text().splitlines())
+    assert [(r["object_id"], r["count"]) for r in rows if r["predicate"] == "PLACE_OF_BIRTH"] == [
+        ("Q10", 2)
+    ]
+    ielm("corpus", "export", "run", "-o", "a.nt")
+    assert "<urn:ielm:relation:PLACE_OF_BIRTH>" in Path("a.nt").read_text()
