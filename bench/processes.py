@@ -14,8 +14,12 @@ _LAUNCH = (
 
 
 def ielm(*arguments):
-    """Runs the command to its end, and gives the peak megabytes of its largest process."""
-    command = [sys.executable, "-S", "-c", _LAUNCH, sys.executable, "-m", "ielm_fast"]
+    return python("-m", "ielm_fast", *arguments)
+
+
+def python(*arguments):
+    """Runs Python to its end, and gives the peak megabytes of its largest process."""
+    command = [sys.executable, "-S", "-c", _LAUNCH, sys.executable]
     peak = subprocess.run([*command, *map(os.fspath, arguments)], check=True, stdout=-1).stdout
     return int(peak) / 1024
 

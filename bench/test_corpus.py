@@ -1,6 +1,12 @@
 """Corpus runs against `pipe` on the same text, and exports at the paper's scale."""
 
 import os
+import random
+import shutil
+import signal
+import subprocess
+import sys
+import time
 from collections import deque
 
 import duckdb
@@ -40,6 +46,36 @@ def test_run(timed, state, corpus, articles, tmp_path):
     small = ielm("corpus", "run", tenth, "--out", tmp_path / "small")
     state("corpus run, with start-up, against pipe", f"{corpus[1] / taken:.0%}")
     state("peak memory of a worker, corpus times 1 and 10", f"{small:.0f} MB, {large:.0f} MB")
+
+
+def test_kills(state, articles, tmp_path):
+    corpus = write_jsonl(tmp_path / "a.jsonl", articles)
+    command = [
+        sys.executable,
+        "-m",
+        "ielm_fast",
+        "corpus",
+        "run",
+        corpus,
+        "--out",
+        tmp_path / "out",
+    ]
+    chance, kills = random.Random(0), 0
+    while kills < 20:
+        with subprocess.Popen(command, start_new_session=True) as process:
+            time.sleep(chance.uniform(0.3, 1.5))
+            if process.poll() is not None:  # it had finished, so begin again
+                shutil.rmtree(tmp_path / "out")
+                continue
+            os.killpg(process.pid, signal.SIGKILL) if kills % 2 else process.kill()
+            kills += 1
+    subprocess.run(command, check=True)
+    ielm("extract", corpus, "-o", tmp_path / "whole.parquet")
+    assert (
+        pq.read_table(tmp_path / "out/shards").to_pylist()
+        == pq.read_table(tmp_path / "whole.parquet").to_pylist()
+    )
+    state("after kill -9 at 20 random points", "equal to one uninterrupted extraction")
 
 
 def test_run_on_a_dump(timed, state, data, tmp_path):

@@ -133,13 +133,10 @@ def test_aida(ielm, kb):
 
 def test_knowledgenets_own_format_gives_the_same_passages(data, tmp_path):
     (tmp_path / "train.json.gz").symlink_to(data / "knowledgenet/dev398_documents.jsonl.gz")
-    converted = {
-        (p.id, p.text): (set(p.facts), p.predicates) for p in relations.knowledgenet(data, "dev")
-    }
-    original = relations.knowledgenet(tmp_path, "dev")
-    assert sum(
-        converted.get((p.id, p.text)) == (set(p.facts), p.predicates) for p in original
-    ) > 0.95 * len(original)
+    converted = {(p.id, p.text): set(p.facts) for p in relations.knowledgenet(data, "dev")}
+    original = [p for p in relations.knowledgenet(tmp_path, "dev") if p.facts]
+    assert len(original) > 200
+    assert [p.id for p in original if converted.get((p.id, p.text)) != set(p.facts)] == []
 
 
 @pytest.mark.parametrize(

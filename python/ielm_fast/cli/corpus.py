@@ -2,13 +2,18 @@
 
 from argparse import Namespace
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ielm_fast import outputs
 from ielm_fast.cli.console import SET_ASIDE, progress_bar, say
 from ielm_fast.cli.kb import add_schema, stage_of
 from ielm_fast.cli.options import add_reading, add_settings, reading_of
+
+if TYPE_CHECKING:
+    from ielm_fast.corpus.summary import Summary
 
 
 def share(text: str) -> tuple[int, int]:
@@ -57,12 +62,19 @@ def add_commands(commands: Any) -> None:
 
 
 def _run(options: Namespace) -> int:
-    from ielm_fast.corpus import runner, summary
+    from ielm_fast.corpus import runner
 
     stage = stage_of(options)
     how = runner.RunOptions(
         options.executor, options.workers, options.shard, options.prune, options.timeout
     )
+    with run_progress() as progress:
+        result = runner.run(options.inputs, options.out, stage, reading_of(options), how, progress)
+    return report_run(result, options.out)
+
+
+@contextmanager
+def run_progress() -> Iterator[Any]:
     done: Counter[str] = Counter()
     with progress_bar(unit="B", unit_scale=True) as bar:
 
@@ -73,11 +85,17 @@ def _run(options: Namespace) -> int:
             bar.set_postfix_str(f"{rate:,.0f} sentences/s", refresh=False)
             bar.update(read - bar.n)
 
-        result = runner.run(options.inputs, options.out, stage, reading_of(options), how, progress)
+        yield progress
+
+
+def report_run(result: "Summary", out: object) -> int:
+    """Prints a run's counts, and gives its exit status."""
+    from ielm_fast.corpus import summary
+
     for broken in (*result.unread, *result.examples):
         say(str(broken))
     if result.failed:
-        say(f"{summary.FAILURES} in {options.out} lists all that was set aside")
+        say(f"{summary.FAILURES} in {out} lists all that was set aside")
     if result.vanished:
         say(f"kept the results of {result.vanished:,} file(s) that are gone; --prune drops them")
     say(

@@ -12,12 +12,18 @@ from ielm_fast.kb import benchmarks as factual
 from ielm_fast.scoring import report
 from ielm_fast.scoring.tuples import read_predictions
 
+_TAC_SCORERS = ("link", "slots-2009", "slots-2013", "edl")
+_TAC_BENCHMARKS = ("names", "discovery", "cross-lingual", "slots")
+
 
 def add_commands(commands: Any) -> None:
     score = commands.add_parser("score", help="score a file of predictions")
-    score.add_argument("benchmark", choices=report.BENCHMARKS)
+    score.add_argument("benchmark", choices=[*report.BENCHMARKS, *_TAC_SCORERS])
+    score.add_argument("--ignore-offsets", action="store_true", help="for slots-2013")
     score.add_argument("--gold", type=Path, required=True)
-    score.add_argument("--predictions", type=Path, required=True, help="from extract --format carb")
+    score.add_argument(
+        "--predictions", type=Path, required=True, help="from extract --format carb, or a TAC run"
+    )
     score.add_argument(
         "--threshold", type=float, default=0.0, help="also give the scores at this confidence"
     )
@@ -25,7 +31,9 @@ def add_commands(commands: Any) -> None:
     score.set_defaults(run=_score)
 
     benchmark = commands.add_parser("benchmark", help="extract and score in one step")
-    benchmark.add_argument("benchmark", choices=[*report.BENCHMARKS, *factual.NAMES])
+    benchmark.add_argument(
+        "benchmark", choices=[*report.BENCHMARKS, *factual.NAMES, *_TAC_BENCHMARKS]
+    )
     add_data(benchmark)
     benchmark.add_argument("--split", choices=["test", "dev"], default="test")
     benchmark.add_argument(
@@ -40,7 +48,38 @@ def add_commands(commands: Any) -> None:
     benchmark.set_defaults(run=_benchmark)
 
 
+def _score_tac(options: Namespace) -> dict[str, Any]:
+    from ielm_fast.scoring import edl, slots, tac2009
+
+    gold, run = options.gold, options.predictions
+    if options.benchmark == "edl":
+        return edl.score(edl.read_run(gold), edl.read_run(run))
+    if options.benchmark == "link":
+        return tac2009.link_accuracy(tac2009.read_links(gold), tac2009.read_links(run))
+    if options.benchmark == "slots-2009":
+        return tac2009.slot_scores(tac2009.read_key(gold), tac2009.read_responses(run))
+    return slots.score(
+        slots.read_key(gold), slots.read_run(run), 0 if options.ignore_offsets else 3
+    )
+
+
+def _benchmark_tac(options: Namespace) -> dict[str, Any]:
+    from ielm_fast.tac import benchmarks
+
+    if options.benchmark == "cross-lingual":
+        return benchmarks.score_cross_lingual(options.data)
+    run = {
+        "names": benchmarks.score_names,
+        "discovery": benchmarks.score_discovery,
+        "slots": benchmarks.score_slots,
+    }
+    return run[options.benchmark](options.data, options.split, settings_of(options))
+
+
 def _score(options: Namespace) -> None:
+    if options.benchmark in _TAC_SCORERS:
+        _print_measures(_score_tac(options), options.json)
+        return
     gold = report.BENCHMARKS[options.benchmark].read_gold(options.gold)
     predictions = read_predictions(options.predictions)
     _print(report.score(options.benchmark, gold, predictions, options.threshold), options.json)
@@ -50,7 +89,10 @@ def _benchmark(options: Namespace) -> None:
     from ielm_fast.benchmark import run_benchmark
 
     if options.benchmark in factual.NAMES:
-        _factual(options)
+        _print_measures(_factual(options), options.json)
+        return
+    if options.benchmark in _TAC_BENCHMARKS:
+        _print_measures(_benchmark_tac(options), options.json)
         return
     settings = settings_of(options, lines=True, pretokenized=True)
     result = run_benchmark(
@@ -60,7 +102,7 @@ def _benchmark(options: Namespace) -> None:
     _print(result, options.json)
 
 
-def _factual(options: Namespace) -> None:
+def _factual(options: Namespace) -> dict[str, Any]:
     least = (
         factual.Setup.min_relation_count
         if options.min_relation_count is None
@@ -75,19 +117,22 @@ def _factual(options: Namespace) -> None:
         not options.mapping_only,
         least,
     )
-    result = factual.run(options.benchmark, setup, settings_of(options))
-    if options.json:
+    return factual.run(options.benchmark, setup, settings_of(options))
+
+
+def _print_measures(result: dict[str, Any], as_json: bool) -> None:
+    """Fractions show as percentages."""
+
+    def shown(value: Any) -> str:
+        if isinstance(value, dict):
+            return "  ".join(f"{name} {shown(inner):>5}" for name, inner in value.items())
+        return f"{100 * value:.1f}" if isinstance(value, float) else str(value)
+
+    if as_json:
         print(json.dumps(result))
         return
     for name, value in result.items():
-        shown = (
-            f"{100 * value:.1f}"
-            if isinstance(value, float)
-            else _signature(value)
-            if isinstance(value, dict)
-            else value
-        )
-        print(f"{name.replace('_', ' '):28}{shown}")
+        print(f"{name:36}{_signature(value) if name == 'signature' else shown(value)}")
 
 
 def _signature(signature: dict[str, Any]) -> str:

@@ -1,4 +1,4 @@
-"""GUM's coreference, from CoNLL-U."""
+"""GUM's mentions and coreference."""
 
 import re
 from dataclasses import dataclass, field
@@ -6,17 +6,24 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ielm_fast.datasets import locate
-from ielm_fast.files import text_lines
+from ielm_fast.datasets.conll import Sentence, sentences
 from ielm_fast.records import Span
 
-_BRACKET = re.compile(r"\((\d+)[^()]*(\))?|(\d+)\)")
+_BRACKET = re.compile(r"\((\d+)-(\w+)[^()]*(\))?|(\d+)\)")
+_TAC_KINDS = ("person", "organization", "place")
+_SPECIFYING = ("the", "this", "that")
 
 
 class GoldMention(NamedTuple):
     span: Span
     head: Span
     cluster: str
-    pronoun: bool
+    kind: str
+    form: str  # name, pronoun, nominal if it is singular and definite, or other
+
+    @property
+    def pronoun(self) -> bool:
+        return self.form == "pronoun"
 
 
 @dataclass
@@ -26,49 +33,53 @@ class Coreferent:
     text: str = ""
     mentions: list[GoldMention] = field(default_factory=list)
 
+    @property
+    def tac_mentions(self) -> list[GoldMention]:
+        """People, organisations and places, by a name or by a specific and individual nominal."""
+        found = {
+            m.head: m
+            for m in self.mentions
+            if m.kind in _TAC_KINDS and m.form in ("name", "nominal")
+        }
+        return sorted(found.values())
+
 
 def gum(data: Path, split: str) -> list[Coreferent]:
-    path = locate(
-        data,
-        "gum",
-        f"{split}.conllu",
-        "https://github.com/amir-zeldes/gum (dep/*.conllu, joined by split)",
-    )
+    origin = "https://github.com/amir-zeldes/gum (dep/*.conllu, joined by split)"
     documents: list[Coreferent] = []
-    rows: list[list[str]] = []
-    sentence = ""
-    for line in [*text_lines(path), ""]:
-        if line.startswith("# newdoc"):
+    for sentence in sentences(locate(data, "gum", f"{split}.conllu", origin)):
+        if sentence.opens_document or not documents:
             documents.append(Coreferent())
-        elif line.startswith("# text = "):
-            sentence = line.removeprefix("# text = ").rstrip("\n")
-        elif line.partition("\t")[0].isdecimal():
-            rows.append(line.rstrip("\n").split("\t"))
-        elif not line.strip() and rows:
-            _add_sentence(documents[-1], sentence, rows)
-            rows = []
+        _add_sentence(documents[-1], sentence)
     return documents
 
 
-def _add_sentence(document: Coreferent, sentence: str, rows: list[list[str]]) -> None:
-    spans, cursor = [], 0
-    for row in rows:
-        start = sentence.find(row[1], cursor)
-        start, cursor = (start, start + len(row[1])) if start >= 0 else (cursor, cursor)
-        spans.append((len(document.text) + start, len(document.text) + cursor))
-    opened: dict[str, list[int]] = {}
+def _add_sentence(document: Coreferent, sentence: Sentence) -> None:
+    rows, offset = sentence.rows, len(document.text)
+    spans = [(offset + start, offset + end) for start, end in sentence.spans]
+    opened: dict[str, list[tuple[int, str]]] = {}
     for last, row in enumerate(rows):
         marks = next((item for item in row[9].split("|") if item.startswith("Entity=")), "")
-        for opening, single, closing in _BRACKET.findall(marks):
+        for opening, kind, single, closing in _BRACKET.findall(marks):
             if opening:
-                opened.setdefault(opening, []).append(last)
-            if (single or closing) and opened.get(opening or closing):
-                first = opened[opening or closing].pop()
+                opened.setdefault(opening, []).append((last, kind))
+            if (single or closing) and opened.get(cluster := opening or closing):
+                first, kind = opened[cluster].pop()
                 head = next(
                     i for i in range(first, last + 1) if not first < int(rows[i][6]) <= last + 1
                 )
                 span = (spans[first][0], spans[last][1])
                 document.mentions.append(
-                    GoldMention(span, spans[head], opening or closing, rows[head][3] == "PRON")
+                    GoldMention(span, spans[head], cluster, kind, _form(rows, head))
                 )
-    document.text += sentence + "\n"
+    document.text += sentence.text + "\n"
+
+
+def _form(rows: list[list[str]], head: int) -> str:
+    tag, children = rows[head][3], [row for row in rows if row[6] == str(head + 1)]
+    definite = any(
+        row[7] == "nmod:poss" or (row[7] == "det" and row[2] in _SPECIFYING) for row in children
+    )
+    if tag == "NOUN" and definite and "Number=Sing" in rows[head][5]:
+        return "nominal"
+    return {"PRON": "pronoun", "PROPN": "name"}.get(tag, "other")

@@ -10,11 +10,17 @@ from ielm_fast.entities.mentions import Mention, Relation
 from ielm_fast.records import Sentence, Triple
 
 # How many sentences back each family of pronouns reaches.
-REACH = {"he": 12, "she": 12, "it": 1, "they": 1}
+REACH = {"he": 12, "she": 12, "it": 3, "they": 3}
 _MOST_CANDIDATES = 24
 _PHRASE_END = re.compile(r"[,;:(]| (?:who|which|that|in|on|at|for|from|with|by|to)\b")
 _EMPTY_IT = re.compile(
     r"\S* ?(?:is|was|'s|’s|seems|would be|will be|has been)\b[^,.;]{0,40}? (?:to|that|if|when)\b"
+)
+_SHARE = re.compile(r"^(?:many|most|some|all|several|both|a few|a number|two|three) of ")
+_PERSON = re.compile(
+    r"(?:er|or|ist|an|ent|ant|ess|ee|ary|ive|girl|boy|child|son|wife|husband|king|queen|prince|lady"
+    r"|uncle|niece|nephew|cousin|friend|poet|judge|chief|head|pope|bishop|priest|coach|mum|mom|dad"
+    r"|captain|general|pilot|nurse|chef|architect|victim|suspect|official|athlete|emperor)$"
 )
 _NOT_NOUNS = frozenset("this that there you what which who these those one".split())
 
@@ -130,7 +136,7 @@ class Resolver:
             if gap > REACH[family] or rank >= _MOST_CANDIDATES:
                 break
             if not _agrees(referent, family) or (
-                gap > 1 and kind != "PER" and not referent.pronouns
+                gap > 1 and kind != "PER" and referent.mentions == 1
             ):
                 continue
             near = "same" if gap == 0 else "previous" if gap == 1 else "far"
@@ -168,11 +174,17 @@ def _agrees(referent: Referent, family: str) -> bool:
     if family == "it":
         return kind in ("ORG", "LOC", "MISC") or (kind == "NOUN" and not referent.plural)
     opposite = "she" if family == "he" else "he"
-    return kind in ("PER", "NOUN") and not referent.plural and opposite not in referent.pronouns
+    person = kind == "PER" or (kind == "NOUN" and bool(_PERSON.search(_head(referent.name))))
+    return person and not referent.plural and opposite not in referent.pronouns
+
+
+def _head(mention: Mention) -> str:
+    """The phrase up to its head noun."""
+    return _SHARE.sub("", mention.text.lower()).partition(" of ")[0]
 
 
 def _plural(mention: Mention) -> bool:
-    head = mention.text.lower().partition(" of ")[0]
+    head = _head(mention)
     if mention.kind == "PER":
         return False
     regular = head.endswith("s") and not head.endswith(("ss", "us", "is"))

@@ -14,6 +14,7 @@ from ielm_fast.corpus.reading.records import MOST_RECORD
 from ielm_fast.corpus.reading.sources import READ_ERRORS, Source
 from ielm_fast.corpus.reading.wikitext import text_and_links
 from ielm_fast.errors import InputError
+from ielm_fast.kb import tac_sources
 from ielm_fast.kb.staging import Staging, building
 from ielm_fast.kb.store import KnowledgeBase
 from ielm_fast.text.sentences import encodable
@@ -49,6 +50,11 @@ def build(
 def _load(
     source: Source, stream: io.BufferedReader, staging: Staging, encoding: str
 ) -> Iterator[None]:
+    start = stream.peek(4096)[:4096]
+    if b"<knowledge_base" in start:
+        return tac_sources.reference_kb(stream, staging)
+    if re.search(rb"\A\S*\bm\.\w+>?\s", start):
+        return tac_sources.freebase(stream, staging)
     if source.format == "mediawiki":
         language = next(
             (code for code in LANGUAGES if Path(source.name).name.startswith(f"{code}wiki")), "en"
@@ -60,7 +66,7 @@ def _load(
         )
     # Only Wikidata's own records say "type": "item" and the like; its dumps are one long array.
     if source.format == "jsonl" and re.search(
-        rb'\A\[\s*\n|"type": ?"(?:item|property|lexeme)"', stream.peek(4096)[:4096]
+        rb'\A\[\s*\n|"type": ?"(?:item|property|lexeme)"', start
     ):
         return _wikidata(stream, staging)
     text = io.TextIOWrapper(stream, encoding, "surrogateescape", newline="")
@@ -83,11 +89,15 @@ def _wikidata(stream: IO[bytes], staging: Staging) -> Iterator[None]:
     unclosed = False
     for number, line in enumerate(iter(lambda: stream.readline(MOST_RECORD), b""), 1):
         line = line.strip().removesuffix(b",")
+        if number == 1 and line == b"{":  # one entity, saved with indents
+            line += stream.read(MOST_RECORD)
         if line in (b"[", b"]"):
             unclosed = line == b"["
         elif line:
             try:
-                _add_item(orjson.loads(line), staging)
+                record = orjson.loads(line)
+                for item in record.get("entities", {"": record}).values():
+                    _add_item(item, staging)
             except (ValueError, KeyError, TypeError, AttributeError) as error:
                 raise InputError(f"line {number} is not a Wikidata entity: {error!r}") from error
             yield

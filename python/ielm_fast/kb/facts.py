@@ -95,7 +95,12 @@ class FactExtractor(Pipeline[tuple[Annotated, list[_Claim]], Fact]):
         check_choice("linker", linker, Method)
         self.schema = schema if isinstance(schema, Schema) else Schema.load(schema)
         chosen = Settings.of(**{"resolve_pronouns": True, **settings})
-        self._arguments: dict[str, Any] = {"schema": self.schema, "kb": kb, "linker": linker, "learned": learned}
+        self._arguments: dict[str, Any] = {
+            "schema": self.schema,
+            "kb": kb,
+            "linker": linker,
+            "learned": learned,
+        }
         self._threshold = THRESHOLD if chosen.threshold is None else chosen.threshold
         self.linker = Linker(KnowledgeBase(kb), linker) if kb else None
         # Each normalised phrase or learned relation: its predicates, and whether it inverts them.

@@ -51,7 +51,11 @@ class Observer(Pipeline[Annotated, Observation]):
         def observe(annotated: Annotated) -> Iterator[Observation]:
             referents = resolver.resolve(annotated) if resolver else {}
             for subject, phrase, object_, triple in phrases.statements(annotated):
-                if triple.negated or triple.modality not in (None, "asserted") or not 0 < len(phrase) <= _MOST_WORDS:
+                if (
+                    triple.negated
+                    or triple.modality not in (None, "asserted")
+                    or not 0 < len(phrase) <= _MOST_WORDS
+                ):
                     continue
                 one, other = (
                     referents[m].name if m in referents else m for m in (subject, object_)
@@ -61,7 +65,12 @@ class Observer(Pipeline[Annotated, Observation]):
                     self._labeller(document, other, one),
                 )
                 if forward is not None and backward is not None:
-                    yield Observation(phrase, (one.kinds[0], other.kinds[0]), frozenset(forward), frozenset(backward))
+                    yield Observation(
+                        phrase,
+                        (one.kinds[0], other.kinds[0]),
+                        frozenset(forward),
+                        frozenset(backward),
+                    )
 
         return lambda annotated: list(set(observe(annotated)))  # a list in a sentence counts once
 

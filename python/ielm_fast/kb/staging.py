@@ -33,7 +33,7 @@ _OPENING = 600  # characters of an article
 _AROUND = 120  # characters on each side of a link
 _SNIPPETS = 12  # for each entity
 _LONGEST_NAME = 100
-_QUALIFIER = re.compile(r" \(.*|, .*")
+QUALIFIER = re.compile(r" \(.*|, .*")
 # Wikidata's classes at the top of each kind, and some of the commonest under them.
 _CLASSES = {
     "PER": "Q5 Q15632617",
@@ -78,11 +78,16 @@ _ROWS = {
     "entities": """
         SELECT entity, coalesce(article, items.title, entity), coalesce(items.kind,
             kinds.kind), labels,
-            coalesce(links, 0), coalesce(description, '')
+            links + coalesce(claimed, 0), coalesce(description, '')
         FROM (SELECT entity, sum(links)::BIGINT AS links FROM names GROUP BY ALL)
         LEFT JOIN (SELECT entity, min(article) AS article FROM titles WHERE NOT
             regexp_matches(article, '^[a-z]+:') GROUP BY ALL) USING (entity)
-        LEFT JOIN (SELECT DISTINCT ON (id) * FROM items) AS items ON id = entity
+        LEFT JOIN (SELECT id, min(title) AS title, max(kind) AS kind, arg_max(labels,
+            length(labels))
+            AS labels, max(description) AS description FROM items GROUP BY id) AS items
+                ON id = entity
+        LEFT JOIN (SELECT object AS entity, count(*) AS claimed FROM claims GROUP BY ALL)
+            USING (entity)
         LEFT JOIN kinds USING (entity) ORDER BY entity""",
 }
 _CONTEXTS = """
@@ -134,9 +139,12 @@ class Staging:
         title = next(iter(labels.values()), None)
         self._add("items", id, title, kind, json.dumps(labels, ensure_ascii=False), description)
         for name in set(labels.values()):
-            self._add("aliases", key_of(name), id, links, TITLE)
+            self.add_name(id, name, links, TITLE)
         for name in aliases:
-            self._add("aliases", key_of(name), id, 0, ALIAS)
+            self.add_name(id, name, 0, ALIAS)
+
+    def add_name(self, id: str, name: str, links: int, standing: int) -> None:
+        self._add("aliases", key_of(name), id, links, standing)
 
     def add_sitelink(self, id: str, title: str, language: str) -> None:
         prefix = "" if language == "en" else f"{language}:"
@@ -148,7 +156,7 @@ class Staging:
 
     def _add_title(self, title: str, prefix: str) -> None:
         self._add("mentions", key_of(title), prefix + title, 0, TITLE)
-        if (short := _QUALIFIER.sub("", title)) != title:
+        if (short := QUALIFIER.sub("", title)) != title:
             self._add("mentions", key_of(short), prefix + title, 0, ALIAS)
 
     def _add(self, table: str, *row: Any) -> None:

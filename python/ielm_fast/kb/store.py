@@ -100,6 +100,10 @@ class KnowledgeBase:
         query = "SELECT property FROM claims WHERE subject = ? AND object = ?"
         return [name for (name,) in self._rows(query, subject, object_)]
 
+    def claims(self, subject: str) -> list[tuple[str, str]]:
+        """Each property and value of an entity."""
+        return self._rows("SELECT property, object FROM claims WHERE subject = ?", subject)
+
     def _rows(self, query: str, *values: str) -> list[Any]:
         with self._lock:
             return self._database.execute(query, values).fetchall()

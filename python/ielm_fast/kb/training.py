@@ -57,7 +57,9 @@ def train(
         learn_schema(Schema.load(name), passages, out).save(out / f"{name}.toml")
 
 
-def fit_choices(choices: Sequence[Choice], penalty: float, none_weight: float = 1) -> dict[str, float]:
+def fit_choices(
+    choices: Sequence[Choice], penalty: float, none_weight: float = 1
+) -> dict[str, float]:
     """A softmax over each decision's candidates and a "none" whose score is 0.
 
     A decision whose answer is "none" counts `none_weight` times.

@@ -44,7 +44,7 @@ class Fused:
     def __init__(self, source: LanguageModel, int8: bool) -> None:
         graph = Graph()
         writer = _Writer(graph, source, int8)
-        attention = writer.attention(_READERS[source.model.config.model_type](source.model))
+        attention = writer.output(_parts(source), attention=True)
         self._session = Session(graph.serialise(["ids"], [attention], "memory"), graph.weights)
 
     @staticmethod
@@ -56,13 +56,30 @@ class Fused:
         return self._session.run(ids=np.array(batch, np.int32))[0]
 
 
+class States:
+    """A BERT-like model's vectors for one sentence's subwords, in int8, after its chosen layer."""
+
+    def __init__(self, source: LanguageModel) -> None:
+        graph = Graph()
+        states = _Writer(graph, source, int8=True).output(_parts(source), attention=False)
+        self._session = Session(graph.serialise(["ids"], [states], "memory"), graph.weights)
+
+    def __call__(self, ids: Sequence[int]) -> Array:
+        return self._session.run(ids=np.array([ids], np.int32))[0][0]
+
+
+def _parts(source: LanguageModel) -> _Parts:
+    return _READERS[source.model.config.model_type](source.model)
+
+
 class _Writer:
     def __init__(self, graph: Graph, source: LanguageModel, int8: bool) -> None:
         self.graph, self.int8 = graph, int8
         self.layers, self.causal = source.layers, source.causal
         self.heads: int = source.model.config.num_attention_heads
 
-    def attention(self, parts: _Parts) -> str:
+    def output(self, parts: _Parts, attention: bool) -> str:
+        """The chosen layers' attention, or else the states after the last of them."""
         graph, op = self.graph, self.graph.op
         steps = graph.steps("ids")
         states = op(
@@ -77,10 +94,10 @@ class _Writer:
             inner = self._norm(states, block.mix_norm) if norm_first else states
             matrices, biases = (np.split(array, 3, axis=-1) for array in block.qkv)
             query, key = (self._dense(inner, _Dense(matrices[i], biases[i])) for i in (0, 1))
-            if number in self.layers:
+            if attention and number in self.layers:
                 kept.append(self._softmax(query, key, len(biases[0]) // self.heads, steps))
-            if number == self.layers[-1]:
-                break
+            if attention and number == self.layers[-1]:
+                return kept[0] if len(kept) == 1 else op("Mean", *kept)
             value = self._dense(inner, _Dense(matrices[2], biases[2]))
             context = op(
                 "Attention", query, key, value,
@@ -91,7 +108,7 @@ class _Writer:
             hidden = op("Gelu", self._dense(inner, block.up), approximate=_GELUS[parts.activation])
             states = op("Add", states if norm_first else inner, self._dense(hidden, block.down))
             states = states if norm_first else self._norm(states, block.down_norm)
-        return kept[0] if len(kept) == 1 else op("Mean", *kept)
+        return states
 
     def _softmax(self, query: str, key: str, width: int, steps: str) -> str:
         graph, op = self.graph, self.graph.op

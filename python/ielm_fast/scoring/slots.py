@@ -71,3 +71,23 @@ def score(key: Iterable[Judged], answers: Iterable[Answer], offsets: int = 3) ->
     given = [answer._replace(offsets=answer.offsets[:offsets]) for answer in answers]
     found = len({(*answer[:2], right[answer][1]) for answer in given if answer in right})
     return measures(found, len(given), found, wanted)
+
+
+def read_run(path: Path) -> list[Answer]:
+    """The answers that are not NIL."""
+    answers: list[Answer] = []
+    filled = set()
+    for number, columns in tabbed_rows(path):
+        if columns[3:4] == ["NIL"]:
+            continue
+        if len(columns) < 8:
+            raise InputError(
+                f"{path}, line {number}: expected nine tabbed columns, or four that end in NIL"
+            )
+        if columns[1] in SINGLE_VALUED and tuple(columns[:2]) in filled:
+            raise InputError(f"{path}, line {number}: {columns[1]} takes one value")
+        filled.add(tuple(columns[:2]))
+        answers.append(
+            Answer(columns[0], columns[1], columns[3], columns[4].strip(), tuple(columns[5:8]))
+        )
+    return answers

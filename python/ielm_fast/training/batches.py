@@ -77,7 +77,14 @@ def collate(examples: Sequence[Example], lexicon: Lexicon) -> Batch:
     anchors = inputs.present.nonzero()[torch.from_numpy(words["role"] > 0)].T.contiguous()
     syntax = torch.from_numpy(np.concatenate([example.syntax for example in examples])).long()
     return Batch(
-        inputs.pieces, inputs.shapes, inputs.counts, pooling, words, syntax, tuple(anchors), torch.from_numpy(rows)
+        inputs.pieces,
+        inputs.shapes,
+        inputs.counts,
+        pooling,
+        words,
+        syntax,
+        tuple(anchors),
+        torch.from_numpy(rows),
     )
 
 

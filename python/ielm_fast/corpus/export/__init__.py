@@ -17,7 +17,7 @@ from ielm_fast.devices import thread_count
 from ielm_fast.errors import IelmError, InputError, SettingsError
 from ielm_fast.outputs import format_of
 
-__all__ = ["Reduction", "Removed", "export", "export_files"]
+__all__ = ["Reduction", "Removed", "export", "export_files", "finished_shards"]
 
 _OWN = (shards.FOLDER, RUN_MARKER, summary.FAILURES, summary.CACHE)
 _MEMORY = "1GB"
@@ -42,14 +42,7 @@ def export(
 ) -> Removed:
     """Writes a run's results. The format is by default that of the output's extension."""
     store, target = Store(run), Path(output)
-    manifest = Manifest.read(store)
-    if manifest is None:
-        raise InputError(f"{run} is not the folder of a corpus run")
-    state = State(store)
-    if any(unit.stale for unit in manifest.units):
-        raise InputError(f"the run in {run} was stopped while removing old results: run it again")
-    if not partial and not all(map(state.finished, manifest.units)):
-        raise InputError(f"the run in {run} is not finished: run it again, or give --partial")
+    manifest = _manifest(store)
     resolved = target.resolve()
     protect(
         (Source(n, Path(manifest.root, n)) for unit in manifest.units for n in unit.files), target
@@ -58,10 +51,27 @@ def export(
         resolved.is_relative_to(Path(store.path(name)).resolve()) for name in _OWN
     ):
         raise InputError(f"{output} is a part of the run, and would be overwritten")
+    names = finished_shards(store, partial)
+    return export_files(names, target, format or format_of(target), reduction, store)
+
+
+def _manifest(store: Store) -> Manifest:
+    if (manifest := Manifest.read(store)) is None:
+        raise InputError(f"{store.url} is not the folder of a corpus run")
+    return manifest
+
+
+def finished_shards(store: Store, partial: bool = False) -> list[str]:
+    """The paths of a run's shards. The run must be finished, unless `partial`."""
+    manifest, state, run = _manifest(store), State(store), f"the run in {store.url}"
+    if any(unit.stale for unit in manifest.units):
+        raise InputError(f"{run} was stopped while removing old results: run it again")
+    if not partial and not all(map(state.finished, manifest.units)):
+        raise InputError(f"{run} is not finished: run it again, or give --partial")
     names = [store.path(f"{shards.FOLDER}/{name}") for name in state.all_shards(manifest)]
     if not names:
-        raise InputError(f"the run in {run} has no results yet")
-    return export_files(names, target, format or format_of(target), reduction, store)
+        raise InputError(f"{run} has no results")
+    return names
 
 
 def export_files(

@@ -63,32 +63,33 @@ class _Strict:
 
 def pages(stream: IO[bytes]) -> Iterator[Page]:
     """The articles and redirects of a dump, each in its last revision."""
+    found = elements(stream, "mediawiki", "page", "MediaWiki dump")
+    return (_page(element) for element in found if element.findtext("{*}ns", "0") == "0")
+
+
+def elements(stream: IO[bytes], top: str, wanted: str, what: str) -> Iterator[ElementTree.Element]:
+    """Streams the elements named `wanted` of a document whose root is `top`."""
     parser: Any = ElementTree.XMLPullParser(["start", "end"])
     root, pending = None, 0
     try:
         while chunk := stream.read(_CHUNK):
             # Entities are declared before the root, and no dump has any.
             if root is None and (b"<!DOCTYPE" in chunk or pending):
-                raise InputError(
-                    "it is not a MediaWiki dump, which has no DOCTYPE or long prologue"
-                )
+                raise InputError(f"it is not a {what}, which has no DOCTYPE or long prologue")
             parser.feed(chunk)
             pending += len(chunk)
             for event, element in parser.read_events():
                 name = element.tag.rpartition("}")[2]
                 if root is None:
-                    if name != "mediawiki":
-                        raise InputError(
-                            f"it is XML but not a MediaWiki dump: its root is <{name}>"
-                        )
+                    if name != top:
+                        raise InputError(f"it is XML but not a {what}: its root is <{name}>")
                     root = element
-                elif event == "end" and name == "page":
-                    if element.findtext("{*}ns", "0") == "0":
-                        yield _page(element)
+                elif event == "end" and name == wanted:
+                    yield element
                     root.clear()
                     pending = 0
             if pending > MOST_RECORD:
-                raise InputError(f"a page is over the limit of {MOST_RECORD >> 20} MB")
+                raise InputError(f"a <{wanted}> is over the limit of {MOST_RECORD >> 20} MB")
         parser.close()
     except ElementTree.ParseError as error:
         raise InputError(f"its XML is broken or cut short: {error}") from error

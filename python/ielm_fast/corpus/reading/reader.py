@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from ielm_fast.corpus.reading import tables
+from ielm_fast.corpus.reading import tables, tac
 from ielm_fast.corpus.reading.records import (
     MOST_MARKUP,
     Broken,
@@ -102,6 +102,12 @@ class Reader:
 
     def _decode(self, source: Source, kind: str, stream: Any) -> Iterator[Record | Broken]:
         options = self.options
+        if (
+            kind in ("text", "mediawiki")
+            and not options.input_format
+            and tac.START.match(stream.peek())
+        ):
+            kind = "tac"  # these come with any extension, or none
         if kind in ("wet", "mediawiki"):
             from ielm_fast.corpus.reading import dumps
 
@@ -113,6 +119,9 @@ class Reader:
             rows = tables.parquet_rows(source.path, wanted)
         else:
             text = io.TextIOWrapper(stream, options.encoding, "surrogateescape", newline="")
+            if kind == "tac":
+                yield from tac.records(source.name, text, options.keep_fields)
+                return
             if kind in _WHOLE_FILES:
                 yield from self._whole_file(source, kind, text)
                 return
@@ -233,6 +242,8 @@ def _prose(record: Record) -> str:
         return record.text
     if len(record.text) > MOST_MARKUP:
         raise InputError(f"its markup is over the limit of {MOST_MARKUP >> 20} million characters")
+    if record.markup == "tac":
+        return tac.prose(record.text)
     if record.markup == "wikitext":
         from ielm_fast.corpus.reading.wikitext import wikitext_text
 

@@ -10,8 +10,10 @@ MOST_MARKUP = 32 << 20  # characters of HTML, Markdown or wikitext in one docume
 MOST_NESTING = 4096  # of HTML elements
 MOST_EXPANSION = 1000  # how many times larger a compressed file may become, past its first 64 MB
 
-InputFormat = Literal["text", "markdown", "html", "jsonl", "csv", "parquet", "wet", "mediawiki"]
-Markup = Literal["markdown", "html", "wikitext"]
+InputFormat = Literal[
+    "text", "markdown", "html", "jsonl", "csv", "parquet", "wet", "mediawiki", "tac"
+]
+Markup = Literal["markdown", "html", "wikitext", "tac"]
 
 
 @dataclass(frozen=True)

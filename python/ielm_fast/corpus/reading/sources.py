@@ -35,6 +35,7 @@ _FORMATS: dict[str, InputFormat] = {
     ".parquet": "parquet",
     ".wet": "wet",
     ".xml": "mediawiki",
+    ".sgm": "tac",
 }
 _COMPRESSED = (".gz", ".bz2", ".zst", ".zstd")
 _FREE_EXPANSION = 64 << 20

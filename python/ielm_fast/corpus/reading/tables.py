@@ -32,7 +32,7 @@ def undecoded(text: str) -> bool:
     return "\x00" in text if text.isascii() else bool(_UNDECODED.search(text))
 
 
-def _lines(file: TextIO) -> Iterator[str]:
+def lines_of(file: TextIO) -> Iterator[str]:
     while line := file.readline(MOST_RECORD):
         if len(line) == MOST_RECORD:
             raise InputError(f"a line is too long: {_TOO_LONG}")
@@ -40,7 +40,7 @@ def _lines(file: TextIO) -> Iterator[str]:
 
 
 def json_rows(file: TextIO) -> Iterator[Row]:
-    for number, line in enumerate(_lines(file), 1):
+    for number, line in enumerate(lines_of(file), 1):
         line = line.strip().removeprefix("\ufeff")  # files joined by cat keep their marks
         if not line:
             continue
@@ -65,7 +65,7 @@ def json_rows(file: TextIO) -> Iterator[Row]:
 def csv_rows(file: TextIO, needed: str) -> Iterator[Row]:
     """The header is the first line that has the field `needed`, under any of the separators."""
     csv.field_size_limit(max(csv.field_size_limit(), MOST_RECORD))
-    lines = _lines(file)
+    lines = lines_of(file)
     head = list(islice(lines, _HEADER_WITHIN))
     if not any(line.strip() for line in head):
         return

@@ -1,6 +1,5 @@
 """TAC KBP-OIE: the documents and answers of 2013's slot filling, from a licensee's files."""
 
-import io
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from ielm_fast.config import Settings
-from ielm_fast.corpus.reading import sources
-from ielm_fast.datasets import tac
+from ielm_fast.corpus.reading.reader import read
+from ielm_fast.datasets.queries import read_queries
 from ielm_fast.entities.mentions import PRONOUNS
 from ielm_fast.errors import InputError
 from ielm_fast.files import replacing, text_lines
@@ -26,25 +25,15 @@ KEY, QUERIES = "key.tsv", "queries.xml"
 
 def build(inputs: Sequence[str], queries: Path, key: Path, out: Path) -> dict[str, Any]:
     """Keeps the documents that were assessed, as prose with the offsets of their source."""
-    names, judged = tac.queries(queries), slots.read_key(key)
+    names, judged = {query.id: query.name for query in read_queries(queries)}, slots.read_key(key)
     missing = {item.answer.document for item in judged}
     assessed = len(missing)
     files.begin(out)
     with replacing(out / files.DOCUMENTS) as file:
-        for source in sources.find(inputs):
-            try:
-                with source.open() as raw:
-                    lines = io.TextIOWrapper(
-                        io.BufferedReader(raw), "utf-8", "surrogateescape", newline=""
-                    )
-                    for id_, text in tac.documents(lines):
-                        if id_ in missing:
-                            missing.remove(id_)
-                            file.write(
-                                json_lines([{"id": id_, "text": encodable(tac.prose(text))}])
-                            )
-            except sources.READ_ERRORS as error:
-                raise InputError(f"{source.name}: {error}") from error
+        for document in read(*inputs, input_format="tac"):
+            if document.id in missing:
+                missing.remove(document.id)
+                file.write(json_lines([{"id": document.id, "text": encodable(document.text)}]))
         if len(missing) == assessed:
             raise InputError("the sources hold none of the documents that the key names")
     for given, name in ((queries, QUERIES), (key, KEY)):
@@ -67,8 +56,8 @@ def score(
     """The official measure, where an answer must match in document, filler and filler offsets."""
     files.card(data, NAME)
     asked: dict[str, list[str]] = {}
-    for query, name in tac.queries(data / QUERIES).items():
-        asked.setdefault(key_of(name), []).append(query)
+    for item in read_queries(data / QUERIES):
+        asked.setdefault(key_of(item.name), []).append(item.id)
     extractor = FactExtractor(
         schema, learned=learned, **vars(replace(settings, resolve_pronouns=True))
     )

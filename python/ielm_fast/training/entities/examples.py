@@ -45,7 +45,13 @@ _EITHER = {
 }
 _RELATIVES = frozenset(["who", "whom", "whose", "which", "that", "where", "when"])
 # How far the lack of a label counts as a "no", where the data was not labelled for that relation.
-_UNLABELLED, _PLAIN_TEXT, _BORROWED = 0.05, 0.01, 0.3
+_UNLABELLED, _PLAIN_TEXT, _BORROWED = 0.12, 0.02, 0.4
+# Relations that may well hold together. A pair that has one relation has none outside its group.
+_COMPATIBLE = (
+    {"EMPLOYEE_OR_MEMBER_OF", "CEO", "FOUNDED_BY"},
+    {"EMPLOYEE_OR_MEMBER_OF", "POLITICAL_AFFILIATION"},
+    {"PLACE_OF_BIRTH", "PLACE_OF_RESIDENCE", "NATIONALITY"},
+)
 
 Range = tuple[int, int]
 """A mention's first and last word."""
@@ -57,7 +63,7 @@ class Example:
     tags: list[int]  # -1 where unknown
     mentions: list[Range]
     weights: dict[str, float]  # of each relation in the loss
-    # (subject, object, relation) among the mentions: 1 where it holds, and -1 where unknown.
+    # (subject, object, relation) among the mentions: 1 if it holds, 0 if not, -1 if unknown.
     pairs: dict[tuple[int, int, str], int] = field(default_factory=dict)
     feminine: dict[int, bool] = field(default_factory=dict)  # by a name's first word
 
@@ -118,6 +124,10 @@ def from_parse(doc: Doc, passage: Passage | None = None) -> Example:
     for predicate, subject, object_ in facts:
         for one, other in product(_touching(mentions, subject), _touching(mentions, object_)):
             example.pairs[one, other, predicate] = 1
+            allowed = {predicate}.union(*(group for group in _COMPATIBLE if predicate in group))
+            for name in KNOWLEDGENET.keys() - allowed:
+                example.pairs.setdefault((one, other, name), 0)
+                example.pairs.setdefault((other, one, name), 0)
     people = [first for first, _ in mentions if tags[first] == 1]
     families = {PRONOUNS.get(word.lower()) for word in words.text} & {"he", "she"}
     if len(people) == len(families) == 1 and words.text[0].lower() not in PRONOUNS:

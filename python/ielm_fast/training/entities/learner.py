@@ -57,9 +57,8 @@ class Learner(nn.Module):
             "tags": cross_entropy(
                 scores[:, : mentions.TAGS], batch.tags, ignore_index=-1, reduction="sum"
             ),
-            "gender": 4 * logistic(
-                scores[known, mentions.FEMININE], batch.feminine[known], reduction="sum"
-            ),
+            "gender": 4
+            * logistic(scores[known, mentions.FEMININE], batch.feminine[known], reduction="sum"),
             "pairs": 2 * logistic(logits, batch.targets, batch.weights, reduction="sum"),
         }
         return {name: total / len(scores) for name, total in sums.items()}
@@ -101,7 +100,8 @@ def _collate(examples: Sequence[Example], relations: Sequence[str], lexicon: Lex
         )
         for (one, other, name), value in example.pairs.items():
             if name in columns:
-                targets[one, other, columns[name]] = weights[one, other, columns[name]] = value > 0
+                targets[one, other, columns[name]] = value > 0
+                weights[one, other, columns[name]] = value >= 0
         subjects, objects = np.nonzero(~np.eye(count, dtype=bool))
         words = np.array(example.mentions, np.int64).reshape(-1, 2) + start
         parts.append(

@@ -1,0 +1,46 @@
+"""TAC's queries, for entity linking and for slot filling."""
+
+import html
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from ielm_fast.errors import InputError
+from ielm_fast.files import text_lines
+
+_QUERY = re.compile(
+    r"""<query\s+id\s*=\s*["']([^"']*)["']\s*>(.*?)</query>""", re.DOTALL | re.IGNORECASE
+)
+_FIELD = re.compile(r"<(\w+)>([^<>]*)</\1>")
+
+
+class Query(NamedTuple):
+    id: str
+    name: str
+    document: str = ""
+    kind: str = ""  # PER, ORG or GPE
+    node: str = "NIL"
+    ignore: frozenset[str] = frozenset()
+
+
+def read_queries(path: Path) -> list[Query]:
+    text = "".join(text_lines(path))
+    queries: dict[str, Query] = {}
+    for id_, body in _QUERY.findall(text):
+        own = {
+            name.lower(): " ".join(html.unescape(value).split())
+            for name, value in _FIELD.findall(body)
+        }
+        if id_ in queries or len(id_.split()) != 1 or not own.get("name"):
+            raise InputError(
+                f"{path}: the query {id_!r} needs a <name>, and an id of its own without spaces"
+            )
+        queries[id_] = Query(
+            id_, own["name"], own.get("docid", ""), own.get("enttype", "").upper(),
+            own.get("nodeid") or "NIL", frozenset(own.get("ignore", "").split()),
+        )  # fmt: skip
+    if not queries or len(queries) != len(re.findall(r"<query\b", text, re.IGNORECASE)):
+        raise InputError(
+            f'{path} must hold whole <query id="..."> elements, and has {len(queries)} such'
+        )
+    return list(queries.values())

@@ -1,0 +1,135 @@
+"""Checks a run file against its task's rules."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from ielm_fast.corpus.reading.reader import read
+from ielm_fast.datasets.queries import Query
+from ielm_fast.files import text_lines
+from ielm_fast.scoring.tac2009 import spaced_rows
+from ielm_fast.scoring.tuples import tabbed_rows
+from ielm_fast.tac.filling import SINGLE_VALUED, slots_of
+from ielm_fast.tac.mentions import KINDS
+from ielm_fast.tac.names import plain
+from ielm_fast.tac.results import column
+
+Problem = tuple[int | None, str]
+"""A line's number, or None for something that the run lacks, and what is wrong."""
+
+_OFFSETS = re.compile(r"(\d+)-(\d+)(?:,\d+-\d+)?")
+_MOST_ANSWERS = 5  # for one mention
+
+
+def cited_texts(path: Path, sources: Sequence[str]) -> dict[str, str]:
+    """The documents that a run names, by their ids as it writes them."""
+    cited = {word.rpartition(":")[0] or word for line in text_lines(path) for word in line.split()}
+    cited |= {word for line in text_lines(path) for word in line.split()[3:4]}
+    return {
+        column(d.id): d.text
+        for d in read(*sources, set_aside=lambda _: None)
+        if column(d.id) in cited
+    }
+
+
+def check_links(path: Path, queries: Sequence[Query]) -> Iterator[Problem]:
+    waiting = dict.fromkeys(query.id for query in queries)
+    for number, columns in spaced_rows(path, 3):
+        if len(columns) != 2:
+            yield number, "expected two columns: a query, and a node or NIL"
+        if waiting.pop(columns[0], 0) is not None:
+            yield number, f"{columns[0]} is no query, or was answered before"
+    yield from ((None, f"{id_} has no answer") for id_ in waiting)
+
+
+def check_slots(
+    path: Path, year: int, queries: Sequence[Query], texts: Mapping[str, str] | None
+) -> Iterator[Problem]:
+    """`texts` has the documents that the run names, if their strings are to be checked."""
+    asked = dict.fromkeys((query.id, slot) for query in queries for slot in slots_of(year, query))
+    seen: dict[tuple[str, str], list[str]] = {}
+    done, previous, run_id = set(), ("", ""), None
+    for number, columns in spaced_rows(path, 6) if year == 2009 else tabbed_rows(path):
+        nil, full = columns[3:4] == ["NIL"], 6 if year == 2009 else 9
+        if len(columns) != (4 if nil else full):
+            yield number, f"expected {full} columns, or four that end in NIL"
+            continue
+        slot, value = (columns[0], columns[1]), "" if nil else columns[5 if year == 2009 else 4]
+        earlier, run_id = seen.setdefault(slot, []), run_id or columns[2]
+        faults = {
+            f"{slot[1]} is not asked of {slot[0]}": slot not in asked,
+            f"the run id is not {run_id}": columns[2] != run_id,
+            "a query's lines, and a slot's, must stand together": (slot[0] in done)
+            or (earlier and slot != previous),
+            "a slot with NIL has no other line": earlier and (nil or "" in earlier),
+            f"{slot[1]} takes one value": earlier and slot[1] in SINGLE_VALUED[year],
+            "the value is repeated": value and value in earlier,
+            "the document is not in the collection": not nil
+            and texts is not None
+            and columns[3] not in texts,
+        }
+        yield from ((number, fault) for fault, found in faults.items() if found)
+        if year == 2013 and not nil:
+            yield from ((number, fault) for fault in _offsets(columns[5], value, columns[3], texts))
+            if not all(map(_OFFSETS.fullmatch, columns[6:8])):
+                yield number, "offsets must be start-end, or two of those with a comma"
+            yield from ((number, fault) for fault in _confidence(columns[8]))
+        earlier.append(value)
+        if previous[0] != slot[0]:
+            done.add(previous[0])
+        previous = slot
+    yield from (
+        (None, f"{query} has no line for {slot}")
+        for query, slot in asked
+        if (query, slot) not in seen
+    )
+
+
+def check_edl(path: Path, texts: Mapping[str, str] | None) -> Iterator[Problem]:
+    places: dict[str, str] = {}
+    answers: Counter[str] = Counter()
+    run_id = None
+    for number, columns in tabbed_rows(path):
+        if len(columns) != 8:
+            yield number, "expected eight columns with tabs between them"
+            continue
+        run, mention, string, place, entity, kind, form, confidence = columns
+        document, _, offsets = place.rpartition(":")
+        answers[place] += 1
+        run_id = run_id or run
+        faults = {
+            f"the run id is not {run_id}": run != run_id,
+            f"the id {mention} is also another mention's": places.setdefault(mention, place)
+            != place,
+            f"a mention has at most {_MOST_ANSWERS} answers": answers[place] > _MOST_ANSWERS,
+            "the entity must be a node, or NIL and a number": not re.fullmatch(
+                r"NIL\d+|(?!NIL)\S+", entity
+            ),
+            f"the type must be one of {', '.join(KINDS)}": kind not in KINDS,
+            "the mention type must be NAM or NOM": form not in ("NAM", "NOM"),
+            "the document is not in the collection": not document
+            or (texts is not None and document not in texts),
+        }
+        found = [fault for fault, present in faults.items() if present]
+        yield from (
+            (number, f)
+            for f in (*found, *_offsets(offsets, string, document, texts), *_confidence(confidence))
+        )
+
+
+def _offsets(
+    offsets: str, string: str, document: str, texts: Mapping[str, str] | None
+) -> Iterator[str]:
+    found = _OFFSETS.fullmatch(offsets)
+    if not found or int(found[1]) > int(found[2]):
+        yield "offsets must be start-end, with the end inclusive"
+    elif texts and document in texts:
+        there = plain(texts[document][int(found[1]) : int(found[2]) + 1])
+        if there != string:
+            yield f"the offsets hold {there[:60]!r}, not {string!r}"
+
+
+def _confidence(text: str) -> Iterator[str]:
+    if not re.fullmatch(r"\d*\.\d+", text) or not 0 < float(text) <= 1:
+        yield "a confidence must be above 0 and at most 1, with a decimal point"
