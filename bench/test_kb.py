@@ -4,11 +4,10 @@ import random
 from collections import deque
 
 import generate_dictionary
-from processes import python, seconds
-
 from ielm_fast import Extractor
 from ielm_fast.kb import FactExtractor, KnowledgeBase
 from ielm_fast.kb.build import build
+from processes import python, seconds
 
 ENTRIES = 26_000_000
 

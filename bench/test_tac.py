@@ -5,8 +5,6 @@ import json
 import random
 from itertools import cycle, islice
 
-from processes import ielm, seconds, write_jsonl
-
 from ielm_fast import Document
 from ielm_fast.datasets.queries import Query
 from ielm_fast.kb import KnowledgeBase, Linker
@@ -14,6 +12,7 @@ from ielm_fast.scoring import clusters
 from ielm_fast.tac.filling import SlotFiller
 from ielm_fast.tac.index import Index
 from ielm_fast.tac.names import link_queries
+from processes import ielm, seconds, write_jsonl
 
 NODES, DOCUMENTS, COLLECTION = 820_000, 2000, 90_000
 
@@ -51,9 +50,8 @@ def test_queries(timed, state, articles, tmp_path):
         file.write("<knowledge_base>\n")
         for number, name in enumerate(names):
             text = " ".join(chance.choices(words, k=30))
-            file.write(
-                f'<entity id="E{number:07d}" type="PER" name="{name} ({number})"><wiki_text>{text}</wiki_text></entity>\n'
-            )
+            file.write(f'<entity id="E{number:07d}" type="PER" name="{name} ({number})">')
+            file.write(f"<wiki_text>{text}</wiki_text></entity>\n")
         file.write("</knowledge_base>\n")
     built = seconds(lambda: ielm("kb", "build", tmp_path / "kb.xml", "--out", tmp_path / "kb"))
     kb = KnowledgeBase(tmp_path / "kb")

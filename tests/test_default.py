@@ -151,7 +151,8 @@ def test_other_languages_are_passed_over_and_counted():
     ]
     assert not any(counting.pipe(foreign))
     assert counting("Ludwig van Beethoven composed Fidelio.")
-    assert (counting.counts.sentences, counting.counts.other_language) == (6, 5)
+    assert counting("Toyota (トヨタ自動車株式会社) makes cars.")
+    assert (counting.counts.sentences, counting.counts.other_language) == (7, 5)
 
 
 def test_an_extractor_travels_as_its_settings():

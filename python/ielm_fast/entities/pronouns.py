@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ielm_fast.entities.mentions import Mention, Relation
+from ielm_fast.entities.nouns import is_person
 from ielm_fast.records import Sentence, Triple
 
 # How many sentences back each family of pronouns reaches.
@@ -17,11 +18,6 @@ _EMPTY_IT = re.compile(
     r"\S* ?(?:is|was|'s|’s|seems|would be|will be|has been)\b[^,.;]{0,40}? (?:to|that|if|when)\b"
 )
 _SHARE = re.compile(r"^(?:many|most|some|all|several|both|a few|a number|two|three) of ")
-_PERSON = re.compile(
-    r"(?:er|or|ist|an|ent|ant|ess|ee|ary|ive|girl|boy|child|son|wife|husband|king|queen|prince|lady"
-    r"|uncle|niece|nephew|cousin|friend|poet|judge|chief|head|pope|bishop|priest|coach|mum|mom|dad"
-    r"|captain|general|pilot|nurse|chef|architect|victim|suspect|official|athlete|emperor)$"
-)
 _NOT_NOUNS = frozenset("this that there you what which who these those one".split())
 
 
@@ -174,7 +170,7 @@ def _agrees(referent: Referent, family: str) -> bool:
     if family == "it":
         return kind in ("ORG", "LOC", "MISC") or (kind == "NOUN" and not referent.plural)
     opposite = "she" if family == "he" else "he"
-    person = kind == "PER" or (kind == "NOUN" and bool(_PERSON.search(_head(referent.name))))
+    person = kind == "PER" or (kind == "NOUN" and is_person(_head(referent.name)))
     return person and not referent.plural and opposite not in referent.pronouns
 
 

@@ -21,10 +21,10 @@ from ielm_fast.kb.store import KnowledgeBase
 from ielm_fast.pipeline import Pipeline
 from ielm_fast.records import Document, Sentence, Span, Triple
 
-THRESHOLD = 0.4
+THRESHOLD = 0.5
 # What a matching phrase is worth where the learned step has judged the same pair.
 _BESIDE_LEARNED = 0.25
-_PAPER = 0.5
+_PAPER = 0.6
 
 _Key = tuple[str, Mention, Mention]
 
@@ -174,8 +174,9 @@ class FactExtractor(Pipeline[tuple[Annotated, list[_Claim]], Fact]):
             for name, inverse in self._phrases.get(known, ()):
                 if name in self._learned and "NOUN" not in (one.kind, other.kind):
                     worth = _BESIDE_LEARNED
-                else:  # the paper preset's scores are no probabilities
-                    worth = triple.confidence if self.settings.preset == "default" else _PAPER
+                else:
+                    # A known phrase bears a triple out. The paper preset's scores are no probabilities.
+                    worth = triple.confidence**0.5 if self.settings.preset == "default" else _PAPER
                 found[(name, other, one) if inverse else (name, one, other)] = (
                     worth,
                     " ".join(known),
@@ -203,7 +204,7 @@ class FactExtractor(Pipeline[tuple[Annotated, list[_Claim]], Fact]):
                 claims, key=lambda c: (c.subject, c.object, c.predicate)
             ):
                 first, second = (
-                    referents[m].name if m in referents else m for m in (subject, object_)
+                    _named(m, referents) for m in (subject, object_)
                 )
                 if first.text.lower() == second.text.lower() or (
                     first.pronoun and first.kind == second.kind
@@ -223,8 +224,16 @@ class FactExtractor(Pipeline[tuple[Annotated, list[_Claim]], Fact]):
         return finish
 
 
+def _named(mention: Mention, referents: dict[Mention, Referent]) -> Mention:
+    """The antecedent, if it is a name: a common noun says nothing of its kind, and links to none."""
+    name = referents[mention].name if mention in referents else mention
+    return mention if name.kind == "NOUN" else name
+
+
 def _fits(mention: Mention, kinds: list[str]) -> bool:
-    if not kinds or not set(kinds).isdisjoint(mention.kinds):
+    if not kinds:
+        return mention.kind != "TITLE"  # which is a part of a NOUN that fits as well
+    if not set(kinds).isdisjoint(mention.kinds):
         return True
     return (
         mention.kind == "LOC"

@@ -7,6 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from ielm_fast.entities.mentions import Mention
+from ielm_fast.entities.nouns import is_title
 from ielm_fast.entities.pronouns import Annotated
 from ielm_fast.entities.tagger import SHIPPED
 from ielm_fast.records import Span, Triple
@@ -21,6 +22,8 @@ _PREPOSITIONS = frozenset(
     "of in on at to by for from with as into under during since until near".split()
 )
 _DETERMINER = re.compile(r"(?:the|an?) +", re.IGNORECASE)
+_TITLE_END = re.compile(r"[,(]| (?:of|for|in|at|to|with|from|on|who|that|and) ")
+_TITLE_WORDS = frozenset("prime executive chief general senior foreign managing".split())
 _LIST_GAP = re.compile(r",? ?(?:and )?")
 
 
@@ -69,6 +72,22 @@ def shortenings(phrase: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
             yield phrase[0], phrase[-1]
 
 
+def _title(phrase: Mention, names: Sequence[Mention]) -> Mention | None:
+    """The office in a phrase: "Senator" in "Ohio's former Senator", "film director" as it is."""
+    core = _TITLE_END.split(phrase.text, maxsplit=1)[0]
+    if not is_title(core):
+        return None
+    end = phrase.start + len(core)
+    start = end - len(core.split()[-1])
+    for word in reversed(core.split()[-3:-1]):
+        before = start - len(word) - 1
+        modifier = not word.isalpha() or not _lemmas().get(word.lower(), word) or word.lower() in _DROPPED
+        if word.lower() not in _TITLE_WORDS and (modifier or any(n.overlaps([(before, start)]) for n in names)):
+            break
+        start = before
+    return Mention(start, end, phrase.text[start - phrase.start : end - phrase.start], "TITLE")
+
+
 def statements(annotated: Annotated) -> Iterator[Statement]:
     """The object is each name in a triple's object, or that object as a whole."""
     sentence, names = annotated.sentence, annotated.mentions
@@ -107,6 +126,8 @@ def statements(annotated: Annotated) -> Iterator[Statement]:
         head = head_name(triple.object_spans)
         phrase = normalise(relation)
         yield Statement(subject, phrase, head or whole(triple.object_spans), triple)
+        if not head and (title := _title(whole(triple.object_spans), names)):
+            yield Statement(subject, phrase, title, triple)
         previous, start = head, triple.object_spans[0][0]
         for name in names:
             if name is head or not name.overlaps(triple.object_spans) or name.pronoun:

@@ -14,7 +14,7 @@ from ielm_fast.files import replacing, text_lines
 FORMAT = 1
 FOLDER = Path(__file__).parent / "schemas"
 PLACES = ("COUNTRY", "STATE", "CITY")  # each is a LOC
-_ALL_KINDS = (*KINDS, *PLACES, "NOUN")
+_ALL_KINDS = (*KINDS, *PLACES, "TITLE", "NOUN")
 
 
 @dataclass

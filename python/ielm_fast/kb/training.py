@@ -148,7 +148,9 @@ def learn_schema(seed: Schema, passages: Iterable[relations.Passage], model: Pat
     """The labels stand in for a knowledge base's claims."""
     by_number = dict(enumerate(passages))
 
-    def label(document: Document, one: Mention, other: Mention) -> list[str]:
+    def label(document: Document, one: Mention, other: Mention) -> list[str] | None:
+        if {one.kind, other.kind} & {"NOUN", "TITLE"}:  # only names are labelled
+            return None
         facts = by_number[int(document.id)].facts
         return [
             f.predicate

@@ -80,7 +80,7 @@ class Lexicon(dict[str, bytes]):
         """Evidence that the sentence is English. A capital may mean a name, so counts half."""
         if not form.isascii() and (letters := len(_OTHER_SCRIPT.findall(form))):
             unspaced = shape == Shape.OTHER and letters > 1  # one "word" may be a whole clause
-            evidence = -5 * min(letters, 20) if unspaced else -10 * (letters > 1)
+            evidence = -5 * min(letters, 3) if unspaced else -10 * (letters > 1)
         elif not form.isalpha():
             return 0
         else:

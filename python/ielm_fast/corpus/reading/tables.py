@@ -16,7 +16,7 @@ Row = tuple[int, Mapping[str, Any] | str]
 
 NOT_DECODED = "it is not in the expected encoding: convert it to UTF-8, or give --encoding"
 
-_UNDECODED = re.compile("[\x00\udc80-\udcff]")
+_UNDECODED = re.compile("[\udc80-\udcff]")
 _HEADER_WITHIN = 30  # lines
 _TOO_LONG = f"it is over the limit of {MOST_RECORD >> 20} million characters"
 # Numbers stay as written, so that the id 1.10 is not 1.1.
@@ -28,8 +28,11 @@ def folded(name: str) -> str:
 
 
 def undecoded(text: str) -> bool:
-    """Whether text that was read with `surrogateescape` held bytes that are not text."""
-    return "\x00" in text if text.isascii() else bool(_UNDECODED.search(text))
+    """Whether text that was read with `surrogateescape` is not text, or is UTF-16."""
+    nuls = text.count("\x00")
+    return nuls > max(1, len(text.strip("\x00")) / 4) or (
+        not text.isascii() and bool(_UNDECODED.search(text))
+    )
 
 
 def lines_of(file: TextIO) -> Iterator[str]:
