@@ -65,6 +65,8 @@ options = st.builds(
     contiguous=st.booleans(),
     through_chunks=st.booleans(),
     both_directions=st.booleans(),
+    one_per_pair=st.booleans(),
+    per_subword=st.booleans(),
     whole_beam=st.booleans(),
     causal=st.booleans(),
 )

@@ -58,7 +58,7 @@ def test_each_architecture_equals_the_reference(model, prose, name, route):
 @pytest.mark.parametrize(
     "settings",
     [
-        {"layer": "mean", "heads": "max", "whole_beam": True},
+        {"layer": "mean", "heads": "max", "whole_beam": True, "one_per_pair": False},
         {"layer": 0, "contiguous": False, "through_chunks": True, "beam": 2, "max_subwords": 48},
     ],
 )
@@ -72,7 +72,9 @@ def test_bert_base_finds_the_papers_example():
     text = "Dylan was born in Minnesota."
     assert paper.engine.route.name == "fused"
     assert_same(paper(text), reference.Extractor()(text))
-    assert str(paper(text)[0]) == "(Dylan; was born in; Minnesota)"
+    assert [(t.relation, {t.subject, t.object}) for t in paper(text)] == [
+        ("was born in", {"Dylan", "Minnesota"})
+    ]
 
 
 def test_eager_is_used_where_stopping_early_differs(model, monkeypatch):
@@ -110,7 +112,7 @@ def test_odd_text_keeps_exact_offsets(model):
         + "x" * 900
         + " is a word. Ada owns boats."
     )
-    paper = Extractor("paper", model=model("bert"), threshold=0)
+    paper = Extractor("paper", model=model("bert"), threshold=0, one_per_pair=False)
     triples = paper(text)
     assert "(Ada; owns; boats)" in map(str, triples)
     for triple in triples:
@@ -124,7 +126,9 @@ def test_odd_text_keeps_exact_offsets(model):
 
 def test_windows_neither_drop_nor_double(model):
     text = "; ".join(f"the crew loaded crate {n}" for n in range(40))
-    triples = Extractor("paper", model=model("bert"), max_subwords=96, threshold=0)(text)
+    triples = Extractor(
+        "paper", model=model("bert"), max_subwords=96, threshold=0, one_per_pair=False
+    )(text)
     pairs = [(t.subject_spans[0], t.object_spans[0]) for t in triples]
     assert len(pairs) == len(set(pairs))
     assert {t.subject_spans[0][0] for t in triples} >= {

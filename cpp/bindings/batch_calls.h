@@ -59,6 +59,8 @@ inline void bind_batch_calls(py::module_& module, bool cuda) {
                                   flag("contiguous"),
                                   flag("through_chunks"),
                                   flag("both_directions"),
+                                  flag("one_per_pair"),
+                                  flag("per_subword"),
                                   flag("whole_beam"),
                                   flag("causal")};
         require(options.beam >= 1 && options.beam <= kWidestBeam, "beam must be from 1 to 4096");

@@ -84,19 +84,16 @@ struct alignas(64) Searcher {
     merger.run(attention, layout, sentence, heads, room(weights, int64_t{size} * size));
     Walk walk(weights.data(), nodes, size, options,
               {room(hypotheses, 2 * options.beam), room(trail, trail_size(options.beam, size))});
-    for (int subject = 0; subject < size; ++subject) {
-      if (nodes[subject].kind != kChunk) continue;
-      for (int object = 0; object < size; ++object) {
-        auto keep = [&](int rank, double confidence, int length, int last, const Step* steps) {
-          const auto first = static_cast<int32_t>(found.relations.size());
-          if (first > INT32_MAX - length) throw std::length_error("too many paths in one batch");
-          found.relations.resize(first + length);
-          unwind(steps, last, length, object > subject, found.relations.data() + first);
-          found.paths.push_back({sentence, subject, object, rank, first, length, confidence});
-        };
-        walk.run(subject, object, keep);
-      }
-    }
+    auto keep = [&](Path path, const Step* steps, int last) {
+      path.sentence = sentence;
+      path.relation = static_cast<int32_t>(found.relations.size());
+      if (path.relation > INT32_MAX - path.length)
+        throw std::length_error("too many paths in one batch");
+      found.relations.resize(path.relation + path.length);
+      unwind(path, steps, last, found.relations.data() + path.relation);
+      found.paths.push_back(path);
+    };
+    for_each_pair(layout, sentence, [&](int left, int right) { walk.run(left, right, keep); });
   }
 };
 

@@ -97,7 +97,9 @@ class Composer {
                          : segment.label == kRelation ? fact.relation
                                                       : fact.object;
         // Where the model wavers between two subjects, the one nearer to the anchor stands.
-        if (segment.label == kSubject && !slot.words.empty() && std::min(slot.words.size(), segment.words.size()) == 1 && segment.words[0] > slot.words.back() + 1) {
+        if (segment.label == kSubject && !slot.words.empty() &&
+            std::min(slot.words.size(), segment.words.size()) == 1 &&
+            segment.words[0] > slot.words.back() + 1) {
           if (segment.words[0] > anchor) continue;
           slot.words.clear();
         }
@@ -230,8 +232,8 @@ class Composer {
 
   void trim(Words& words) const {
     const auto loose = [&](int word) {
-      return spelling(word) == kSeparator || spelling(word) == kQuestionMark || spelling(word) == kFullStop ||
-             spelling(word) == kConjunction;
+      return spelling(word) == kSeparator || spelling(word) == kQuestionMark ||
+             spelling(word) == kFullStop || spelling(word) == kConjunction;
     };
     while (!words.empty() && loose(words.back())) words.pop_back();
     words.erase(words.begin(), std::find_if_not(words.begin(), words.end(), loose));

@@ -11,8 +11,10 @@ struct WalkOptions {
   bool contiguous;      // the relation's words are neighbours in the sentence
   bool through_chunks;  // a relation may hold noun chunks
   bool both_directions;
-  bool whole_beam;  // report every path left in the beam, not only the best
-  bool causal;      // a step reads the later node's row
+  bool one_per_pair;  // report only the more confident of the two directions
+  bool per_subword;   // a path's length counts subwords, and not nodes
+  bool whole_beam;    // report every path left in the beam, not only the best
+  bool causal;        // a step reads the later node's row
 };
 
 // A step of a path. `parent` indexes the scratch's trail, and is -1 at the first argument.
@@ -33,6 +35,12 @@ struct WalkScratch {
 
 IELM_SHARED int64_t trail_size(int32_t beam, int32_t nodes) { return int64_t{beam} * nodes + 1; }
 
+// A finished path. Its relation is `length` node numbers from `relation` on, in a shared list.
+struct Path {
+  int32_t sentence, subject, object, rank, relation, length;
+  double confidence;
+};
+
 class Walk {
  public:
   // `weights` is the sentence's merged attention, size by size.
@@ -40,12 +48,26 @@ class Walk {
                    const WalkOptions& options, WalkScratch scratch)
       : weights_(weights), nodes_(nodes), size_(size), options_(options), scratch_(scratch) {}
 
-  // Calls sink(rank, confidence, length, last, trail) for each path that passes the threshold.
-  // The relation has `length` nodes; its last step is trail[last].
+  // Searches between two chunks, `left` before `right`, and calls sink(path, trail, last) for each
+  // path that passes the threshold. The last step of its relation is trail[last].
   template <typename Sink>
-  IELM_SHARED void run(int32_t start, int32_t end, Sink& sink) {
-    if (start == end || nodes_[start].kind != kChunk || nodes_[end].kind != kChunk) return;
-    if (end < start && !options_.both_directions) return;
+  IELM_SHARED void run(int32_t left, int32_t right, Sink& sink) {
+    // Scores that differ only by the order of their sum are a tie, which goes left to right.
+    constexpr double kTie = 1e-9;
+    const bool choosing = options_.both_directions && options_.one_per_pair;
+    const double backward = choosing ? search(right, left) : 0;
+    const double forward = search(left, right);
+    const bool reversed = choosing && backward > forward + kTie;
+    if (!reversed) report(left, right, sink);
+    if (reversed || (options_.both_directions && !choosing)) {
+      search(right, left);
+      report(right, left, sink);
+    }
+  }
+
+ private:
+  // Leaves the finished paths in the beam, and returns the best one's confidence.
+  IELM_SHARED double search(int32_t start, int32_t end) {
     direction_ = end > start ? 1 : -1;
     next_ = scratch_.hypotheses;
     Hypothesis* beam = next_ + options_.beam;
@@ -70,10 +92,18 @@ class Walk {
         }
       }
     }
-    report(sink);
+    return count_ ? confidence(next_[0]) : 0;
   }
 
- private:
+  IELM_SHARED double confidence(const Hypothesis& path) const {
+    int32_t length = 0;
+    for (Step step = path.tip;; step = scratch_.trail[step.parent]) {
+      const int32_t subwords = nodes_[step.node].last - nodes_[step.node].first;
+      length += options_.per_subword && subwords > 1 ? subwords : 1;
+      if (step.parent < 0) return path.score / length;
+    }
+  }
+
   IELM_SHARED bool walkable(int32_t node) const {
     return nodes_[node].kind == kWord || (options_.through_chunks && nodes_[node].kind == kChunk);
   }
@@ -126,13 +156,13 @@ class Walk {
   }
 
   template <typename Sink>
-  IELM_SHARED void report(Sink& sink) const {
+  IELM_SHARED void report(int32_t start, int32_t end, Sink& sink) const {
     for (int32_t rank = 0; rank < count_ && (rank == 0 || options_.whole_beam); ++rank) {
+      Path path{0, start, end, rank, 0, 0, confidence(next_[rank])};
+      if (path.confidence < options_.threshold) continue;
       const int32_t last = next_[rank].tip.parent;
-      int32_t length = 0;
-      for (int32_t step = last; step > 0; step = scratch_.trail[step].parent) ++length;
-      const double confidence = next_[rank].score / (length + 2);
-      if (confidence >= options_.threshold) sink(rank, confidence, length, last, scratch_.trail);
+      for (int32_t step = last; step > 0; step = scratch_.trail[step].parent) ++path.length;
+      sink(path, scratch_.trail, last);
     }
   }
 
@@ -146,17 +176,10 @@ class Walk {
   int32_t direction_ = 1;
 };
 
-// A finished path. Its relation is `length` node numbers from `relation` on, in a shared list.
-struct Path {
-  int32_t sentence, subject, object, rank, relation, length;
-  double confidence;
-};
-
 // Writes a relation's nodes in sentence order.
-IELM_SHARED void unwind(const Step* trail, int32_t last, int32_t length, bool forward,
-                        int32_t* nodes) {
-  for (int32_t index = 0; index < length; ++index, last = trail[last].parent) {
-    nodes[forward ? length - 1 - index : index] = trail[last].node;
+IELM_SHARED void unwind(const Path& path, const Step* trail, int32_t last, int32_t* nodes) {
+  for (int32_t index = 0; index < path.length; ++index, last = trail[last].parent) {
+    nodes[path.object > path.subject ? path.length - 1 - index : index] = trail[last].node;
   }
 }
 

@@ -148,14 +148,8 @@ void merge_into(const Session& session, const DeviceBatch& batch, const Tensor& 
 std::vector<Pair> chunk_pairs(const Layout& layout) {
   std::vector<Pair> pairs;
   for (int32_t sentence = 0; sentence < layout.sentences; ++sentence) {
-    const Node* nodes = layout.of(sentence);
-    for (int32_t subject = 0; subject < layout.size(sentence); ++subject) {
-      if (nodes[subject].kind != kChunk) continue;
-      for (int32_t object = 0; object < layout.size(sentence); ++object) {
-        if (object != subject && nodes[object].kind == kChunk)
-          pairs.push_back({sentence, subject, object});
-      }
-    }
+    for_each_pair(layout, sentence,
+                  [&](int32_t left, int32_t right) { pairs.push_back({sentence, left, right}); });
   }
   return pairs;
 }
@@ -210,10 +204,12 @@ Paths search_batch(const Tensor& attention, const Layout& layout, Heads heads,
     const std::vector<Count> needed = used.download();
     if (needed[0] <= room[0] && needed[1] <= room[1]) {
       Paths result{paths.download(needed[0]), relations.download(needed[1])};
-      std::sort(result.paths.begin(), result.paths.end(), [](const Path& a, const Path& b) {
-        return std::tie(a.sentence, a.subject, a.object, a.rank) <
-               std::tie(b.sentence, b.subject, b.object, b.rank);
-      });
+      const auto place = [](const Path& path) {
+        return std::make_tuple(path.sentence, std::min(path.subject, path.object),
+                               std::max(path.subject, path.object), path.subject, path.rank);
+      };
+      std::sort(result.paths.begin(), result.paths.end(),
+                [&](const Path& a, const Path& b) { return place(a) < place(b); });
       return result;
     }
     room = needed;

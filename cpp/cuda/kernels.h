@@ -55,7 +55,7 @@ struct MergeJob {
 };
 
 struct Pair {
-  int32_t sentence, subject, object;
+  int32_t sentence, left, right;
 };
 
 // `used` counts paths and relation nodes, also those that there was no room for.
@@ -68,17 +68,16 @@ struct Found {
 
 struct PathSink {
   const Found& found;
-  const Pair& pair;
+  int32_t sentence;
 
-  __device__ void operator()(int rank, double confidence, int length, int last,
-                             const Step* trail) const {
-    const Count path = atomicAdd(found.used, Count{1});
-    const Count first = atomicAdd(found.used + 1, static_cast<Count>(length));
-    if (path >= found.path_room || first + length > found.relation_room) return;
-    unwind(trail, last, length, pair.object > pair.subject, found.relations + first);
-    found.paths[path] = {
-        pair.sentence, pair.subject, pair.object, rank, static_cast<int32_t>(first),
-        length,        confidence};
+  __device__ void operator()(Path path, const Step* trail, int last) const {
+    const Count place = atomicAdd(found.used, Count{1});
+    const Count first = atomicAdd(found.used + 1, static_cast<Count>(path.length));
+    if (place >= found.path_room || first + path.length > found.relation_room) return;
+    path.sentence = sentence;
+    path.relation = static_cast<int32_t>(first);
+    unwind(path, trail, last, found.relations + first);
+    found.paths[place] = path;
   }
 };
 
@@ -96,8 +95,8 @@ struct WalkJob {
     Walk walk(weights + grid.squares[pair.sentence], grid.layout.of(pair.sentence),
               grid.layout.size(pair.sentence), options,
               {scratch.hypotheses + thread * 2 * options.beam, scratch.trail + thread * steps});
-    PathSink sink{found, pair};
-    walk.run(pair.subject, pair.object, sink);
+    PathSink sink{found, pair.sentence};
+    walk.run(pair.left, pair.right, sink);
   }
 };
 

@@ -40,6 +40,8 @@ class SearchOptions:
     contiguous: bool = True
     through_chunks: bool = False
     both_directions: bool = True
+    one_per_pair: bool = True
+    per_subword: bool = True
     whole_beam: bool = False
     causal: bool = False
 
@@ -80,6 +82,8 @@ class Settings:
     contiguous: bool = _setting(True, "a relation's words are neighbours", "paper")
     through_chunks: bool = _setting(False, "a relation may hold noun chunks", "paper")
     both_directions: bool = _setting(True, "search right to left as well", "paper")
+    one_per_pair: bool = _setting(True, "keep only the more confident direction", "paper")
+    per_subword: bool = _setting(True, "a path's length is in subwords, not nodes", "paper")
     whole_beam: bool = _setting(False, "keep every path in the beam, not only the best", "paper")
     max_subwords: int = _setting(256, "longer sentences are windowed", "paper")
 

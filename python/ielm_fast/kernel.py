@@ -94,7 +94,7 @@ class Path(NamedTuple):
 
 @dataclass(frozen=True)
 class Paths:
-    """Paths in flat arrays, by sentence, subject, object and rank. Iterate to get each `Path`."""
+    """Paths in flat arrays, by sentence, pair, direction and rank. Iterate to get each `Path`."""
 
     table: NDArray[np.void]
     relations: NDArray[np.int32]

@@ -112,10 +112,11 @@ class FactExtractor(Pipeline[tuple[Annotated, list[_Claim]], Fact]):
                     self._phrases.setdefault(phrase, []).append((name, bool(inverse)))
             for head in predicate.learned if learned else ():
                 self._heads.setdefault(head.lstrip("-"), []).append((name, head.startswith("-")))
-        on_default = chosen.preset == "default"
-        engine = presets.load(
-            replace(chosen, binary=on_default, threshold=0 if on_default else None)
-        )
+        # Every triple counts here: short ones from the default preset, both directions from paper.
+        own: Any = {"binary": True, "threshold": 0}
+        if chosen.preset == "paper":
+            own = {"one_per_pair": False, "threshold": None}
+        engine = presets.load(replace(chosen, **own))
         self.annotator = Annotator(chosen, engine, self._heads)
         if unknown := self._heads.keys() - self.annotator.tagger.relations:
             raise InputError(
@@ -203,9 +204,7 @@ class FactExtractor(Pipeline[tuple[Annotated, list[_Claim]], Fact]):
             for name, subject, object_, confidence, attribution, phrase in sorted(
                 claims, key=lambda c: (c.subject, c.object, c.predicate)
             ):
-                first, second = (
-                    _named(m, referents) for m in (subject, object_)
-                )
+                first, second = (_named(m, referents) for m in (subject, object_))
                 if first.text.lower() == second.text.lower() or (
                     first.pronoun and first.kind == second.kind
                 ):

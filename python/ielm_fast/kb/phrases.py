@@ -81,8 +81,12 @@ def _title(phrase: Mention, names: Sequence[Mention]) -> Mention | None:
     start = end - len(core.split()[-1])
     for word in reversed(core.split()[-3:-1]):
         before = start - len(word) - 1
-        modifier = not word.isalpha() or not _lemmas().get(word.lower(), word) or word.lower() in _DROPPED
-        if word.lower() not in _TITLE_WORDS and (modifier or any(n.overlaps([(before, start)]) for n in names)):
+        modifier = (
+            not word.isalpha() or not _lemmas().get(word.lower(), word) or word.lower() in _DROPPED
+        )
+        if word.lower() not in _TITLE_WORDS and (
+            modifier or any(n.overlaps([(before, start)]) for n in names)
+        ):
             break
         start = before
     return Mention(start, end, phrase.text[start - phrase.start : end - phrase.start], "TITLE")

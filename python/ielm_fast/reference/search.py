@@ -1,12 +1,15 @@
 """The paper's subword merge and beam search (its Algorithm 1)."""
 
 from collections.abc import Sequence
+from itertools import combinations
 from typing import Any
 
 from ielm_fast.config import Heads, SearchOptions
 from ielm_fast.kernel import Kind, Node, Path
 
 Matrix = list[list[float]]
+
+TIE = 1e-9  # confidences this close differ only by the order of their sums
 
 
 def merge(attention: Any, nodes: Sequence[Node], heads: Heads = "mean") -> Matrix:
@@ -60,21 +63,36 @@ def beam_search(
     return beam
 
 
+def search_pair(
+    weights: Matrix, nodes: Sequence[Node], start: int, end: int, options: SearchOptions
+) -> list[tuple[float, list[int]]]:
+    """The paths to report from `start` to `end`, each with its attention over its length."""
+    results = []
+    for score, path in beam_search(weights, nodes, start, end, options):
+        length = len(path)
+        if options.per_subword:
+            length = sum(max(nodes[node].last - nodes[node].first, 1) for node in path)
+        results.append((score / length, path))
+        if not options.whole_beam:
+            break
+    return results
+
+
 def search(attention: Any, batch: Sequence[Sequence[Node]], options: SearchOptions) -> list[Path]:
-    """Searches between every ordered pair of noun chunks in each sentence of a batch."""
+    """Searches between every pair of noun chunks in each sentence of a batch."""
     paths = []
     for sentence, nodes in enumerate(batch):
         weights = merge(attention[sentence], nodes, options.heads)
         chunks = [index for index, node in enumerate(nodes) if node.kind == Kind.CHUNK]
-        for start in chunks:
-            for end in chunks:
-                if start == end or (end < start and not options.both_directions):
-                    continue
-                beam = beam_search(weights, nodes, start, end, options)
-                for score, path in beam if options.whole_beam else beam[:1]:
-                    confidence = score / len(path)
-                    if confidence >= options.threshold:
-                        paths.append(
-                            Path(sentence, start, tuple(sorted(path[1:-1])), end, confidence)
-                        )
+        for left, right in combinations(chunks, 2):
+            found = search_pair(weights, nodes, left, right, options)
+            if options.both_directions:
+                backward = search_pair(weights, nodes, right, left, options)
+                if not options.one_per_pair:
+                    found += backward
+                elif found and backward[0][0] > found[0][0] + TIE:
+                    found = backward
+            for confidence, (start, *relation, end) in found:
+                if confidence >= options.threshold:
+                    paths.append(Path(sentence, start, tuple(sorted(relation)), end, confidence))
     return paths
