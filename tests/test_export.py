@@ -10,7 +10,7 @@ import pytest
 import rdflib
 
 from ielm_fast import IelmError, Qualifier, Triple, to_arrow
-from ielm_fast.corpus.export import Reduction, export_files, reduction
+from ielm_fast.corpus.export import Reduction, export_files, merging
 
 ODD = "=1+1 \"<&'>\\\n;é😀"
 
@@ -42,13 +42,13 @@ TRIPLES = [
 def export(tmp_path):
     folder = tmp_path / "it's [odd]=1"
     folder.mkdir()
-    pq.write_table(to_arrow(TRIPLES), folder / "shard.parquet")
+    shards = [str(folder / name) for name in ("shard.parquet", "other.parquet")]
+    pq.write_table(to_arrow(TRIPLES[:1]), shards[0])
+    pq.write_table(to_arrow(TRIPLES[1:]), shards[1])
 
     def export(format, **asked):
         path = folder / f"out.{format}"
-        export.removed = export_files(
-            [str(folder / "shard.parquet")], path, format, Reduction(**asked)
-        )
+        export.removed = export_files(shards, path, format, Reduction(**asked))
         return path
 
     return export
@@ -84,9 +84,9 @@ def test_each_filter_reports_what_it_removed(export):
     assert len(jsonl(path)) == export.removed.written == 6
 
 
-@pytest.mark.parametrize("share", [3, 1000])
+@pytest.mark.parametrize("share", [1, 1000])
 def test_merging_joins_only_equal_facts(export, monkeypatch, share):
-    monkeypatch.setattr(reduction, "_ROWS_IN_SHARE", share)
+    monkeypatch.setattr(merging, "_ROWS_IN_SHARE", share)
     rows = jsonl(export("jsonl", merge=True))
     merged = {row["subject"].lower(): row for row in rows if row["count"] > 1}
     assert (len(rows), merged.keys()) == (8, {"ada", "she"})
@@ -142,7 +142,7 @@ def test_a_failed_export_leaves_the_old_file(export):
     with pytest.raises(IelmError, match="export failed"):
         export("csv")
     assert path.read_bytes() == before
-    assert len(list(path.parent.iterdir())) == 2
+    assert len(list(path.parent.iterdir())) == 3
 
 
 def test_extract_writes_the_same_formats(ielm):

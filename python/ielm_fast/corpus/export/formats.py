@@ -11,18 +11,13 @@ from ielm_fast.files import put_in_place, replacing
 from ielm_fast.records import Qualifier, Triple
 
 
-def copy(database: DuckDBPyConnection, query: str, options: str, path: Path) -> Path:
-    database.execute(f"COPY ({query}) TO {sql.literal(path)} ({options})")
-    return path
-
-
 def jsonl(database: DuckDBPyConnection, scratch: Path, target: Path) -> None:
-    put_in_place(copy(database, "FROM results", "FORMAT json", scratch / "out"), target)
+    put_in_place(sql.copy(database, "FROM results", "FORMAT json", scratch / "out"), target)
 
 
 def parquet(database: DuckDBPyConnection, scratch: Path, target: Path) -> None:
     options = "FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1, ROW_GROUP_SIZE 30000"
-    put_in_place(copy(database, "FROM results", options, scratch / "out"), target)
+    put_in_place(sql.copy(database, "FROM results", options, scratch / "out"), target)
 
 
 def csv(database: DuckDBPyConnection, scratch: Path, target: Path) -> None:
@@ -39,7 +34,7 @@ def csv(database: DuckDBPyConnection, scratch: Path, target: Path) -> None:
             )
         cells.append(f"{value} AS {name}")
     query = f"SELECT {', '.join(cells)} FROM results"
-    put_in_place(copy(database, query, "FORMAT csv, HEADER", scratch / "out"), target)
+    put_in_place(sql.copy(database, query, "FORMAT csv, HEADER", scratch / "out"), target)
 
 
 def html(database: DuckDBPyConnection, _: Path, target: Path) -> None:

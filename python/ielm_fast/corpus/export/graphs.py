@@ -8,7 +8,6 @@ import numpy as np
 from duckdb import DuckDBPyConnection
 
 from ielm_fast.corpus.export import sql
-from ielm_fast.corpus.export.formats import copy
 from ielm_fast.errors import InputError
 from ielm_fast.files import put_in_place, replacing
 
@@ -150,7 +149,7 @@ def neo4j(database: DuckDBPyConnection, scratch: Path, target: Path) -> None:
         "relationships.csv": f"SELECT {', '.join(cells)} FROM keyed",
     }
     written = [
-        copy(database, query, "FORMAT csv, HEADER", scratch / file)
+        sql.copy(database, query, "FORMAT csv, HEADER", scratch / file)
         for file, query in queries.items()
     ]
     target.mkdir(exist_ok=True)

@@ -1,21 +1,17 @@
 """Filters and merges results, and leaves them in the view `results`."""
 
-import shutil
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
 from ielm_fast.corpus.export import sql
+from ielm_fast.corpus.export.merging import merge
 from ielm_fast.errors import SettingsError
 from ielm_fast.records import POINTING
 
-# DuckDB cannot spill lists to disk, so merging takes the facts a share at a time.
-_ROWS_IN_SHARE = 1_000_000
 _POINTING = f"(?i){POINTING}"
-# Columns that say where a fact was found. A merged fact lists them under `sources`.
-_EVIDENCE = ("source", "doc_id", "sentence_index")
 
 
 @dataclass(frozen=True)
@@ -87,9 +83,10 @@ def reduce(
     }
     added = ", ".join(f"{value} AS {key}" for key, value in keys.items())
     if reduction.merge:
-        database.execute(f"CREATE VIEW found AS SELECT *, {added} FROM {kept}")
-        merged = _merge(database, list(keys), removed.written, scratch)
-        database.execute(f"CREATE VIEW keyed AS FROM {merged}")
+        merged = merge(
+            database, paths, kept.removeprefix("shards "), added, _identity(keys), scratch
+        )
+        database.execute(f"CREATE VIEW keyed AS SELECT *, {added} FROM {merged}")
         removed.by["merging"] = removed.written - sql.count(database, "keyed")
     else:
         database.execute(f"CREATE VIEW keyed AS SELECT *, {added} FROM {kept}")
@@ -121,42 +118,14 @@ def _node(slot: str, columns: dict[str, str]) -> dict[str, str]:
     return {f"_{slot}_label": plain, f"_{slot}_key": key}
 
 
-def _merge(database: DuckDBPyConnection, keys: list[str], rows: int, scratch: Path) -> str:
-    """One row for equal facts: their most confident, with `count` and `sources`."""
-    equal = [key for key in keys if not key.endswith("_label")] + ["attribution"]
-    equal.append(_scope("attribution"))
-    pointing = (
-        "list_filter(_qualifiers, lambda q: regexp_matches(regexp_replace(q.text, "
-        f"'^\\S+ ', ''), {sql.literal(_POINTING)}))"
-    )
-    equal.append(f"CASE WHEN len({pointing}) > 0 THEN [source, doc_id] END")
-    shares = rows // _ROWS_IN_SHARE + 1
-    database.execute("SET preserve_insertion_order = false")
-    database.execute(f"SET partitioned_write_max_open_files = {shares}")
-    # 128 bits of digest stand for the fact, which is far quicker to group by than its text.
-    digest = f"md5(to_json(row({', '.join(equal)}))::VARCHAR)::UUID"
-    database.execute(
-        f"COPY (SELECT *, hash(_fact) % {shares} AS _share FROM (SELECT "
-        f"*, {digest} AS _fact FROM found)) "
-        f"TO {sql.literal(scratch / 'shares')} (FORMAT parquet, "
-        "PARTITION_BY _share, ROW_GROUP_SIZE 4096)"
-    )
-    evidence = ", ".join(f"'{column}': {column}" for column in _EVIDENCE)
-    outputs = []
-    for number, folder in enumerate(sorted((scratch / "shares").glob("*"))):
-        files = sql.parquet_files(sorted(folder.iterdir()))
-        database.execute(
-            "CREATE OR REPLACE VIEW share AS SELECT *, (file_index << 32) + "
-            f"file_row_number AS _row FROM {files}"
-        )
-        outputs.append(scratch / f"merged{number}.parquet")
-        database.execute(
-            f"COPY (SELECT share.* EXCLUDE (_fact, _row), count, sources FROM share JOIN ("
-            f"SELECT arg_max(_row, confidence) AS _row, count(*) AS count, "
-            f"list_sort(list({{{evidence}}})) AS sources FROM share GROUP BY _fact) USING (_row)) "
-            f"TO {sql.literal(outputs[-1])} (FORMAT parquet, ROW_GROUP_SIZE 30000)"
-        )
-        shutil.rmtree(folder)
-    if not outputs:
-        return f"(SELECT *, 0::BIGINT AS count, [{{{evidence}}}] AS sources FROM found)"
-    return sql.parquet_files(outputs)
+def _identity(keys: Iterable[str]) -> str:
+    """A digest that is equal for equal facts. It is far quicker to group by than their text."""
+    after_preposition = "regexp_replace(q.text, '^\\S+ ', '')"
+    pointing = f"lambda q: regexp_matches({after_preposition}, {sql.literal(_POINTING)})"
+    parts = [
+        *(key for key in keys if not key.endswith("_label")),
+        "attribution",
+        _scope("attribution"),
+        f"CASE WHEN len(list_filter(_qualifiers, {pointing})) > 0 THEN [source, doc_id] END",
+    ]
+    return f"md5_number(to_json(row({', '.join(parts)}))::VARCHAR)"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
@@ -23,6 +24,11 @@ def parquet_files(paths: Sequence[object]) -> str:
 def columns(database: DuckDBPyConnection, view: str) -> dict[str, str]:
     """Each column's type."""
     return {row[0]: row[1] for row in database.execute(f"DESCRIBE {view}").fetchall()}
+
+
+def copy(database: DuckDBPyConnection, query: str, options: str, path: Path) -> Path:
+    database.execute(f"COPY ({query}) TO {literal(path)} ({options})")
+    return path
 
 
 def count(database: DuckDBPyConnection, query: str) -> int:
