@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 from collections import deque
+from statistics import median
 
 import pytest
 
@@ -48,9 +49,9 @@ def test_kernel(timed, state, plain, sentences):
         (engine.model.attention([w.ids for w in batch]), [w.nodes for w in batch])
         for batch in (windows[:64], windows[64:])
     ]
-    slow = min(seconds(lambda: [search(*b, engine.options) for b in batches]) for _ in range(5))
+    slow = median(seconds(lambda: [search(*b, engine.options) for b in batches]) for _ in range(9))
     layouts = [(attention, kernel.Layout.of(nodes)) for attention, nodes in batches]
-    _, fast = timed(lambda: [kernel.search(*batch, engine.options) for batch in layouts], 200)
+    _, fast = timed(lambda: [kernel.search(*batch, engine.options) for batch in layouts], 1000)
     state("merge and search", f"{slow / fast:.0f}x, {1e6 * fast / len(texts):.1f} µs a sentence")
 
 

@@ -63,7 +63,7 @@ def test_a_question_mark_makes_a_question():
 
 
 @pytest.mark.parametrize(
-    ("row", "object_"), [("SROoo--", "boats ( two )"), ("SROo---", "boats"), ("SR--Ooo", "( two )")]
+    ("row", "object_"), [("SROoo--", "boats ( two )"), ("SROo---", "boats"), ("SR--Ooo", "two")]
 )
 def test_brackets_are_balanced(row, object_):
     assert labelled("Ada owns boats ( two ) .", {1: row}).triples()[0].object == object_

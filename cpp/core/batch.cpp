@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <atomic>
-#include <future>
+#include <memory>
+#include <system_error>
+#include <thread>
 
 #include "core/reduce.h"
 
@@ -17,18 +19,33 @@ int thread_count(const Layout& layout, const Executor& executor) {
 }
 
 // Runs job(thread, sentence) for every sentence. An exception reaches the caller.
+//
+// Joining a thread takes as long as a tenth of a batch, so the caller waits for the sentences and
+// not for the threads. A thread touches `job` only while it holds a sentence.
 template <typename Job>
 void for_each_sentence(const Layout& layout, int threads, const Job& job) {
-  std::atomic<int> next{0};
-  const auto work = [&](int thread) {
-    for (int sentence; (sentence = next++) < layout.sentences;) job(thread, sentence);
+  struct Progress {
+    std::atomic<int> next{0}, done{0};
+    std::atomic<bool> failed{false};
+    std::exception_ptr error;
   };
-  std::vector<std::future<void>> others;
-  for (int thread = 1; thread < threads; ++thread) {
-    others.push_back(std::async(std::launch::async, work, thread));
+  const auto progress = std::make_shared<Progress>();
+  const auto work = [progress, &job, count = layout.sentences](int thread) {
+    for (int sentence; (sentence = progress->next++) < count; ++progress->done) {
+      try {
+        if (!progress->failed) job(thread, sentence);
+      } catch (...) {
+        if (!progress->failed.exchange(true)) progress->error = std::current_exception();
+      }
+    }
+  };
+  try {
+    for (int thread = 1; thread < threads; ++thread) std::thread(work, thread).detach();
+  } catch (const std::system_error&) {  // fewer threads do the same work
   }
   work(0);
-  for (std::future<void>& other : others) other.get();
+  while (progress->done < layout.sentences) std::this_thread::yield();
+  if (progress->failed) std::rethrow_exception(progress->error);
 }
 
 template <typename T>
@@ -83,7 +100,8 @@ struct alignas(64) Searcher {
     const int size = layout.size(sentence);
     merger.run(attention, layout, sentence, heads, room(weights, int64_t{size} * size));
     Walk walk(weights.data(), nodes, size, options,
-              {room(hypotheses, 2 * options.beam), room(trail, trail_size(options.beam, size))});
+              {room(hypotheses, hypothesis_count(options.beam)),
+               room(trail, trail_size(options.beam, size))});
     auto keep = [&](Path path, const Step* steps, int last) {
       path.sentence = sentence;
       path.relation = static_cast<int32_t>(found.relations.size());

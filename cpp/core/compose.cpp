@@ -155,13 +155,28 @@ class Composer {
     return nullptr;
   }
 
+  std::vector<Argument> conjuncts_of(int coordinator) const {
+    std::vector<Argument> found;
+    for (Argument& segment : segments(coordinator)) {
+      const int before = segment.words[0] - 1;
+      if (!found.empty() && found.back().words.back() == before - 1 &&
+          spelling(before) == kJoiner) {
+        found.back().words = joined(joined(found.back().words, {before}), segment.words);
+      } else {
+        found.push_back(std::move(segment));
+      }
+    }
+    return found;
+  }
+
   // A fact for each choice of conjuncts. Wider coordinations go first, as they hold the others.
   std::vector<Fact> distribute(Fact whole) const {
     std::vector<std::pair<int, std::vector<Argument>>> lists;
     for (int word = 0; word < sentence_.size; ++word) {
       if (sentence_.words[word].role != kCoordinator || !(row(whole.anchor)[word] & kSplits))
         continue;
-      std::vector<Argument> conjuncts = segments(word);
+      if (spelling(word) == kJoiner) continue;
+      std::vector<Argument> conjuncts = conjuncts_of(word);
       if (conjuncts.size() > 1 && conjuncts.front().words.back() < word &&
           conjuncts.back().words.front() > word) {
         lists.emplace_back(word, std::move(conjuncts));
@@ -223,6 +238,11 @@ class Composer {
     }
     balance(words, kOpening, kClosing);
     balance(words, kQuote, kQuote);
+    const auto opens = [&](int word) { return spelling(word) == kOpening; };
+    if (std::count_if(words.begin(), words.end(), opens) == 1 && opens(words.front()) &&
+        spelling(words.back()) == kClosing) {
+      words = Words(words.begin() + 1, words.end() - 1);
+    }
     trim(words);
     const auto mark = [&](int word) {
       return spelling(word) >= kSeparator && spelling(word) <= kQuote;

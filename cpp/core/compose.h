@@ -19,7 +19,8 @@ enum Spelling : int32_t {
   kQuestionMark,
   kConjunction,
   kApostrophe,  // a single quote, or the mark of a plural possessive
-  kFullStop
+  kFullStop,
+  kJoiner  // the "and" of a fixed name
 };
 
 // A word's place in its sentence, in code points; `form` is equal for equal words.

@@ -27,13 +27,16 @@ struct Hypothesis {
   Step tip;
 };
 
-// Room for one search: 2 * beam hypotheses, and trail_size() steps.
+// Room for the two searches between a pair of chunks.
 struct WalkScratch {
   Hypothesis* hypotheses;
   Step* trail;
 };
 
-IELM_SHARED int64_t trail_size(int32_t beam, int32_t nodes) { return int64_t{beam} * nodes + 1; }
+IELM_SHARED int64_t trail_size(int32_t beam, int32_t nodes) {
+  return 2 * (int64_t{beam} * nodes + 1);
+}
+IELM_SHARED int64_t hypothesis_count(int32_t beam) { return 4 * int64_t{beam}; }
 
 // A finished path. Its relation is `length` node numbers from `relation` on, in a shared list.
 struct Path {
@@ -54,45 +57,62 @@ class Walk {
   IELM_SHARED void run(int32_t left, int32_t right, Sink& sink) {
     // Scores that differ only by the order of their sum are a tie, which goes left to right.
     constexpr double kTie = 1e-9;
-    const bool choosing = options_.both_directions && options_.one_per_pair;
-    const double backward = choosing ? search(right, left) : 0;
-    const double forward = search(left, right);
-    const bool reversed = choosing && backward > forward + kTie;
-    if (!reversed) report(left, right, sink);
-    if (reversed || (options_.both_directions && !choosing)) {
-      search(right, left);
-      report(right, left, sink);
-    }
+    steps_ = 0;
+    const Beam forward = search(left, right, scratch_.hypotheses);
+    Beam backward{};
+    if (options_.both_directions)
+      backward = search(right, left, scratch_.hypotheses + 2 * options_.beam);
+    const bool reversed =
+        backward.count && confidence(backward.paths[0]) > confidence(forward.paths[0]) + kTie;
+    if (!options_.one_per_pair || !reversed) report(forward, left, right, sink);
+    if (!options_.one_per_pair || reversed) report(backward, right, left, sink);
   }
 
  private:
-  // Leaves the finished paths in the beam, and returns the best one's confidence.
-  IELM_SHARED double search(int32_t start, int32_t end) {
+  // Most beams never fill, so one is kept in no order, and its worst is found only when needed.
+  struct Beam {
+    Hypothesis* paths;
+    int32_t count, worst;
+  };
+
+  // Returns the finished paths, with those that will be reported first and in order.
+  IELM_SHARED Beam search(int32_t start, int32_t end, Hypothesis* room) {
     direction_ = end > start ? 1 : -1;
-    next_ = scratch_.hypotheses;
-    Hypothesis* beam = next_ + options_.beam;
-    count_ = 0;
-    int32_t steps = 0;
-    scratch_.trail[steps++] = {start, -1};
+    Beam next{room, 0, -1};
+    Hypothesis* spare = room + options_.beam;
+    const int32_t root = steps_++;
+    scratch_.trail[root] = {start, -1};
     for (int32_t node = start + direction_; node != end; node += direction_) {
-      if (walkable(node)) offer({weight(start, node), {node, 0}});
+      if (walkable(node)) offer(next, {weight(start, node), {node, root}});
     }
-    while (unfinished(end)) {
-      Hypothesis* const spare = beam;
-      beam = next_;
-      next_ = spare;
-      const int32_t alive = count_;
-      count_ = 0;
-      for (int32_t index = 0; index < alive; ++index) {
-        if (beam[index].tip.node == end) {
-          offer(beam[index]);
+    while (unfinished(next, end)) {
+      const Beam beam = next;
+      next = {spare, 0, -1};
+      spare = beam.paths;
+      for (int32_t index = 0; index < beam.count; ++index) {
+        const Hypothesis path = beam.paths[index];
+        if (path.tip.node == end) {
+          offer(next, path);
         } else {
-          scratch_.trail[steps] = beam[index].tip;
-          extend(beam[index], steps++, end);
+          scratch_.trail[steps_] = path.tip;
+          extend(next, path, steps_++, end);
         }
       }
     }
-    return count_ ? confidence(next_[0]) : 0;
+    for (int32_t rank = 0; rank < reported(next); ++rank) {
+      int32_t best = rank;
+      for (int32_t index = rank + 1; index < next.count; ++index) {
+        best = better(next.paths[index], next.paths[best]) ? index : best;
+      }
+      const Hypothesis chosen = next.paths[best];
+      next.paths[best] = next.paths[rank];
+      next.paths[rank] = chosen;
+    }
+    return next;
+  }
+
+  IELM_SHARED int32_t reported(const Beam& beam) const {
+    return options_.whole_beam ? beam.count : beam.count > 0;
   }
 
   IELM_SHARED double confidence(const Hypothesis& path) const {
@@ -112,34 +132,51 @@ class Walk {
     return options_.causal && to > from ? weights_[to * size_ + from] : weights_[from * size_ + to];
   }
 
-  IELM_SHARED bool unfinished(int32_t end) const {
-    for (int32_t index = 0; index < count_; ++index) {
-      if (next_[index].tip.node != end) return true;
-    }
-    return false;
+  IELM_SHARED static bool unfinished(const Beam& beam, int32_t end) {
+    bool any = false;
+    for (int32_t index = 0; index < beam.count; ++index) any |= beam.paths[index].tip.node != end;
+    return any;
   }
 
-  IELM_SHARED void extend(const Hypothesis& path, int32_t parent, int32_t end) {
+  IELM_SHARED void extend(Beam& beam, const Hypothesis& path, int32_t parent, int32_t end) const {
     const int32_t tip = path.tip.node;
     for (int32_t node = tip + direction_; node != end; node += direction_) {
-      if (walkable(node)) offer({path.score + weight(tip, node), {node, parent}});
+      if (walkable(node)) offer(beam, {path.score + weight(tip, node), {node, parent}});
       if (options_.contiguous) break;
     }
-    offer({path.score + weight(tip, end), {end, parent}});
+    offer(beam, {path.score + weight(tip, end), {end, parent}});
   }
 
-  // Keeps the best `beam` hypotheses, in order.
-  IELM_SHARED void offer(const Hypothesis& candidate) {
-    int32_t place = count_;
-    if (count_ < options_.beam) {
-      ++count_;
-    } else if (!better(candidate, next_[--place])) {
+  IELM_SHARED void offer(Beam& beam, const Hypothesis& candidate) const {
+    if (beam.count < options_.beam) {
+      beam.paths[beam.count++] = candidate;
       return;
     }
-    for (; place > 0 && better(candidate, next_[place - 1]); --place) {
-      next_[place] = next_[place - 1];
+    if (beam.worst < 0) beam.worst = worst_of(beam);
+    if (better(candidate, beam.paths[beam.worst])) {
+      beam.paths[beam.worst] = candidate;
+      beam.worst = -1;
     }
-    next_[place] = candidate;
+  }
+
+  // Without a branch on the scores, which the processor could not predict.
+  IELM_SHARED int32_t worst_of(const Beam& beam) const {
+    double lowest = beam.paths[0].score;
+    for (int32_t index = 1; index < beam.count; ++index) {
+      lowest = beam.paths[index].score < lowest ? beam.paths[index].score : lowest;
+    }
+    int32_t ties = 0, worst = 0;
+    for (int32_t index = 0; index < beam.count; ++index) {
+      const int32_t low = beam.paths[index].score <= lowest;
+      ties += low;
+      worst += low * index;
+    }
+    if (ties == 1) return worst;
+    worst = 0;
+    for (int32_t index = 1; index < beam.count; ++index) {
+      if (better(beam.paths[worst], beam.paths[index])) worst = index;
+    }
+    return worst;
   }
 
   // On a tie, the path that takes the shorter step where the two first differ is better.
@@ -156,12 +193,13 @@ class Walk {
   }
 
   template <typename Sink>
-  IELM_SHARED void report(int32_t start, int32_t end, Sink& sink) const {
-    for (int32_t rank = 0; rank < count_ && (rank == 0 || options_.whole_beam); ++rank) {
-      Path path{0, start, end, rank, 0, 0, confidence(next_[rank])};
+  IELM_SHARED void report(const Beam& beam, int32_t start, int32_t end, Sink& sink) const {
+    for (int32_t rank = 0; rank < reported(beam); ++rank) {
+      Path path{0, start, end, rank, 0, 0, confidence(beam.paths[rank])};
       if (path.confidence < options_.threshold) continue;
-      const int32_t last = next_[rank].tip.parent;
-      for (int32_t step = last; step > 0; step = scratch_.trail[step].parent) ++path.length;
+      const int32_t last = beam.paths[rank].tip.parent;
+      for (Step step = scratch_.trail[last]; step.parent >= 0; step = scratch_.trail[step.parent])
+        ++path.length;
       sink(path, scratch_.trail, last);
     }
   }
@@ -171,8 +209,7 @@ class Walk {
   int32_t size_;
   WalkOptions options_;
   WalkScratch scratch_;
-  Hypothesis* next_ = nullptr;
-  int32_t count_ = 0;
+  int32_t steps_ = 0;
   int32_t direction_ = 1;
 };
 

@@ -183,11 +183,11 @@ Paths search_batch(const Tensor& attention, const Layout& layout, Heads heads,
   merge_into(session, batch, attention, heads, weights.get());
 
   const int64_t steps = trail_size(options.beam, longest(layout));
-  const auto each =
-      static_cast<int64_t>(steps * sizeof(Step) + 2 * options.beam * sizeof(Hypothesis));
+  const auto each = static_cast<int64_t>(steps * sizeof(Step) +
+                                         hypothesis_count(options.beam) * sizeof(Hypothesis));
   const int64_t threads = std::min(count, blocks_for(count, kScratchBytes / each) * kBlock);
   const Buffer<Pair> device_pairs(session, count, pairs.data());
-  const Buffer<Hypothesis> hypotheses(session, threads * 2 * options.beam);
+  const Buffer<Hypothesis> hypotheses(session, threads * hypothesis_count(options.beam));
   const Buffer<Step> trails(session, threads * steps);
   const Buffer<Count> used(session, 2);
   // The room for results is a guess. The search counts what it needs, and runs again if short.

@@ -94,7 +94,8 @@ struct WalkJob {
     const Pair pair = pairs[item];
     Walk walk(weights + grid.squares[pair.sentence], grid.layout.of(pair.sentence),
               grid.layout.size(pair.sentence), options,
-              {scratch.hypotheses + thread * 2 * options.beam, scratch.trail + thread * steps});
+              {scratch.hypotheses + thread * hypothesis_count(options.beam),
+               scratch.trail + thread * steps});
     PathSink sink{found, pair.sentence};
     walk.run(pair.left, pair.right, sink);
   }

@@ -54,6 +54,7 @@ class Spelling(IntEnum):
     CONJUNCTION = 7
     APOSTROPHE = 8
     FULL_STOP = 9
+    JOINER = 10  # the "and" of a fixed name, such as Trinidad and Tobago
 
 
 QUALIFIER_ROLES = ("time", "place", "other")

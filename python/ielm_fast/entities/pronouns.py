@@ -84,7 +84,9 @@ class Resolver:
                 continue
             else:
                 referent = self._referent(mention)
-            if referent.name.text != mention.text and (mention.pronoun or mention.kind == "PER"):
+            if referent.name.text != mention.text and (
+                mention.pronoun or referent.name.kind == "PER"
+            ):
                 resolved[mention] = referent
             self._notice(referent, mention, subject)
         return resolved
@@ -103,7 +105,11 @@ class Resolver:
 
     def _referent(self, mention: Mention) -> Referent:
         key, words = mention.text.lower(), mention.text.split()
-        people = self._by_word.get(key, []) if mention.kind == "PER" else []
+        people = (
+            self._by_word.get(key, [])
+            if mention.kind in ("PER", "NOUN") and mention.text.istitle()
+            else []
+        )
         referent = people[0] if len(people) == 1 else self._by_text.get(key)
         if referent is None:
             referent = self._by_text[key] = Referent(mention, mention, _plural(mention))

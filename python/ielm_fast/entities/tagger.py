@@ -2,7 +2,6 @@
 
 import json
 import math
-import zlib
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -19,11 +18,12 @@ from ielm_fast.models import folder, pointer
 from ielm_fast.models.shape import Dimensions
 from ielm_fast.models.sheet import Sheet
 from ielm_fast.records import Sentence
+from ielm_fast.text.words import form_number
 
 SHIPPED = folder.SHIPPED / "entities"
 _LEAST_LOGIT = -3.0
 _NEVER_SUBJECTS = ("DATE", "NUM")
-_PRONOUN_FORMS = [zlib.crc32(word.encode()) >> 1 for word in PRONOUNS]
+_PRONOUN_FORMS = [form_number(word) for word in PRONOUNS]
 
 
 @dataclass

@@ -155,6 +155,7 @@ class FactExtractor(Pipeline[tuple[Annotated, list[_Claim]], Fact]):
                 and _fits(subject, predicate.subject)
                 and _fits(object_, predicate.object)
                 and not subject.overlaps([object_.span])
+                and (phrase or not _only_speaks(annotated, subject, object_))
             ):
                 source = _source(annotated, subject, object_)
                 if source is None or not (source.negated or source.modality != "asserted"):
@@ -238,6 +239,17 @@ def _fits(mention: Mention, kinds: list[str]) -> bool:
         mention.kind == "LOC"
         and not set(kinds).isdisjoint(PLACES)
         and places.level_of(mention.text) in kinds
+    )
+
+
+def _only_speaks(annotated: Annotated, one: Mention, other: Mention) -> bool:
+    """In "Reuters said that Ada left", nothing holds between Reuters and Ada."""
+    return any(
+        triple.attribution == speaker.text
+        and told.overlaps([*triple.subject_spans, *triple.object_spans])
+        for triple in annotated.syntax
+        for speaker, told in ((one, other), (other, one))
+        if not speaker.overlaps([*triple.subject_spans, *triple.object_spans])
     )
 
 

@@ -47,9 +47,14 @@ class Card:
         write_json(folder / CONFIG, {"format": FORMAT, **asdict(self)}, indent=2)
 
 
+def write_lexicon(lexicon: Lexicon, folder: Path) -> None:
+    names = ("pieces", "stop_words", "fixed_names")
+    write_json(folder / LEXICON, {name: getattr(lexicon, name) for name in names})
+
+
 def read_lexicon(folder: Path) -> Lexicon:
     try:
         stored = json.loads((folder / LEXICON).read_bytes())
-        return Lexicon(stored["pieces"], stored["stop_words"])
+        return Lexicon(stored["pieces"], stored["stop_words"], stored["fixed_names"])
     except (ValueError, KeyError, TypeError) as error:
         raise ModelError(f"{folder / LEXICON} is damaged: {error!r}") from error

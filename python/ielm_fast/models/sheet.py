@@ -40,7 +40,7 @@ class Sheet:
         characters = _running(entries["advance"])
         ends = characters[chosen + 1] - np.repeat(characters[bounds[number]], sizes)
         entries = entries[chosen]
-        columns = (ends - entries["length"], ends, entries["spelling"], entries["form"])
+        columns = (ends - entries["length"], ends, lexicon.spellings(entries), entries["form"])
         places = np.array([sentence.offset for sentence in sentences], np.int64)[number]
         self.wording = Wording(
             texts,

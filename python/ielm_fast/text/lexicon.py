@@ -2,15 +2,15 @@
 
 import re
 import struct
-import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from enum import IntEnum
 
 import numpy as np
 from numpy.typing import NDArray
 from tokenizers.models import WordPiece
 
-from ielm_fast.text.words import bare, canonical, spelling
+from ielm_fast.labels import Spelling
+from ielm_fast.text.words import bare, canonical, form_number, spelling
 
 MOST_PIECES = 4  # a word with more keeps its first three subwords and its last
 ENTRY = np.dtype(
@@ -41,18 +41,30 @@ class Shape(IntEnum):
 class Lexicon(dict[str, bytes]):
     """From a word, with the white space before it, to its packed `ENTRY`.
 
-    `stop_words` gives the `english` of other languages' commonest words.
+    `stop_words` gives the `english` of other languages' commonest words. `fixed_names` has the
+    words on either side of the "and" in names such as Trinidad and Tobago.
     """
 
-    def __init__(self, pieces: list[str], stop_words: Mapping[str, int]) -> None:
+    def __init__(
+        self, pieces: list[str], stop_words: Mapping[str, int], fixed_names: Sequence[str] = ()
+    ) -> None:
         self._ids = {piece: number for number, piece in enumerate(pieces)}
         self._splitter = WordPiece(self._ids, unk_token="[UNK]")
-        self.pieces, self.stop_words = pieces, stop_words
+        self.pieces, self.stop_words, self.fixed_names = pieces, stop_words, fixed_names
+        self._fixed = {tuple(map(form_number, name.split())) for name in fixed_names}
         self.start = self._ids["[CLS]"]
         self.unknown = self._ids["[UNK]"]
 
     def look_up(self, words: Iterable[str]) -> NDArray[np.void]:
         return np.frombuffer(b"".join(map(self.__getitem__, words)), ENTRY)
+
+    def spellings(self, entries: NDArray[np.void]) -> NDArray[np.int32]:
+        """The words' `spelling`, but with the "and" of each fixed name marked."""
+        spellings, forms = entries["spelling"].copy(), entries["form"]
+        places = np.flatnonzero(forms[1:-1] == form_number("and")) + 1
+        sides = zip(forms[places - 1].tolist(), forms[places + 1].tolist(), strict=True)
+        spellings[places[[pair in self._fixed for pair in sides]]] = Spelling.JOINER
+        return spellings
 
     def __missing__(self, spaced: str) -> bytes:
         word = bare(spaced)
@@ -66,7 +78,7 @@ class Lexicon(dict[str, bytes]):
             pieces[MOST_PIECES - 1 : -1] = []
             pieces = pieces or [self.unknown]
         entry = _PACK(
-            len(spaced), len(word), spelling(form), zlib.crc32(form.encode()) >> 1,
+            len(spaced), len(word), spelling(form), form_number(form),
             self._english(form, shape), shape, len(pieces), *pieces,
             *[0] * (MOST_PIECES - len(pieces)),
         )  # fmt: skip

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+import zlib
 
 from ielm_fast.labels import Spelling
 
@@ -61,6 +62,11 @@ def canonical(word: str) -> str:
         return word
     letters = unicodedata.normalize("NFKD", word.replace("’", "'"))
     return "".join(c for c in letters if unicodedata.category(c) not in ("Mn", "Cf", "Cs"))
+
+
+def form_number(form: str) -> int:
+    """Stands for a canonical form in arrays."""
+    return zlib.crc32(form.encode()) >> 1
 
 
 def spelling(form: str) -> Spelling:

@@ -17,7 +17,7 @@ from ielm_fast.scoring import carb
 from ielm_fast.scoring.tuples import BySentence, Extraction, by_sentence
 
 # The threshold goes as low as it can for this much F1, since gold tuples leave out many true facts.
-_F1_TO_SPARE = 0.006
+_F1_TO_SPARE = 0.009
 # Full triples give no evidence on the ones that binary mode derives from their qualifiers.
 _DERIVED = -0.3
 

@@ -1,6 +1,5 @@
 """Labelled sentences: what the teacher gives and the student learns from."""
 
-import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,7 +12,7 @@ from ielm_fast.files import replacing
 from ielm_fast.kernel import Labelling
 from ielm_fast.labels import EVIDENCE
 from ielm_fast.records import Triple
-from ielm_fast.text.words import canonical, spelling
+from ielm_fast.text.words import canonical, form_number, spelling
 
 DEPS = """dep ROOT acl acomp advcl advmod agent amod appos attr aux auxpass case cc ccomp
     compound conj csubj dative det dobj expl mark neg nmod npadvmod nsubj nsubjpass nummod
@@ -44,9 +43,7 @@ class Example:
         tokens, start = [], 0
         for word in self.text:
             form = canonical(word)
-            tokens.append(
-                (start, start + len(word), spelling(form), zlib.crc32(form.encode()) >> 1)
-            )
+            tokens.append((start, start + len(word), spelling(form), form_number(form)))
             start += len(word) + 1
         wording = Wording(
             [sentence],

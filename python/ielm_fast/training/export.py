@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
@@ -11,12 +11,13 @@ from numpy.typing import NDArray
 from safetensors.numpy import save
 from torch import Tensor, nn
 
-from ielm_fast.files import replacing, write_json
+from ielm_fast.files import replacing
 from ielm_fast.labels import EVIDENCE, HEADS
 from ielm_fast.models import folder as files
 from ielm_fast.models.graph import Graph, quantise
 from ielm_fast.models.network import Encoder, Network
 from ielm_fast.models.shape import NORM_EPSILON, POINTER_WIDTH, REACH
+from ielm_fast.text.lexicon import Lexicon
 from ielm_fast.training.batches import Inputs
 
 # Activations rarer than this are clipped, which leaves finer steps for the rest.
@@ -26,14 +27,13 @@ _CLIPPED = 2e-5
 def export(
     network: Encoder,
     sample: Iterable[Inputs],
-    pieces: list[str],
-    stop_words: Mapping[str, int],
+    lexicon: Lexicon,
     folder: Path,
 ) -> None:
     """Writes a default model, whose confidences are not calibrated yet."""
     (folder / files.CONFIG).unlink(missing_ok=True)  # it is written last, and marks a whole model
     revision = export_network(network, sample, folder)
-    write_json(folder / files.LEXICON, {"pieces": pieces, "stop_words": stop_words})
+    files.write_lexicon(lexicon, folder)
     evidence = {name: float(name == "quality") for name in EVIDENCE}
     files.Card(network.size, revision, evidence, 0.0).write(folder)
 

@@ -68,8 +68,7 @@ def train(
         shards = _parse(sentences, recipe, work, threads, progress)
         labelled = _label(shards, gold, recipe.pipeline, progress)
         torch.manual_seed(0)
-        network, pieces, stop_words = _start(recipe, labelled)
-        lexicon = Lexicon(pieces, stop_words)
+        network, lexicon = _start(recipe, labelled, shards)
         gc.freeze()  # the collector would walk all the examples again and again
         schedule = Schedule(recipe.steps, rate=recipe.rate)
         steps = fit(
@@ -82,9 +81,7 @@ def train(
         for _ in progress(steps, recipe.steps, "training"):
             pass
         gc.unfreeze()
-        export(
-            network, islice(batches.stream(labelled, lexicon, 0, 1024), 16), pieces, stop_words, out
-        )
+        export(network, islice(batches.stream(labelled, lexicon, 0, 1024), 16), lexicon, out)
     calibrate(out, gold)
 
 
@@ -144,15 +141,13 @@ def _label(
     return [example for path in shards for example in examples.load(path.with_suffix(".npz"))]
 
 
-def _start(recipe: Recipe, labelled: list[Example]) -> tuple[Network, list[str], dict[str, int]]:
-    """The network to train, its subwords, and the stop words of other languages."""
+def _start(recipe: Recipe, labelled: list[Example], shards: list[Path]) -> tuple[Network, Lexicon]:
     if recipe.start:
         path = folder.SHIPPED if recipe.start == "default" else Path(recipe.start)
-        network = pretrained.resumed(path)
-        lexicon = folder.read_lexicon(path)
-        return network, lexicon.pieces, dict(lexicon.stop_words)
+        return pretrained.resumed(path), folder.read_lexicon(path)
     pieces = pretrained.vocabulary(recipe.encoder)
     sample = next(batches.stream(labelled, Lexicon(pieces, {}), 0, 4096)).pieces
     size = Dimensions(recipe.layers, recipe.width, recipe.width // _HEAD_WIDTH, recipe.feed_forward)
     stop_words = languages.stop_words(word for example in labelled for word in example.text)
-    return pretrained.shrink(recipe.encoder, size, sample), pieces, stop_words
+    names = synthetic.fixed_names(chain.from_iterable(map(parsing.read_shard, shards)))
+    return pretrained.shrink(recipe.encoder, size, sample), Lexicon(pieces, stop_words, names)

@@ -4,11 +4,13 @@ The teacher labels them like any other.
 """
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from random import Random
 
 from spacy.tokens import Doc
+
+from ielm_fast.text.words import canonical
 
 # {clause} and {Clause} are a short sentence of the corpus; the other fields are lists below.
 _TEMPLATES = """If {clause}, {clause}.
@@ -85,7 +87,8 @@ _WORDS = {
     "met": "met|married|divorced|merged|collided|argued|first met|were married|worked together",
     "pair": "brothers|married|friends|rivals|similar|twins|engineers|wealthy",
     "whole": "Trinidad and Tobago|Bosnia and Herzegovina|Antigua and Barbuda|Saint Kitts and Nevis|"
-    "Saint Vincent and the Grenadines|São Tomé and Príncipe|Johnson and Johnson|Marks and Spencer|"
+    "Saint Vincent and the Grenadines|Turks and Caicos|Wallis and Futuna|São Tomé and "
+    "Príncipe|Johnson and Johnson|Marks and Spencer|"
     "Procter & Gamble|the Food and Drug Administration|Newfoundland and Labrador",
     "title": "President|Senator|Prime Minister|Judge|Professor|Governor|General|Mayor|Chancellor",
 }
@@ -136,3 +139,18 @@ def _fillers(docs: Iterable[Doc]) -> dict[str, list[str]]:
     ]
     found["year"] = [str(year) for year in range(1850, 2030)]
     return found
+
+
+def fixed_names(docs: Iterable[Doc]) -> list[str]:
+    """The words around an "and" that nearly always lies inside the name of a place or a body."""
+    seen, inside = Counter[str](), Counter[str]()
+    for doc in docs:
+        for word in doc[1:-1]:
+            if word.text == "and" and word.nbor(-1).text.istitle() and word.nbor().text.istitle():
+                sides = canonical(f"{word.nbor(-1).text} {word.nbor().text}")
+                seen[sides] += 1
+                inside[sides] += word.ent_iob_ == "I" and word.ent_type_ in ("GPE", "ORG")
+    known = re.findall(r"(\w+) and (\w+)", canonical(_WORDS["whole"]))
+    return sorted(
+        {*map(" ".join, known), *(s for s, n in inside.items() if n >= max(2, 0.8 * seen[s]))}
+    )
