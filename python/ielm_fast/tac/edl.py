@@ -101,13 +101,17 @@ class Discoverer(Pipeline[tuple[Sentence, list[Found]], Discovered]):
 
     def stream(self, texts: Any) -> Any:
         """A document in a language that was not asked for counts as empty."""
+        from threadpoolctl import threadpool_limits
+
         documents = (
             text if isinstance(text, Document) else Document(text, str(n))
             for n, text in enumerate(texts)
         )
-        return super().stream(
-            d if language_of(d) in self._languages else replace(d, text="") for d in documents
-        )
+        # The pipeline's threads fill the cores, and idle BLAS threads would spin on them.
+        with threadpool_limits(1, "blas"):
+            yield from super().stream(
+                d if language_of(d) in self._languages else replace(d, text="") for d in documents
+            )
 
     def _analyse(self, sentences: Sequence[Sentence]) -> list[tuple[Sentence, list[Found]]]:
         return [(sentence, self._finder.find(sentence.text)) for sentence in sentences]

@@ -40,7 +40,9 @@ class Encoder:
     """The vector of each word's first subword. A Chinese character is a word."""
 
     def __init__(self, name: str | None = None) -> None:
-        require_extra("edl", "entity discovery", "torch", "transformers", "onnx", "pypinyin")
+        require_extra(
+            "edl", "entity discovery", "torch", "transformers", "onnx", "pypinyin", "threadpoolctl"
+        )
         from ielm_fast.models.fused import Fused, States
         from ielm_fast.models.huggingface import LanguageModel
 
