@@ -177,7 +177,7 @@ class FactExtractor(Pipeline[tuple[Annotated, list[_Claim]], Fact]):
                 if name in self._learned and "NOUN" not in (one.kind, other.kind):
                     worth = _BESIDE_LEARNED
                 else:
-                    # A known phrase bears a triple out. The paper preset's scores are no probabilities.
+                    # A known phrase bears a triple out. The paper's scores are no probabilities.
                     worth = triple.confidence**0.5 if self.settings.preset == "default" else _PAPER
                 found[(name, other, one) if inverse else (name, one, other)] = (
                     worth,
@@ -225,7 +225,7 @@ class FactExtractor(Pipeline[tuple[Annotated, list[_Claim]], Fact]):
 
 
 def _named(mention: Mention, referents: dict[Mention, Referent]) -> Mention:
-    """The antecedent, if it is a name: a common noun says nothing of its kind, and links to none."""
+    """The antecedent, if it is a name: a common noun has no kind, and links to nothing."""
     name = referents[mention].name if mention in referents else mention
     return mention if name.kind == "NOUN" else name
 
