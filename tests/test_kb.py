@@ -92,7 +92,7 @@ def test_a_store_of_an_unknown_version_is_refused(tmp_path):
 
 @pytest.mark.parametrize("preset", ["default", "paper"])
 def test_pronouns_and_surnames(preset):
-    text = "Mara Lind teaches chemistry. She owns a vineyard. Lind grows grapes."
+    text = "Mara Lind teaches chemistry. She owns a vineyard. Lind sold the grapes."
     found = Extractor(preset, resolve_pronouns=True)(text)
     assert {(t.subject, t.subject_resolved) for t in found} >= {
         ("She", "Mara Lind"),
@@ -101,7 +101,7 @@ def test_pronouns_and_surnames(preset):
 
 
 def test_what_is_unsure_stays_unresolved():
-    text = "She owns a vineyard. Mara Lind met Jon Lind. Lind grows grapes."
+    text = "She owns a vineyard. Mara Lind met Jon Lind. Lind sold the grapes."
     assert [t.subject_resolved for t in extract(text, resolve_pronouns=True)] == [None] * 3
 
 
