@@ -2,8 +2,6 @@
 
 import gzip
 import json
-import os
-from pathlib import Path
 
 import pytest
 
@@ -24,13 +22,6 @@ def timed(benchmark):
         return result, benchmark.stats.stats.median
 
     return run
-
-
-@pytest.fixture(scope="session")
-def data():
-    if "IELM_DATA" not in os.environ:
-        pytest.skip("IELM_DATA does not name a folder of data sets")
-    return Path(os.environ["IELM_DATA"])
 
 
 @pytest.fixture(scope="session")

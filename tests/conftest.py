@@ -1,6 +1,5 @@
 import bz2
 import json
-import os
 import subprocess
 import sys
 from pathlib import Path
@@ -24,13 +23,6 @@ def pytest_runtest_setup(item):
 
         if not torch.cuda.is_available():
             pytest.skip("needs a CUDA device, and torch sees none")
-
-
-@pytest.fixture(scope="session")
-def data():
-    if "IELM_DATA" not in os.environ:
-        pytest.skip("IELM_DATA does not name a folder of data sets")
-    return Path(os.environ["IELM_DATA"])
 
 
 @pytest.fixture(scope="session")

@@ -114,7 +114,7 @@ class Pipeline(ABC, Generic[Analysis, Row]):
         sentences: list[Sentence] = []
         try:
             for position, given in enumerate(texts):
-                document = _document(given, position)
+                document = as_document(given, position)
                 text, before, finish = document.text, len(sentences), self._finisher(document)
                 for number, (start, end) in enumerate(self.split(text), document.first_sentence):
                     if room <= 0:
@@ -194,7 +194,7 @@ class Pipeline(ABC, Generic[Analysis, Row]):
             yield Piece(document, rows, counts, last)
 
 
-def _document(given: str | Document, position: int) -> Document:
+def as_document(given: str | Document, position: int) -> Document:
     document = given if isinstance(given, Document) else Document(given, str(position))
     if not isinstance(document.text, str):
         raise TypeError(f"text {position} must be a str, not {type(document.text).__name__}")

@@ -8,6 +8,7 @@ from ielm_fast.records import Span
 
 # NORP is a nationality, a faith or a party as an adjective; MISC a work, an event or a product.
 KINDS = ("PER", "ORG", "LOC", "DATE", "NORP", "NUM", "MISC")
+VALUES = ("DATE", "NUM")  # these stand for no entity
 # Each pronoun's family. Relative pronouns are left out, since their antecedent is beside them.
 PRONOUNS = {
     word: words.split()[0]

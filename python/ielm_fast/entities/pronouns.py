@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ielm_fast.entities.mentions import Mention, Relation
+from ielm_fast.entities.mentions import VALUES, Mention, Relation
 from ielm_fast.entities.nouns import is_person
 from ielm_fast.records import Sentence, Triple
 
@@ -200,7 +200,7 @@ def _plural(mention: Mention) -> bool:
 def _phrases(annotated: Annotated) -> list[tuple[Mention, bool]]:
     """The mentions and the other arguments of a sentence, in order, and which are subjects."""
     sentence = annotated.sentence
-    found = {m: False for m in annotated.mentions if m.kind not in ("DATE", "NUM")}
+    found = {m: False for m in annotated.mentions if m.kind not in VALUES}
     for triple in annotated.syntax:
         verbal = bool(triple.relation_spans)
         for spans, subject in ((triple.subject_spans, verbal), (triple.object_spans, False)):
@@ -211,7 +211,7 @@ def _phrases(annotated: Annotated) -> list[tuple[Mention, bool]]:
             named = next((m for m in annotated.mentions if m.start < head_end <= m.end), None)
             if named is None and text and text.count(" ") < 8 and text.lower() not in _NOT_NOUNS:
                 named = Mention(start, start + len(text), text, "NOUN")
-            if named and named.kind not in ("DATE", "NUM"):
+            if named and named.kind not in VALUES:
                 found[named] = found.get(named, False) or subject
     # A phrase is whole only at its end: "his father" is no antecedent of "his".
     return sorted(found.items(), key=lambda item: (item[0].end, -item[0].start))

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from ielm_fast.config import Settings
 from ielm_fast.entities import mentions
-from ielm_fast.entities.mentions import KINDS, PRONOUNS, Mention, Relation
+from ielm_fast.entities.mentions import KINDS, PRONOUNS, VALUES, Mention, Relation
 from ielm_fast.kernel import Layout
 from ielm_fast.models import folder, pointer
 from ielm_fast.models.shape import Dimensions
@@ -22,7 +22,6 @@ from ielm_fast.text.words import form_number
 
 SHIPPED = folder.SHIPPED / "entities"
 _LEAST_LOGIT = -3.0
-_NEVER_SUBJECTS = ("DATE", "NUM")
 _PRONOUN_FORMS = [form_number(word) for word in PRONOUNS]
 
 
@@ -89,10 +88,7 @@ class Tagger:
         made: list[Mention], owners: list[Tagged | None],
     ) -> None:  # fmt: skip
         able = np.array(
-            [
-                o is not None and m.kind not in _NEVER_SUBJECTS
-                for m, o in zip(made, owners, strict=True)
-            ],
+            [o is not None and m.kind not in VALUES for m, o in zip(made, owners, strict=True)],
             bool,
         )
         together = (windows[:, None] == windows) & able[:, None] & ~np.eye(len(made), dtype=bool)

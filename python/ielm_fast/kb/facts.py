@@ -11,7 +11,7 @@ from ielm_fast import presets
 from ielm_fast.config import Settings, check_choice
 from ielm_fast.corpus.stage import Stage
 from ielm_fast.entities.annotator import Annotator
-from ielm_fast.entities.mentions import Mention
+from ielm_fast.entities.mentions import VALUES, Mention
 from ielm_fast.entities.pronouns import Annotated, Referent
 from ielm_fast.errors import InputError
 from ielm_fast.kb import phrases, places
@@ -192,7 +192,7 @@ class FactExtractor(Pipeline[tuple[Annotated, list[_Claim]], Fact]):
 
         @cache
         def link(name: Mention) -> str | None:
-            if self.linker is None or name.pronoun or name.kind in ("DATE", "NUM"):
+            if self.linker is None or name.pronoun or name.kind in VALUES:
                 return None
             return self.linker.link(
                 name.text, document.text, name.start - document.offset, name.kind

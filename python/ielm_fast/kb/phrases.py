@@ -45,8 +45,9 @@ def normalise(phrase: str) -> tuple[str, ...]:
     A NUL stands for a name inside the phrase, which goes along with its preposition.
     """
     table, kept, modifiers = _lemmas(), list[str](), []
-    lemmas = [table.get(word, word) for word in _WORD.findall(phrase.lower())]
-    for word, lemma in zip(_WORD.findall(phrase.lower()), lemmas, strict=True):
+    words = _WORD.findall(phrase.lower())
+    lemmas = [table.get(word, word) for word in words]
+    for word, lemma in zip(words, lemmas, strict=True):
         if word == "\0":
             if kept and kept[-1] in _PREPOSITIONS:
                 kept.pop()

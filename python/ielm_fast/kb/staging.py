@@ -95,6 +95,10 @@ _CONTEXTS = """
     JOIN titles USING (title) ORDER BY entity, text"""
 
 
+def _prefix(language: str) -> str:
+    return "" if language == "en" else f"{language}:"
+
+
 class Staging:
     def __init__(self, database: duckdb.DuckDBPyConnection) -> None:
         self._database = database
@@ -110,7 +114,7 @@ class Staging:
         links: Iterable[tuple[int, int, str]],
         language: str = "en",
     ) -> None:
-        prefix = "" if language == "en" else f"{language}:"
+        prefix = _prefix(language)
         if title:
             self._add("pages", prefix + title, text[:_OPENING])
             self._add_title(title, prefix)
@@ -128,7 +132,7 @@ class Staging:
                 )
 
     def add_redirect(self, title: str, target: str, language: str = "en") -> None:
-        prefix = "" if language == "en" else f"{language}:"
+        prefix = _prefix(language)
         self._add("redirects", prefix + title, prefix + title_of(target))
         self._add("mentions", key_of(title), prefix + title, 0, ALIAS)
 
@@ -147,7 +151,7 @@ class Staging:
         self._add("aliases", key_of(name), id, links, standing)
 
     def add_sitelink(self, id: str, title: str, language: str) -> None:
-        prefix = "" if language == "en" else f"{language}:"
+        prefix = _prefix(language)
         self._add("sitelinks", prefix + title, id)
         self._add_title(title, prefix)
 

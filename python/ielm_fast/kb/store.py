@@ -2,12 +2,12 @@
 
 import json
 import os
-import sqlite3
 import threading
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ielm_fast.errors import InputError
+from ielm_fast.kb.sqlite import opening
 from ielm_fast.text.words import canonical
 
 FORMAT = 1
@@ -63,19 +63,11 @@ class KnowledgeBase:
         if not path.is_file():
             raise InputError(f"{folder} is not a knowledge base: make one with ielm kb build")
         self._lock = threading.Lock()
-        try:
-            uri = f"{path.resolve().as_uri()}?immutable=1"
-            self._database = sqlite3.connect(uri, uri=True, check_same_thread=False)
-            if (found := self._rows("PRAGMA user_version")[0][0]) != FORMAT:
-                raise InputError(
-                    f"{folder} has store format {found}, and this version reads {FORMAT}"
-                )
+        with opening(path, "store", FORMAT, check_same_thread=False) as self._database:
             self._rows("PRAGMA mmap_size = 2000000000")
             self.meta = {
                 name: json.loads(value) for name, value in self._rows("SELECT * FROM meta")
             }
-        except sqlite3.Error as error:
-            raise InputError(f"{path} is damaged: {error}") from error
 
     def candidates(self, name: str) -> list[Candidate]:
         """The entities with this name, the most linked first."""

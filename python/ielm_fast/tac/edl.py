@@ -13,7 +13,7 @@ from ielm_fast.errors import SettingsError
 from ielm_fast.kb.linker import Linker
 from ielm_fast.kb.store import KnowledgeBase, key_of
 from ielm_fast.kb.tac_sources import acronym
-from ielm_fast.pipeline import Pipeline
+from ielm_fast.pipeline import Pipeline, as_document
 from ielm_fast.presets import Pace
 from ielm_fast.records import Document, Sentence
 from ielm_fast.tac.mentions import Encoder, Finder, Found
@@ -103,10 +103,7 @@ class Discoverer(Pipeline[tuple[Sentence, list[Found]], Discovered]):
         """A document in a language that was not asked for counts as empty."""
         from threadpoolctl import threadpool_limits
 
-        documents = (
-            text if isinstance(text, Document) else Document(text, str(n))
-            for n, text in enumerate(texts)
-        )
+        documents = (as_document(text, n) for n, text in enumerate(texts))
         # The pipeline's threads fill the cores, and idle BLAS threads would spin on them.
         with threadpool_limits(1, "blas"):
             yield from super().stream(

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ielm_fast.errors import InputError
+from ielm_fast.kb.sqlite import opening
 from ielm_fast.kb.store import key_of
 from ielm_fast.records import Document
 from ielm_fast.scoring.edl import Annotation
@@ -95,17 +96,8 @@ class Index:
     def __init__(self, folder: Path) -> None:
         if not (folder / FILE).is_file():
             raise InputError(f"{folder} is not an index: make one with ielm tac index")
-        try:
-            self._index = sqlite3.connect(
-                f"{(folder / FILE).resolve().as_uri()}?immutable=1", uri=True
-            )
-            if (found := self._index.execute("PRAGMA user_version").fetchone()[0]) != FORMAT:
-                raise InputError(
-                    f"{folder} has index format {found}, and this version reads {FORMAT}"
-                )
+        with opening(folder / FILE, "index", FORMAT) as self._index:
             self.meta = json.loads(self._index.execute("SELECT value FROM meta").fetchone()[0])
-        except sqlite3.Error as error:
-            raise InputError(f"{folder / FILE} is damaged: {error}") from error
 
     def text(self, document: str) -> str | None:
         found = self._index.execute(

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ielm_fast.config import Settings
+from ielm_fast.corpus.reading.tac import AUTHOR
 from ielm_fast.errors import ModelError, require_extra
 from ielm_fast.models import folder
 from ielm_fast.records import Span
@@ -54,7 +55,7 @@ class Encoder:
     def words(self, sentence: str) -> Iterator[tuple[list[Span], NDArray[np.float32]]]:
         """The words' spans and vectors, for each stretch of the sentence that fits the model."""
         aligner = self._aligner
-        encoding = aligner.tokenizer.encode(sentence.replace("\x1f", " "), add_special_tokens=False)
+        encoding = aligner.tokenizer.encode(sentence.replace(AUTHOR, " "), add_special_tokens=False)
         ids, offsets, owners = encoding.ids, encoding.offsets, encoding.word_ids
         starts = [at for at, owner in enumerate(owners) if at == 0 or owner != owners[at - 1]]
         bounds, first = [*starts, len(ids)], 0

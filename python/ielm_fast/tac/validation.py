@@ -24,8 +24,9 @@ _MOST_ANSWERS = 5  # for one mention
 
 def cited_texts(path: Path, sources: Sequence[str]) -> dict[str, str]:
     """The documents that a run names, by their ids as it writes them."""
-    cited = {word.rpartition(":")[0] or word for line in text_lines(path) for word in line.split()}
-    cited |= {word for line in text_lines(path) for word in line.split()[3:4]}
+    cited: set[str] = set()
+    for words in map(str.split, text_lines(path)):
+        cited.update((word.rpartition(":")[0] or word for word in words), words[3:4])
     return {
         column(d.id): d.text
         for d in read(*sources, set_aside=lambda _: None)
