@@ -15,6 +15,7 @@ import transformers
 from ielm_fast import Extractor, Settings, rows
 from ielm_fast.benchmark import run_benchmark
 from ielm_fast.kernel import Kind
+from ielm_fast.models import probe
 from ielm_fast.presets.paper import Paper
 from ielm_fast.reference.paper import BATCH_SIZE, Reference
 from ielm_fast.text.subwords import Unit
@@ -77,7 +78,8 @@ def test_paper(timed, state, chunked, tmp_path):
     config = transformers.BertConfig(vocab_size=28996, num_hidden_layers=12 if ON_GPU else 1)
     transformers.BertModel(config).save_pretrained(tmp_path)
     settings = Settings("paper", str(tmp_path), DEVICE)
-    plain, paper = Reference(settings, Precomputed), Paper(settings, Precomputed)
+    plain = Reference(settings, Precomputed)
+    paper = Paper(settings, Precomputed, probe.load(settings))
     windows = plain.model.aligner.windows(list(chunked), list(chunked.values()))[
         : None if ON_GPU else 64
     ]

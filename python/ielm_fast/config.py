@@ -15,6 +15,7 @@ Precision = Literal["float32", "int8"]
 
 PAPER_MODEL = "google-bert/bert-base-cased"
 PAPER_THRESHOLD = 0.005
+BASELINES = ("baseline:uniform", "baseline:distance")  # stand-ins for a model, in the paper preset
 
 
 def check_choice(name: str, value: object, choices: Any) -> None:
@@ -102,6 +103,8 @@ class Settings:
             raise SettingsError(f"device must be cpu, cuda or cuda:N, not {self.device!r}")
         if self.precision == "int8" and (self.device != "cpu" or self.engine != "native"):
             raise SettingsError("precision int8 is for the native engine on the CPU")
+        if self.model in BASELINES and (self.preset, self.engine) != ("paper", "native"):
+            raise SettingsError(f"{self.model} is for the native engine of the paper preset")
         for setting in fields(self):
             owner = setting.metadata["preset"]
             if owner not in (None, self.preset) and getattr(self, setting.name) != setting.default:

@@ -14,14 +14,17 @@ from ielm_fast.version import __version__
 class Extractor(Pipeline[Any, Triple]):
     """Turns text into triples. The keywords are the fields of `Settings`.
 
-    One extractor can be shared between threads, and pickles as its settings.
+    One extractor can be shared between threads, and pickles as its settings. With `load`, several
+    can share one model.
     """
 
     _collection = Triples
 
-    def __init__(self, preset: str = "default", **settings: Any) -> None:
+    def __init__(
+        self, preset: str = "default", *, load: presets.Loader = presets.load, **settings: Any
+    ) -> None:
         chosen = Settings.of(preset=preset, **settings)
-        self.engine = presets.load(chosen)
+        self.engine = load(chosen)
         super().__init__(chosen, self.engine.pace)
         self._annotator = None
         if chosen.resolve_pronouns:

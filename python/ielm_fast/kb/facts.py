@@ -90,6 +90,7 @@ class FactExtractor(Pipeline[tuple[Annotated, list[_Claim]], Fact]):
         *,
         linker: Method = "context",
         learned: bool = True,
+        load: presets.Loader = presets.load,
         **settings: Any,
     ) -> None:
         check_choice("linker", linker, Method)
@@ -116,7 +117,7 @@ class FactExtractor(Pipeline[tuple[Annotated, list[_Claim]], Fact]):
         own: Any = {"binary": True, "threshold": 0}
         if chosen.preset == "paper":
             own = {"one_per_pair": False, "threshold": None}
-        engine = presets.load(replace(chosen, **own))
+        engine = load(replace(chosen, **own))
         self.annotator = Annotator(chosen, engine, self._heads)
         if unknown := self._heads.keys() - self.annotator.tagger.relations:
             raise InputError(

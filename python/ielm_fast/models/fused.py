@@ -21,7 +21,9 @@ class _Dense(NamedTuple):
 
 
 class _Block(NamedTuple):
-    qkv: _Dense
+    query: _Dense
+    key: _Dense
+    value: _Dense
     mix: _Dense
     mix_norm: Any
     up: _Dense
@@ -92,13 +94,12 @@ class _Writer:
         kept = []
         for number, block in enumerate(parts.blocks[: self.layers.stop]):
             inner = self._norm(states, block.mix_norm) if norm_first else states
-            matrices, biases = (np.split(array, 3, axis=-1) for array in block.qkv)
-            query, key = (self._dense(inner, _Dense(matrices[i], biases[i])) for i in (0, 1))
+            query, key = self._dense(inner, block.query), self._dense(inner, block.key)
             if attention and number in self.layers:
-                kept.append(self._softmax(query, key, len(biases[0]) // self.heads, steps))
+                kept.append(self._softmax(query, key, len(block.key.bias) // self.heads, steps))
             if attention and number == self.layers[-1]:
                 return kept[0] if len(kept) == 1 else op("Mean", *kept)
-            value = self._dense(inner, _Dense(matrices[2], biases[2]))
+            value = self._dense(inner, block.value)
             context = op(
                 "Attention", query, key, value,
                 q_num_heads=self.heads, kv_num_heads=self.heads, is_causal=int(self.causal),
@@ -124,7 +125,10 @@ class _Writer:
         if self.int8:
             matrix, scales = (graph.weight(part) for part in quantise(dense.matrix))
             return graph.op("DynamicQuantizeMatMul", states, matrix, scales, "", bias)
-        return graph.op("Add", graph.op("MatMul", states, graph.weight(dense.matrix)), bias)
+        # A matrix is read the way that it lies, so that a large model is not copied once more.
+        turned = dense.matrix.flags.f_contiguous
+        matrix = graph.weight(dense.matrix.T if turned else dense.matrix)
+        return graph.op("Add", graph.op("FusedMatMul", states, matrix, transB=int(turned)), bias)
 
     def _norm(self, states: str, norm: Any) -> str:
         gain, bias = (self.graph.weight(_array(p)) for p in (norm.weight, norm.bias))
@@ -135,11 +139,8 @@ def _array(parameter: Any) -> Array:
     return np.asarray(parameter.detach().numpy())
 
 
-def _linear(*modules: Any) -> _Dense:
-    return _Dense(
-        np.concatenate([_array(module.weight) for module in modules]).T,
-        np.concatenate([_array(module.bias) for module in modules]),
-    )
+def _linear(module: Any) -> _Dense:
+    return _Dense(_array(module.weight).T, _array(module.bias))
 
 
 def _activation(config: Any) -> Any:
@@ -161,9 +162,9 @@ def _encoder(model: Any, blocks: list[_Block]) -> _Parts:
 def _bert(model: Any) -> _Parts:
     blocks = [
         _Block(
-            _linear(
-                layer.attention.self.query, layer.attention.self.key, layer.attention.self.value
-            ),
+            _linear(layer.attention.self.query),
+            _linear(layer.attention.self.key),
+            _linear(layer.attention.self.value),
             _linear(layer.attention.output.dense),
             layer.attention.output.LayerNorm,
             _linear(layer.intermediate.dense),
@@ -178,7 +179,9 @@ def _bert(model: Any) -> _Parts:
 def _distilbert(model: Any) -> _Parts:
     blocks = [
         _Block(
-            _linear(layer.attention.q_lin, layer.attention.k_lin, layer.attention.v_lin),
+            _linear(layer.attention.q_lin),
+            _linear(layer.attention.k_lin),
+            _linear(layer.attention.v_lin),
             _linear(layer.attention.out_lin),
             layer.sa_layer_norm,
             _linear(layer.ffn.lin1),
@@ -191,12 +194,15 @@ def _distilbert(model: Any) -> _Parts:
 
 
 def _gpt2(model: Any) -> _Parts:
-    def dense(module: Any) -> _Dense:
-        return _Dense(_array(module.weight), _array(module.bias))
+    def dense(module: Any, third: int | None = None) -> _Dense:
+        arrays = _array(module.weight), _array(module.bias)
+        return _Dense(*(a if third is None else np.split(a, 3, axis=-1)[third] for a in arrays))
 
     blocks = [
         _Block(
-            dense(layer.attn.c_attn),
+            dense(layer.attn.c_attn, 0),
+            dense(layer.attn.c_attn, 1),
+            dense(layer.attn.c_attn, 2),
             dense(layer.attn.c_proj),
             layer.ln_1,
             dense(layer.mlp.c_fc),

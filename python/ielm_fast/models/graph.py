@@ -9,6 +9,7 @@ from onnx import TensorProto, helper, numpy_helper
 
 _CONTRIBUTED = {
     "DynamicQuantizeMatMul",
+    "FusedMatMul",
     "MatMulIntegerToFloat",
     "QGemm",
     "RotaryEmbedding",

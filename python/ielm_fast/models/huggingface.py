@@ -12,9 +12,9 @@ from transformers import AutoModel, AutoTokenizer
 
 from ielm_fast.config import PAPER_MODEL, Settings
 from ielm_fast.errors import ModelError, SettingsError
-from ielm_fast.text.subwords import Aligner
+from ielm_fast.text.subwords import SubwordAligner
 
-_PROBE = (
+_SAMPLES = (
     "The harbour master, who had sailed from Bergen in 1911, opened a school for young pilots.",
     "Copper conducts heat, so most old kitchens in the valley kept at least one copper pan "
     "hanging near the stove, though few of their owners could say why.",
@@ -28,17 +28,18 @@ class LanguageModel:
         self.name = settings.model or PAPER_MODEL
         tokenizer, self.model = _load(self.name)
         self.device = torch.device(settings.device)
+        self.revision, self.parameters = _revision(self.model), self.model.num_parameters()
         self.model.to(self.device)
         self.aligner = _aligner(tokenizer, self.model, settings.max_subwords)
-        self.probe = [
+        self.samples = [
             [
                 *self.aligner.prefix,
                 *self.aligner.tokenizer.encode(text, add_special_tokens=False).ids,
             ][: self.aligner.most_subwords]
-            for text in _PROBE
+            for text in _SAMPLES
         ]
-        attentions = self._attentions(self.probe[:1])
-        size = len(self.probe[0])
+        attentions = self.attentions(self.samples[:1])
+        size = len(self.samples[0])
         if not attentions or any(a is None or a.shape[2:] != (size, size) for a in attentions):
             raise ModelError(f"{self.name} does not give attention between all pairs of subwords")
         self.causal = not attentions[-1].triu(1).any()
@@ -47,18 +48,9 @@ class LanguageModel:
             # A decoder's first position draws most of the attention, so no word should hold it.
             self.aligner.prefix.append(tokenizer.bos_token_id)
 
-    @property
-    def revision(self) -> str:
-        """A digest of a sample of every weight, which tells checkpoints apart."""
-        digest = hashlib.sha256()
-        for weight in self.model.parameters():
-            sample = weight.detach().flatten()[:: max(1, weight.numel() // 256)]
-            digest.update(sample.cpu().numpy().tobytes())
-        return digest.hexdigest()[:12]
-
     def attention(self, batch: Sequence[Sequence[int]]) -> Tensor:
         """`[batch, heads, T, T]`, from a full forward pass."""
-        attentions = self._attentions(batch)
+        attentions = self.attentions(batch)
         return mean_of([attentions[layer] for layer in self.layers])
 
     def inputs(self, batch: Sequence[Sequence[int]]) -> dict[str, Tensor]:
@@ -70,7 +62,8 @@ class LanguageModel:
         return {"input_ids": ids.to(self.device), "attention_mask": mask.long().to(self.device)}
 
     @torch.inference_mode()
-    def _attentions(self, batch: Sequence[Sequence[int]]) -> Sequence[Tensor]:
+    def attentions(self, batch: Sequence[Sequence[int]]) -> Sequence[Tensor]:
+        """Those of all the layers."""
         return getattr(self.model(**self.inputs(batch), output_attentions=True), "attentions", ())
 
 
@@ -130,7 +123,15 @@ def _load(name: str) -> tuple[Any, Any]:
     return tokenizer, (model.get_encoder() if model.config.is_encoder_decoder else model).eval()
 
 
-def _aligner(tokenizer: Any, model: Any, most_subwords: int) -> Aligner:
+def _revision(model: Any) -> str:
+    """A digest of a sample of every weight, which tells checkpoints apart."""
+    digest = hashlib.sha256()
+    for weight in model.parameters():
+        digest.update(weight.detach().flatten()[:: max(1, weight.numel() // 256)].numpy().tobytes())
+    return digest.hexdigest()[:12]
+
+
+def _aligner(tokenizer: Any, model: Any, most_subwords: int) -> SubwordAligner:
     backend = tokenizer.backend_tokenizer
     backend.no_truncation()
     backend.no_padding()
@@ -139,11 +140,11 @@ def _aligner(tokenizer: Any, model: Any, most_subwords: int) -> Aligner:
     inner = [index for index, special in enumerate(sample.special_tokens_mask) if not special]
     # RoBERTa spends two of its positions on padding.
     positions = getattr(model.config, "max_position_embeddings", 0) - 2
-    return Aligner(
-        backend,
+    return SubwordAligner(
         sample.ids[: inner[0]],
         sample.ids[inner[-1] + 1 :],
         min(most_subwords, positions) if positions > 0 else most_subwords,
+        backend,
     )
 
 

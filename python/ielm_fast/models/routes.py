@@ -37,11 +37,11 @@ def choose(source: LanguageModel, int8: bool, threads: int) -> Route:
     from ielm_fast.models.fused import Fused
 
     # Batches on the CPU have no padding, so the check's has none.
-    probe = [ids[: min(map(len, source.probe))] for ids in source.probe]
-    expected = source.attention(probe)
+    samples = [ids[: min(map(len, source.samples))] for ids in source.samples]
+    expected = source.attention(samples)
     if Fused.knows(source):
         fused = Fused(source, int8=False)
-        if _agrees(fused, probe, expected, _FLOAT_TOLERANCE):
+        if _agrees(fused, samples, expected, _FLOAT_TOLERANCE):
             if int8:
                 del fused
                 return Route("fused int8", Fused(source, int8=True), Batching(1), nullcontext, True)
@@ -50,19 +50,19 @@ def choose(source: LanguageModel, int8: bool, threads: int) -> Route:
         raise SettingsError(
             f"int8 is for plain BERT-like and GPT-2 models, and {source.name} is none"
         )
-    name, attention = _in_torch(source, probe, expected)
+    name, attention = _in_torch(source, samples, expected)
     return Route(name, attention, Batching(2 * _CPU_TOKENS), partial(torch_threads, threads), False)
 
 
 def half_precision(source: LanguageModel) -> Route:
     """float16, unless that changes the attention, as it does in models that overflow it."""
-    expected = source.attention(source.probe)
-    name, attention = _in_torch(source, source.probe, expected)
+    expected = source.attention(source.samples)
+    name, attention = _in_torch(source, source.samples, expected)
     state = list(source.model.parameters())
     exact = [tensor.data.cpu() for tensor in state]
     for weight in state:
         weight.data = weight.data.half()
-    if _agrees(attention, source.probe, expected, _HALF_TOLERANCE):
+    if _agrees(attention, source.samples, expected, _HALF_TOLERANCE):
         name += " float16"
     else:
         warnings.warn(f"{source.name} is inexact in float16, so it runs in float32", stacklevel=2)
@@ -72,20 +72,20 @@ def half_precision(source: LanguageModel) -> Route:
 
 
 def _in_torch(
-    source: LanguageModel, probe: list[list[int]], expected: torch.Tensor
+    source: LanguageModel, samples: list[list[int]], expected: torch.Tensor
 ) -> tuple[str, Attention]:
     stopping = partial(early_stop.attention, source)
     with suppress(ModelError):
-        if _agrees(stopping, probe, expected, _FLOAT_TOLERANCE):
+        if _agrees(stopping, samples, expected, _FLOAT_TOLERANCE):
             return "early stop", stopping
     return "eager", source.attention
 
 
 def _agrees(
-    attention: Attention, probe: list[list[int]], expected: torch.Tensor, tolerance: float
+    attention: Attention, samples: list[list[int]], expected: torch.Tensor, tolerance: float
 ) -> bool:
-    found = torch.as_tensor(attention(probe)).float()
+    found = torch.as_tensor(attention(samples)).float()
     return found.shape == expected.shape and all(
         torch.allclose(a[:, : len(ids)], b[:, : len(ids)], rtol=0, atol=tolerance)
-        for a, b, ids in zip(found, expected, probe, strict=True)
+        for a, b, ids in zip(found, expected, samples, strict=True)
     )

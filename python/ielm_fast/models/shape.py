@@ -16,3 +16,12 @@ class Dimensions:
     heads: int = 8
     feed_forward: int = 512
     vocabulary: int = 30522
+
+    @property
+    def parameters(self) -> int:
+        """Of the matrices and the subwords' vectors, which is all but about 2%."""
+        return self.vocabulary * self.width + self.matrix_cells
+
+    @property
+    def matrix_cells(self) -> int:
+        return self.layers * self.width * (4 * self.width + 2 * self.feed_forward)

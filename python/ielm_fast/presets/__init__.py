@@ -28,9 +28,13 @@ class Engine(Protocol):
     threshold: float
     own_threshold: float  # the one that holds when the settings give none
     revision: str  # tells one set of weights from another
+    parameters: int
 
     def extract(self, sentences: Sequence[Sentence]) -> Sequence[list[Triple] | None]:
         """Each sentence's triples, or None if it is in a language that the model does not read."""
+
+
+Loader = Callable[[Settings], Engine]
 
 
 def load(settings: Settings) -> Engine:
@@ -40,7 +44,7 @@ def load(settings: Settings) -> Engine:
         from ielm_fast.presets.default import Default
 
         return Default(settings)
-    _require_paper()
+    require_paper()
     from ielm_fast.text.chunks import Chunker
 
     chunker = Chunker(settings.pipeline, settings.pretokenized)
@@ -48,9 +52,10 @@ def load(settings: Settings) -> Engine:
         from ielm_fast.reference.paper import Reference
 
         return Reference(settings, chunker)
+    from ielm_fast.models import probe
     from ielm_fast.presets.paper import Paper
 
-    return Paper(settings, chunker)
+    return Paper(settings, chunker, probe.load(settings))
 
 
 def splitter(settings: Settings) -> Splitter:
@@ -59,11 +64,11 @@ def splitter(settings: Settings) -> Splitter:
         return split_lines
     if settings.preset == "default":
         return split_sentences
-    _require_paper()
+    require_paper()
     from ielm_fast.text.chunks import Sentencizer
 
     return Sentencizer()
 
 
-def _require_paper() -> None:
+def require_paper() -> None:
     require_extra("paper", "the paper preset", "torch", "transformers", "spacy", "onnx")

@@ -23,6 +23,7 @@ class Default:
         self._weights = list(card.evidence.values())
         self.threshold = card.threshold if settings.threshold is None else settings.threshold
         self.own_threshold, self.revision = card.threshold, card.revision
+        self.parameters = card.dimensions.parameters
         self.pointer = pointer.load(path, card.dimensions, settings.device)
         self.pace = Pace(2048, 32_000) if settings.device == "cpu" else Pace(32_768, 250_000)
 

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from ielm_fast import kernel
 from ielm_fast.config import PAPER_THRESHOLD, Settings
 from ielm_fast.devices import thread_count
-from ielm_fast.models import routes
-from ielm_fast.models.huggingface import LanguageModel
+from ielm_fast.models.probe import Probe
 from ielm_fast.presets import Pace
 from ielm_fast.records import Sentence, Triple
 from ielm_fast.text.subwords import UnitSource, Window
@@ -15,14 +14,12 @@ from ielm_fast.text.subwords import UnitSource, Window
 class Paper:
     own_threshold = PAPER_THRESHOLD
 
-    def __init__(self, settings: Settings, chunker: UnitSource) -> None:
-        source, threads = LanguageModel(settings), thread_count(settings.threads)
-        self._chunker, self._aligner = chunker, source.aligner
-        self._options = settings.search_options(source.causal)
+    def __init__(self, settings: Settings, chunker: UnitSource, probe: Probe) -> None:
+        self._chunker, self._aligner, self.route = chunker, probe.aligner, probe.route
+        self._options = settings.search_options(probe.causal)
         self.threshold = self._options.threshold
-        self.revision = f"{source.revision}+{chunker.version}"
-        self.route = routes.choose(source, settings.precision == "int8", threads)
-        self._threads = 1 if self.route.single_threaded else threads
+        self.revision, self.parameters = f"{probe.revision}+{chunker.version}", probe.parameters
+        self._threads = 1 if self.route.single_threaded else thread_count(settings.threads)
         if settings.device != "cpu":
             self.pace = Pace(8192, 250_000)
         else:

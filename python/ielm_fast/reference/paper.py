@@ -25,6 +25,7 @@ class Reference:
         self.threads = thread_count(settings.threads)
         self.threshold = self.options.threshold
         self.revision = f"{self.model.revision}+{chunker.version}"
+        self.parameters = self.model.parameters
 
     def extract(self, sentences: Sequence[Sentence]) -> list[list[Triple]]:
         texts = [sentence.text for sentence in sentences]

@@ -59,7 +59,8 @@ class Window:
 
 @dataclass(frozen=True)
 class Aligner:
-    tokenizer: Tokenizer
+    """Cuts sentences into windows. Here a node is one subword, which suits the baselines."""
+
     prefix: list[int]  # the special tokens around a window
     suffix: list[int]
     most_subwords: int
@@ -71,7 +72,29 @@ class Aligner:
             for window in self._windows(number, text, found)
         ]
 
+    def _pieces(self, text: str, units: Sequence[Unit]) -> list[list[int]]:
+        """Each node's subwords."""
+        return [[0] for _ in units]
+
     def _windows(self, number: int, text: str, units: Sequence[Unit]) -> Iterator[Window]:
+        budget = self.most_subwords - len(self.prefix) - len(self.suffix)
+        pieces = [own[: budget // 3] for own in self._pieces(text, units)]
+        done = 0
+        for first, last in windows(map(len, pieces), budget):
+            window, nodes = list(self.prefix), []
+            for unit, own in zip(units[first:last], pieces[first:last], strict=True):
+                nodes.append(Node(len(window), len(window) + len(own), unit.kind))
+                window += own
+            if len(window) > len(self.prefix):
+                yield Window(number, window + self.suffix, nodes, units[first:last], done - first)
+            done = last
+
+
+@dataclass(frozen=True)
+class SubwordAligner(Aligner):
+    tokenizer: Tokenizer
+
+    def _pieces(self, text: str, units: Sequence[Unit]) -> list[list[int]]:
         # The model reads the sentence with single spaces, so that a hard wrap changes nothing.
         plain, ends, previous = "", [], 0
         for start, end, _ in units:
@@ -82,14 +105,4 @@ class Aligner:
         ids, starts = encoding.ids, [start for start, _ in encoding.offsets]
         # A subword belongs to the node in which it starts.
         cuts = [0, *(bisect_left(starts, end) for end in ends)]
-        budget = self.most_subwords - len(self.prefix) - len(self.suffix)
-        pieces = [ids[first:last][: budget // 3] for first, last in pairwise(cuts)]
-        done = 0
-        for first, last in windows(map(len, pieces), budget):
-            window, nodes = list(self.prefix), []
-            for unit, own in zip(units[first:last], pieces[first:last], strict=True):
-                nodes.append(Node(len(window), len(window) + len(own), unit.kind))
-                window += own
-            if len(window) > len(self.prefix):
-                yield Window(number, window + self.suffix, nodes, units[first:last], done - first)
-            done = last
+        return [ids[first:last] for first, last in pairwise(cuts)]
