@@ -61,7 +61,7 @@ def test_paper(timed, state, baseline, sentences, data, precision):
     found, taken = timed(lambda: triples(paper, sentences))
     ours, theirs = ({(t.doc_id, str(t)) for t in each} for each in (found, baseline[1]))
     gold = carb.read_gold(data / "carb/test.tsv")
-    f1 = report.score("carb", gold, list(map(Extraction.of, found)))["at_threshold"]["f1"]
+    f1 = report.score("carb", gold, list(map(Extraction.of, found))).scores["at_threshold"]["f1"]
     state("reference", f"{len(sentences) / baseline[0]:.1f} sentences/s")
     state(
         f"paper, {precision}",

@@ -2,6 +2,7 @@ import bz2
 import json
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -75,3 +76,21 @@ def kb(dumps, tmp_path_factory):
 
     build([dumps], folder := tmp_path_factory.mktemp("kb"))
     return folder
+
+
+@pytest.fixture(scope="module")
+def one_pipeline():
+    from ielm_fast.text import chunks
+
+    with pytest.MonkeyPatch.context() as patch:
+        load = cache(chunks.load_pipeline)
+        patch.setattr(chunks, "load_pipeline", lambda name, exclude: load(name, tuple(exclude)))
+        yield
+
+
+@pytest.fixture(scope="session")
+def model(tmp_path_factory):
+    """The folder of a tiny model, by its architecture."""
+    from tiny_models import save_model
+
+    return cache(lambda name: save_model(name, tmp_path_factory.mktemp("model")))

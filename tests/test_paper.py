@@ -1,7 +1,5 @@
 """The paper preset against its reference."""
 
-from functools import cache
-
 import pytest
 from safetensors.torch import load_file, save_file
 
@@ -10,20 +8,8 @@ from ielm_fast import Extractor, IelmError, Settings, reference
 from ielm_fast.models import routes
 from ielm_fast.models.batching import Batching
 from ielm_fast.models.huggingface import LanguageModel
-from ielm_fast.text import chunks
 
-
-@pytest.fixture(scope="module", autouse=True)
-def one_pipeline():
-    with pytest.MonkeyPatch.context() as patch:
-        load = cache(chunks.load_pipeline)
-        patch.setattr(chunks, "load_pipeline", lambda name, exclude: load(name, tuple(exclude)))
-        yield
-
-
-@pytest.fixture(scope="module")
-def model(tmp_path_factory):
-    return cache(lambda name: tiny_models.save_model(name, tmp_path_factory.mktemp("model")))
+pytestmark = pytest.mark.usefixtures("one_pipeline")
 
 
 def assert_same(found, expected):
@@ -152,3 +138,13 @@ def test_what_is_missing_is_named(model, tmp_path):
         Extractor("paper", model=model("bert"), layer=3)
     with pytest.raises(IelmError, match="int8 is for"):
         Extractor("paper", model=model("llama"), precision="int8")
+
+
+def test_the_baselines_need_no_model():
+    text = "The old crew loaded the crates into the ship."
+    nearest, *_ = Extractor("paper", model="baseline:distance")(text)
+    assert (str(nearest), nearest.confidence) == ("(The old crew; loaded; the crates)", 1 / 3)
+    uniform = Extractor("paper", model="baseline:uniform")(text)
+    assert [t.confidence for t in uniform] == pytest.approx([2 / 6 / 3] * 3)
+    with pytest.raises(IelmError, match="native engine of the paper preset"):
+        Extractor(model="baseline:uniform")

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any, Literal, get_args
 
 from ielm_fast.errors import SettingsError
+from ielm_fast.version import __version__
 
 Preset = Literal["default", "paper"]
 Engine = Literal["native", "reference"]
@@ -14,6 +15,7 @@ Heads = Literal["mean", "max"]
 Precision = Literal["float32", "int8"]
 
 PAPER_MODEL = "google-bert/bert-base-cased"
+SHIPPED_MODEL = "default"
 PAPER_THRESHOLD = 0.005
 BASELINES = ("baseline:uniform", "baseline:distance")  # stand-ins for a model, in the paper preset
 
@@ -127,9 +129,14 @@ class Settings:
         )
 
     def decisive(self) -> dict[str, Any]:
-        """The settings of this preset that can change its triples."""
-        return {
+        """The version, and the settings of this preset that can change its triples."""
+        found = {
             setting.name: getattr(self, setting.name)
             for setting in fields(self)
             if setting.metadata["preset"] in (None, self.preset) and setting.name != "threads"
         }
+        return {"version": __version__, **found, "model": self.model_name}
+
+    @property
+    def model_name(self) -> str:
+        return self.model or (PAPER_MODEL if self.preset == "paper" else SHIPPED_MODEL)

@@ -36,5 +36,5 @@ def require_extra(extra: str, purpose: str, *modules: str) -> None:
     for module in modules:
         if importlib.util.find_spec(module) is None:
             raise MissingExtraError(
-                f"{purpose} needs {module}: in the ielm-fast checkout, run pip install '.[{extra}]'"
+                f'{purpose} needs {module}, from an extra: pip install "ielm-fast[{extra}]"'
             )

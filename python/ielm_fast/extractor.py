@@ -8,7 +8,6 @@ from ielm_fast import presets
 from ielm_fast.config import Settings
 from ielm_fast.pipeline import Pipeline
 from ielm_fast.records import Document, Sentence, Triple, Triples
-from ielm_fast.version import __version__
 
 
 class Extractor(Pipeline[Any, Triple]):
@@ -40,7 +39,7 @@ class Extractor(Pipeline[Any, Triple]):
         """The version, weights and settings that decide the triples."""
         revision = (self._annotator or self.engine).revision
         resolved = {"threshold": self.engine.threshold, "revision": revision}
-        return {"version": __version__, **self.settings.decisive(), **resolved}
+        return self.settings.decisive() | resolved
 
     def _analyse(self, sentences: Sequence[Sentence]) -> Sequence[Any]:
         return (self._annotator or self.engine).extract(sentences)

@@ -12,6 +12,7 @@ POINTING = (
     r"|\w+sel(?:f|ves))$|(?:my|your|his|her|its|our|their|this|that|these|those)(?: |$))"
 )
 
+CAPITAL_NAMES = ("US", "IT")  # which are no pronouns
 Role = Literal["time", "place", "other"]
 Modality = Literal["asserted", "possible", "conditional", "question"]
 

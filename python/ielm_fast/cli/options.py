@@ -48,9 +48,13 @@ def add_settings(parser: ArgumentParser, without: Container[str] = ()) -> None:
         groups[setting.metadata["preset"]].add_argument(flag, default=default, help=text, **extra)
 
 
+def given_settings(options: Namespace) -> dict[str, Any]:
+    found = {f.name: getattr(options, f.name, None) for f in fields(Settings)}
+    return {name: value for name, value in found.items() if value is not None}
+
+
 def settings_of(options: Namespace, **fixed: Any) -> Settings:
-    given = {f.name: getattr(options, f.name) for f in fields(Settings) if f.name in options}
-    return Settings(**{name: value for name, value in given.items() if value is not None} | fixed)
+    return Settings(**given_settings(options) | fixed)
 
 
 def add_data(parser: ArgumentParser) -> None:

@@ -35,9 +35,7 @@ def write(
 
 
 def _carb(piece: "Piece") -> bytes:
-    extractions = map(Extraction.of, piece.rows)
-    cells = ((e.sentence, str(e.confidence), e.relation, *e.arguments) for e in extractions)
-    return "".join("\t".join(line) + "\n" for line in cells).encode()
+    return "".join(Extraction.of(triple).line() for triple in piece.rows).encode()
 
 
 def _table(piece: "Piece") -> bytes:

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ielm_fast.records import Span
+from ielm_fast.records import CAPITAL_NAMES, Span
 
 # NORP is a nationality, a faith or a party as an adjective; MISC a work, an event or a product.
 KINDS = ("PER", "ORG", "LOC", "DATE", "NORP", "NUM", "MISC")
@@ -38,6 +38,10 @@ SUBJECT, OBJECT, BETWEEN = (
 )
 COLUMNS = BETWEEN.stop
 DISTANCES = np.array([-24, -12, -7, -4, -2, -1, 1, 2, 3, 5, 8, 13, 25])  # edges of buckets
+
+
+def is_pronoun(text: str) -> bool:
+    return text.lower() in PRONOUNS and text not in CAPITAL_NAMES
 
 
 class Mention(NamedTuple):

@@ -4,10 +4,9 @@ from functools import cache
 
 from ielm_fast.kb.store import key_of
 
-_COUNTRIES = """america, u.s., u.s, us, usa, u.s.a., uk, u.k., britain, great britain,
-    england, scotland,
-    wales, northern ireland, russia, soviet union, ussr, turkey, korea, holland, burma, persia,
-    prussia, yugoslavia, czechoslovakia, ivory coast, macedonia, palestine, kosovo"""
+_COUNTRIES = """america, u.s., u.s, us, usa, u.s.a., uk, u.k., britain, great britain, england,
+    scotland, wales, northern ireland, russia, soviet union, ussr, turkey, korea, holland, burma,
+    persia, prussia, yugoslavia, czechoslovakia, ivory coast, macedonia, palestine, kosovo"""
 _LEVELS = ("State", "Province", "Land", "Territory", "Autonomous region")
 
 

@@ -4,7 +4,6 @@ import hashlib
 import json
 import re
 import sqlite3
-import tempfile
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
@@ -14,6 +13,7 @@ from typing import Any
 import duckdb
 import pyarrow as pa
 
+from ielm_fast.corpus import sql
 from ielm_fast.errors import IelmError, InputError
 from ielm_fast.kb import store
 from ielm_fast.kb.store import ALIAS, ANCHOR, TITLE, key_of, title_of
@@ -76,18 +76,18 @@ _ROWS = {
     "claims": "SELECT DISTINCT * FROM claims ORDER BY ALL",
     "titles": "SELECT title, entity FROM titles ORDER BY title",
     "entities": """
-        SELECT entity, coalesce(article, items.title, entity), coalesce(items.kind,
-            kinds.kind), labels,
-            links + coalesce(claimed, 0), coalesce(description, '')
+        SELECT entity, coalesce(article, items.title, entity), coalesce(items.kind, kinds.kind),
+            labels, links + coalesce(claimed, 0), coalesce(description, '')
         FROM (SELECT entity, sum(links)::BIGINT AS links FROM names GROUP BY ALL)
-        LEFT JOIN (SELECT entity, min(article) AS article FROM titles WHERE NOT
-            regexp_matches(article, '^[a-z]+:') GROUP BY ALL) USING (entity)
-        LEFT JOIN (SELECT id, min(title) AS title, max(kind) AS kind, arg_max(labels,
-            length(labels))
-            AS labels, max(description) AS description FROM items GROUP BY id) AS items
-                ON id = entity
-        LEFT JOIN (SELECT object AS entity, count(*) AS claimed FROM claims GROUP BY ALL)
-            USING (entity)
+        LEFT JOIN (
+            SELECT entity, min(article) AS article FROM titles
+            WHERE NOT regexp_matches(article, '^[a-z]+:') GROUP BY ALL) USING (entity)
+        LEFT JOIN (
+            SELECT id, min(title) AS title, max(kind) AS kind,
+                arg_max(labels, length(labels)) AS labels, max(description) AS description
+            FROM items GROUP BY id) AS items ON id = entity
+        LEFT JOIN (
+            SELECT object AS entity, count(*) AS claimed FROM claims GROUP BY ALL) USING (entity)
         LEFT JOIN kinds USING (entity) ORDER BY entity""",
 }
 _CONTEXTS = """
@@ -218,14 +218,12 @@ class Staging:
 def building(folder: Path) -> Iterator[Staging]:
     """The store appears in `folder` only if the block ends without an error."""
     folder.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".ielm-", dir=folder) as scratch:
-        config: dict[str, Any] = {"memory_limit": "4GB", "preserve_insertion_order": False}
+    with sql.database("the build", folder, gigabytes=4, on_disk=True) as (database, scratch):
+        database.execute("SET preserve_insertion_order = false")
+        staging = Staging(database)
+        yield staging
         try:
-            with duckdb.connect(Path(scratch, "staging.duckdb"), config=config) as database:
-                database.execute("SET enable_progress_bar = false")
-                staging = Staging(database)
-                yield staging
-                staging.write(Path(scratch, store.FILE))
-        except (duckdb.Error, sqlite3.Error) as error:
-            raise IelmError(f"the build failed: {str(error).splitlines()[0]}") from error
-        Path(scratch, store.FILE).replace(folder / store.FILE)
+            staging.write(scratch / store.FILE)
+        except sqlite3.Error as error:
+            raise IelmError(f"the build failed: {error}") from error
+        (scratch / store.FILE).replace(folder / store.FILE)

@@ -13,17 +13,17 @@ from ielm_fast.datasets.gum import Coreferent, gum
 from ielm_fast.devices import thread_count
 from ielm_fast.entities import annotator
 from ielm_fast.entities.mentions import Mention
-from ielm_fast.entities.pronouns import Annotated, Features, Referent, Resolver, model_for
+from ielm_fast.entities.pronouns import Features, Referent, Resolver, model_for
 from ielm_fast.errors import InputError
 from ielm_fast.files import write_json
 from ielm_fast.kb import linker, mapping, phrases
 from ielm_fast.kb.benchmarks import linking, pronouns
 from ielm_fast.kb.schema import Schema
 from ielm_fast.models.huggingface import torch_threads
+from ielm_fast.progress import Progress, unseen
 from ielm_fast.records import Document
 from ielm_fast.training import parsing
 from ielm_fast.training.entities.steps import lemmas, train_tagger
-from ielm_fast.training.steps import Progress
 
 Choice = tuple[list[Features], list[bool]]
 """The candidates of one decision, and which are right. None need be."""
@@ -35,7 +35,7 @@ _NIL_WEIGHT = 0.1
 
 def train(
     parses: Path, data: Path, out: Path, pipeline: str, steps: int, threads: int | None = None,
-    progress: Progress = lambda items, *_: items,
+    progress: Progress = unseen,
 ) -> None:  # fmt: skip
     """`parses` is the folder work/text of `ielm train`. Test splits are never read."""
     threads, shards = thread_count(threads), sorted(parses.glob("*.spacy"))
@@ -128,7 +128,7 @@ class _Taught(Resolver):
 def fit_pronouns(data: Path, model: Path) -> dict[str, object]:
     """The threshold is the lowest that keeps precision high on GUM's train and dev documents."""
     documents = gum(data, "train") + gum(data, "dev")
-    annotated: list[list[Annotated]] = list(pronouns.annotate(documents, model))
+    annotated = list(pronouns.annotate(documents, pronouns.annotator_of(model)))
     choices: dict[str, list[Choice]] = {"he": [], "it": [], "they": []}
     for document, sentences in zip(documents, annotated, strict=True):
         resolver = _Taught(document, choices)

@@ -10,7 +10,7 @@ import transformers
 from torch import Tensor
 from transformers import AutoModel, AutoTokenizer
 
-from ielm_fast.config import PAPER_MODEL, Settings
+from ielm_fast.config import Settings
 from ielm_fast.errors import ModelError, SettingsError
 from ielm_fast.text.subwords import SubwordAligner
 
@@ -25,7 +25,7 @@ class LanguageModel:
     """A frozen model with eager attention in float32, and its tokenizer."""
 
     def __init__(self, settings: Settings) -> None:
-        self.name = settings.model or PAPER_MODEL
+        self.name = settings.model_name
         tokenizer, self.model = _load(self.name)
         self.device = torch.device(settings.device)
         self.revision, self.parameters = _revision(self.model), self.model.num_parameters()
@@ -43,10 +43,20 @@ class LanguageModel:
         if not attentions or any(a is None or a.shape[2:] != (size, size) for a in attentions):
             raise ModelError(f"{self.name} does not give attention between all pairs of subwords")
         self.causal = not attentions[-1].triu(1).any()
-        self.layers = _chosen_layers(settings.layer, len(attentions), self.name)
+        self.layers = self._all_layers = range(len(attentions))
+        if settings.layer != "mean":
+            number = self.layer_number(settings.layer)
+            self.layers = range(number, number + 1)
         if self.causal and not self.aligner.prefix and tokenizer.bos_token_id is not None:
             # A decoder's first position draws most of the attention, so no word should hold it.
             self.aligner.prefix.append(tokenizer.bos_token_id)
+
+    def layer_number(self, layer: int) -> int:
+        """From 0, for a layer that may be counted from the end."""
+        count = len(self._all_layers)
+        if not -count <= layer < count:
+            raise SettingsError(f"layer {layer} is out of range: {self.name} has {count} layers")
+        return layer % count
 
     def attention(self, batch: Sequence[Sequence[int]]) -> Tensor:
         """`[batch, heads, T, T]`, from a full forward pass."""
@@ -146,11 +156,3 @@ def _aligner(tokenizer: Any, model: Any, most_subwords: int) -> SubwordAligner:
         min(most_subwords, positions) if positions > 0 else most_subwords,
         backend,
     )
-
-
-def _chosen_layers(layer: int | str, count: int, name: str) -> range:
-    if isinstance(layer, str):
-        return range(count)
-    if not -count <= layer < count:
-        raise SettingsError(f"layer {layer} is out of range: {name} has {count} layers")
-    return range(layer % count, layer % count + 1)

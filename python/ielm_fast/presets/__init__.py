@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from ielm_fast.config import Settings
 from ielm_fast.devices import require_gpu
 from ielm_fast.errors import require_extra
 from ielm_fast.records import Sentence, Span, Triple
 from ielm_fast.text.sentences import split_lines, split_sentences
+
+if TYPE_CHECKING:
+    from ielm_fast.models.probe import Probe
 
 Splitter = Callable[[str], Iterator[Span]]
 
@@ -37,14 +40,13 @@ class Engine(Protocol):
 Loader = Callable[[Settings], Engine]
 
 
-def load(settings: Settings) -> Engine:
-    if settings.device != "cpu":
-        require_gpu(settings.device)
+def load(settings: Settings, loaded: "Probe | None" = None) -> Engine:
+    """`loaded` is the model of these settings, if another engine already has it."""
+    require(settings)
     if settings.preset == "default":
         from ielm_fast.presets.default import Default
 
         return Default(settings)
-    require_paper()
     from ielm_fast.text.chunks import Chunker
 
     chunker = Chunker(settings.pipeline, settings.pretokenized)
@@ -55,7 +57,7 @@ def load(settings: Settings) -> Engine:
     from ielm_fast.models import probe
     from ielm_fast.presets.paper import Paper
 
-    return Paper(settings, chunker, probe.load(settings))
+    return Paper(settings, chunker, loaded or probe.load(settings))
 
 
 def splitter(settings: Settings) -> Splitter:
@@ -64,11 +66,19 @@ def splitter(settings: Settings) -> Splitter:
         return split_lines
     if settings.preset == "default":
         return split_sentences
-    require_paper()
+    _require_paper()
     from ielm_fast.text.chunks import Sentencizer
 
     return Sentencizer()
 
 
-def require_paper() -> None:
+def require(settings: Settings) -> None:
+    """Raises if an extra or a device that these settings need is missing."""
+    if settings.device != "cpu":
+        require_gpu(settings.device)
+    if settings.preset == "paper":
+        _require_paper()
+
+
+def _require_paper() -> None:
     require_extra("paper", "the paper preset", "torch", "transformers", "spacy", "onnx")

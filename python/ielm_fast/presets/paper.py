@@ -15,7 +15,7 @@ class Paper:
     own_threshold = PAPER_THRESHOLD
 
     def __init__(self, settings: Settings, chunker: UnitSource, probe: Probe) -> None:
-        self._chunker, self._aligner, self.route = chunker, probe.aligner, probe.route
+        self._chunker, self.probe, self.route = chunker, probe, probe.route
         self._options = settings.search_options(probe.causal)
         self.threshold = self._options.threshold
         self.revision, self.parameters = f"{probe.revision}+{chunker.version}", probe.parameters
@@ -26,8 +26,7 @@ class Paper:
             self.pace = Pace(1024, 12_000 if self.route.single_threaded else None)
 
     def extract(self, sentences: Sequence[Sentence]) -> list[list[Triple]]:
-        texts = [sentence.text for sentence in sentences]
-        windows = self._aligner.windows(texts, self._chunker.units(texts))
+        windows = self.windows(sentences)
         results: list[list[Triple]] = [[] for _ in sentences]
         for window, paths in zip(windows, self.search(windows), strict=True):
             sentence = sentences[window.sentence]
@@ -35,6 +34,10 @@ class Paper:
                 if triple := window.triple(sentence, subject, relation, object_, confidence):
                     results[window.sentence].append(triple)
         return results
+
+    def windows(self, sentences: Sequence[Sentence]) -> list[Window]:
+        texts = [sentence.text for sentence in sentences]
+        return self.probe.aligner.windows(texts, self._chunker.units(texts))
 
     def search(self, windows: Sequence[Window]) -> list[list[kernel.Path]]:
         found: list[list[kernel.Path]] = [[] for _ in windows]

@@ -1,1 +1,38 @@
-"""Scorers for open extraction. They need no model."""
+"""Scorers. They need no model, and each loads when it is used."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from ielm_fast.errors import SettingsError
+
+
+def score_files(
+    name: str,
+    gold: str | os.PathLike[str],
+    predictions: str | os.PathLike[str],
+    threshold: float = 0.0,
+    ignore_offsets: bool = False,
+) -> dict[str, Any]:
+    """What `ielm score NAME --json` prints."""
+    key, run = Path(gold), Path(predictions)
+    if name in ("link", "slots-2009"):
+        from ielm_fast.scoring import tac2009
+
+        if name == "link":
+            return tac2009.link_accuracy(tac2009.read_links(key), tac2009.read_links(run))
+        return tac2009.slot_scores(tac2009.read_key(key), tac2009.read_responses(run))
+    if name == "slots-2013":
+        from ielm_fast.scoring import slots
+
+        return slots.score(slots.read_key(key), slots.read_run(run), 0 if ignore_offsets else 3)
+    if name == "edl":
+        from ielm_fast.scoring import edl
+
+        return edl.score(edl.read_run(key), edl.read_run(run))
+    from ielm_fast.scoring import report, tuples
+
+    if name not in report.BENCHMARKS:
+        raise SettingsError(f"there is no scorer named {name!r}")
+    wanted = report.BENCHMARKS[name].read_gold(key)
+    return report.score(name, wanted, tuples.read_predictions(run), threshold).scores

@@ -1,14 +1,15 @@
 """CaRB's tuple match (Bhardwaj, Aggarwal and Mausam, 2019), and OpenIE6's one-to-one variant."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from pathlib import Path
+from typing import NamedTuple
 
 from ielm_fast.errors import InputError
-from ielm_fast.scoring.curve import Curve, Gain
+from ielm_fast.scoring.curve import Gain, Tally
 from ielm_fast.scoring.tuples import BySentence, Extraction, tabbed_rows
 
-_BE = frozenset(["be", "is", "am", "are", "was", "were", "been", "being"])
+_BE = frozenset((word, 0) for word in "be is am are was were been being".split())
 _SAYING = ("said", "told", "added", "adds", "says")
 
 Match = tuple[float, float]
@@ -29,12 +30,14 @@ def read_gold(path: Path) -> list[Extraction]:
     return gold
 
 
+class _Slot(NamedTuple):
+    # Each word with how often it came before, so that shared words are an intersection of sets.
+    words: frozenset[tuple[str, int]]
+    be: int
+
+
 def match(gold: Extraction, prediction: Extraction) -> Match:
-    wanted, given = _slots(gold), _slots(prediction)
-    best = _overlap(wanted, given)
-    if len(given) == 3 and any(word in gold.relation for word in _SAYING):
-        best = max(best, _overlap(wanted, [given[0], given[2], given[1]]))
-    return best
+    return _match(_slots(gold), _reports(gold), _slots(prediction))
 
 
 def assign(scores: Sequence[Sequence[float]]) -> dict[int, float]:
@@ -54,54 +57,92 @@ def assign(scores: Sequence[Sequence[float]]) -> dict[int, float]:
     return paired
 
 
-def sums(matches: Sequence[Sequence[Match]], one_to_one: bool = False) -> tuple[float, float]:
+def sums(matches: Sequence[Sequence[Match]]) -> tuple[float, float]:
     """One sentence's summed precision and recall. `matches` has a row for each prediction."""
     precision = sum(assign([[m[0] for m in row] for row in matches]).values())
-    recalls = [[m[1] for m in row] for row in matches]
-    if one_to_one:
-        return precision, sum(assign(recalls).values())
-    return precision, sum(map(max, zip(*recalls, strict=True)))
+    return precision, sum(max(m[1] for m in column) for column in zip(*matches, strict=True))
 
 
-def curve(gold: BySentence, predicted: BySentence, one_to_one: bool = False) -> Curve:
-    gains = (
-        gain
-        for key, tuples in gold.items()
-        for gain in _gains(tuples, predicted.get(key, []), one_to_one)
-    )
-    return Curve.of(gains, sum(map(len, gold.values())))
+def tallies(gold: BySentence, predicted: BySentence) -> dict[str, Tally]:
+    found = [(list(_gains(own, predicted.get(key, []))), len(own)) for key, own in gold.items()]
+    return {
+        name: Tally(([both[index] for both in gains], size) for gains, size in found)
+        for index, name in enumerate(("official", "one_to_one"))
+    }
 
 
-def _gains(
-    gold: list[Extraction], predictions: list[Extraction], one_to_one: bool
-) -> Iterator[Gain]:
-    rows = [(p.confidence, [match(wanted, p) for wanted in gold]) for p in predictions]
-    counts = Counter(prediction.confidence for prediction in predictions)
-    before = (0.0, 0.0)
-    for threshold in sorted(counts, reverse=True):
-        now = sums([row for confidence, row in rows if confidence >= threshold], one_to_one)
-        yield Gain(threshold, counts[threshold], now[0] - before[0], now[1] - before[1])
-        before = now
+def _gains(gold: list[Extraction], predictions: list[Extraction]) -> Iterator[tuple[Gain, Gain]]:
+    """At each confidence, by the official recall and by the one-to-one."""
+
+    def confidence(number: int) -> float:
+        return predictions[number].confidence
+
+    wanted = [(_slots(one), _reports(one)) for one in gold]
+    precision, one_to_one, covered = _Pairing(), _Pairing(), [0.0] * len(gold)
+    order = sorted(range(len(predictions)), key=confidence, reverse=True)
+    for threshold, group in groupby(order, confidence):
+        count, precise, paired, before = 0, 0.0, 0.0, sum(covered)
+        for number in group:
+            given, count = _slots(predictions[number]), count + 1
+            precisions, recalls = zip(*(_match(*one, given) for one in wanted), strict=True)
+            if any(precisions):
+                precise += precision.add(number, precisions)
+                paired += one_to_one.add(number, recalls)
+                covered = list(map(max, covered, recalls))
+        gain = Gain(threshold, count, precise, sum(covered) - before)
+        yield gain, Gain(threshold, count, precise, paired)
 
 
-def _slots(extraction: Extraction) -> list[list[str]]:
-    """The words of the relation, the first argument, and all further arguments together."""
+class _Pairing:
+    """`assign` over rows that come one at a time. A row that goes unpaired stays so among more."""
+
+    def __init__(self) -> None:
+        self._rows: dict[int, Sequence[float]] = {}
+        self._total = 0.0
+
+    def add(self, number: int, scores: Sequence[float]) -> float:
+        """What the row adds to the paired scores."""
+        rows, before = sorted([*self._rows.items(), (number, scores)]), self._total
+        paired = assign([row for _, row in rows])
+        self._rows, self._total = dict(rows[index] for index in paired), sum(paired.values())
+        return self._total - before
+
+
+def _reports(gold: Extraction) -> bool:
+    return any(word in gold.relation for word in _SAYING)
+
+
+def _match(wanted: list[_Slot], reports: bool, given: list[_Slot]) -> Match:
+    best = _overlap(wanted, given)
+    if reports and len(given) == 3:
+        best = max(best, _overlap(wanted, [given[0], given[2], given[1]]))
+    return best
+
+
+def _slots(extraction: Extraction) -> list[_Slot]:
+    """The relation, the first argument, and all further arguments together."""
     slots = [extraction.relation, *extraction.arguments[:1]]
     if len(extraction.arguments) > 1:
         slots.append(" ".join(extraction.arguments[1:]))
-    return [slot.split() for slot in slots]
+    return list(map(_slot, slots))
 
 
-def _overlap(wanted: list[list[str]], given: list[list[str]]) -> Match:
+def _slot(text: str) -> _Slot:
+    seen: dict[str, int] = {}
+    words = []
+    for word in text.split():
+        words.append((word, before := seen.get(word, 0)))
+        seen[word] = before + 1
+    return _Slot(frozenset(words), seen.get("be", 0))
+
+
+def _overlap(wanted: list[_Slot], given: list[_Slot]) -> Match:
     if len(given) < len(wanted):
         return 0.0, 0.0
-    shared = _shared(wanted[0], given[0])
-    shared += given[0].count("be") > wanted[0].count("be") and not _BE.isdisjoint(wanted[0])
+    shared = len(wanted[0].words & given[0].words)
+    shared += given[0].be > wanted[0].be and not _BE.isdisjoint(wanted[0].words)
     if not shared:
         return 0.0, 0.0
-    shared += sum(map(_shared, wanted[1:], given[1:]))
-    return shared / sum(map(len, given[: len(wanted)])), shared / sum(map(len, wanted))
-
-
-def _shared(wanted: list[str], given: list[str]) -> int:
-    return sum(min(wanted.count(word), given.count(word)) for word in set(wanted) & set(given))
+    shared += sum(len(a.words & b.words) for a, b in zip(wanted[1:], given[1:], strict=False))
+    sizes = (sum(len(slot.words) for slot in slots[: len(wanted)]) for slots in (given, wanted))
+    return shared / next(sizes), shared / next(sizes)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ielm_fast.errors import InputError
 from ielm_fast.files import text_lines
-from ielm_fast.scoring.curve import Curve, Gain
+from ielm_fast.scoring.curve import Gain, Tally
 from ielm_fast.scoring.tuples import BySentence, Extraction
 
 _ARGUMENTS = ("arg0", "arg1", "arg2", "arg3", "temp", "loc")
@@ -28,20 +28,22 @@ def read_gold(path: Path) -> list[Extraction]:
         raise InputError(f"{path} is not Re-OIE2016's JSON: {error!r}") from error
 
 
-def curve(gold: BySentence, predicted: BySentence) -> Curve:
-    gains, total = [], 0
-    for key, tuples in gold.items():
-        unused = [(p.confidence, _bag(p)) for p in predicted.get(key, []) if p.arguments]
-        # The official scorer counts the n tuples of a sentence with no prediction n times over.
-        total += len(tuples) if unused else len(tuples) ** 2
-        for wanted in map(_bag, tuples):
-            for index, (confidence, given) in enumerate(unused):
-                if sum(n * given[word] for word, n in wanted.items()) > wanted.total() / 2:
-                    gains.append(Gain(confidence, 1, 1.0, 1.0))
-                    del unused[index]
-                    break
-        gains += [Gain(confidence, 1, 0.0, 0.0) for confidence, _ in unused]
-    return Curve.of(gains, total)
+def tallies(gold: BySentence, predicted: BySentence) -> dict[str, Tally]:
+    return {"official": Tally(_sentence(own, predicted.get(key, [])) for key, own in gold.items())}
+
+
+def _sentence(gold: list[Extraction], predictions: list[Extraction]) -> tuple[list[Gain], int]:
+    unused = [(p.confidence, _bag(p)) for p in predictions if p.arguments]
+    if not unused:  # the official scorer then counts the n tuples n times over
+        return [], len(gold) ** 2
+    gains = []
+    for wanted in map(_bag, gold):
+        for index, (confidence, given) in enumerate(unused):
+            if sum(n * given[word] for word, n in wanted.items()) > wanted.total() / 2:
+                gains.append(Gain(confidence, 1, 1.0, 1.0))
+                del unused[index]
+                break
+    return gains + [Gain(confidence, 1, 0.0, 0.0) for confidence, _ in unused], len(gold)
 
 
 def _bag(extraction: Extraction) -> Counter[str]:

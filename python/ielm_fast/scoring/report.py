@@ -5,18 +5,18 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from ielm_fast.errors import InputError
-from ielm_fast.scoring import carb, reoie
-from ielm_fast.scoring.curve import Curve, Point
+from ielm_fast.scoring import carb, mistakes, reoie
+from ielm_fast.scoring.curve import Tally
+from ielm_fast.scoring.outcome import Outcome
 from ielm_fast.scoring.tuples import BySentence, Extraction, by_sentence
 
 
 @dataclass(frozen=True)
 class Benchmark:
     read_gold: Callable[[Path], list[Extraction]]
-    measures: dict[str, Callable[[BySentence, BySentence], Curve]]  # the official one first
+    tallies: Callable[[BySentence, BySentence], dict[str, Tally]]  # one of them "official"
     files: dict[str, str]  # each split's gold file
     origin: str
 
@@ -24,13 +24,13 @@ class Benchmark:
 BENCHMARKS = {
     "carb": Benchmark(
         carb.read_gold,
-        {"official": carb.curve, "one_to_one": partial(carb.curve, one_to_one=True)},
+        carb.tallies,
         {"test": "test.tsv", "dev": "dev.tsv"},
         "data/gold/ in https://github.com/dair-iitd/CaRB",
     ),
     "re-oie2016": Benchmark(
         reoie.read_gold,
-        {"official": reoie.curve},
+        reoie.tallies,
         {"test": "Re-OIE2016.json"},
         "evaluate/ in https://github.com/youngbin-ro/Multi2OIE",
     ),
@@ -50,8 +50,11 @@ def find_gold(name: str, folder: Path, split: str) -> Path:
 
 
 def score(
-    name: str, gold: Sequence[Extraction], predictions: Sequence[Extraction], threshold: float = 0.0
-) -> dict[str, Any]:
+    name: str,
+    gold: Sequence[Extraction],
+    predictions: Sequence[Extraction],
+    threshold: float | None = None,
+) -> Outcome:
     """Precision, recall and F1 at the best threshold, AUC, and the same `at_threshold`.
 
     A further measure has the same under its name. `ignored` counts the predictions whose sentence
@@ -66,24 +69,24 @@ def score(
             f"{ignored} of {len(predictions)} predictions are for sentences that the gold lacks: "
             "check the split, and extract with --lines"
         )
+    tallies = BENCHMARKS[name].tallies(wanted, given)
     scores = {}
-    for measure, make_curve in BENCHMARKS[name].measures.items():
-        curve = make_curve(wanted, given)
-        at_threshold = _point(curve.at(threshold))
-        scores[measure] = {**_point(curve.best), "auc": curve.auc, "at_threshold": at_threshold}
-    return {**scores.pop("official"), **scores, "predictions": len(predictions), "ignored": ignored}
+    for measure, tally in tallies.items():
+        curve = tally.curve()
+        at_threshold = curve.at(threshold or 0.0)._asdict()
+        scores[measure] = {**curve.best._asdict(), "auc": curve.auc, "at_threshold": at_threshold}
+    official = scores.pop("official")
+    least = official["threshold"] if threshold is None else threshold
+    return Outcome(
+        {**official, **scores, "predictions": len(predictions), "ignored": ignored},
+        tallies["official"],
+        threshold,
+        partial(mistakes.of_tuples, wanted, given, least),
+        predictions,
+    )
 
 
 def frequent_relations(predictions: Sequence[Extraction], least: int) -> list[Extraction]:
     """The paper's filter: keeps predictions whose relation occurs at least `least` times."""
     counts = Counter(prediction.relation.lower() for prediction in predictions)
     return [p for p in predictions if counts[p.relation.lower()] >= least]
-
-
-def _point(point: Point) -> dict[str, float]:
-    return {
-        "precision": point.precision,
-        "recall": point.recall,
-        "f1": point.f1,
-        "threshold": point.threshold,
-    }

@@ -50,6 +50,11 @@ def read_key(path: Path) -> list[Judged]:
 
 def score(key: Iterable[Judged], answers: Iterable[Answer], offsets: int = 3) -> dict[str, float]:
     """Every slot of the key counts, answered or not. So many `offsets` fields must match."""
+    return measures(*count(key, answers, offsets))
+
+
+def count(key: Iterable[Judged], answers: Iterable[Answer], offsets: int) -> tuple[int, ...]:
+    """The arguments of `measures`."""
     judged: dict[Answer, tuple[str, int]] = {}
     merged: dict[tuple[str, str, int], int] = {}
     for number, (answer, judgment, equivalence) in enumerate(key):
@@ -70,7 +75,7 @@ def score(key: Iterable[Judged], answers: Iterable[Answer], offsets: int = 3) ->
     wanted = sum(1 if slot in SINGLE_VALUED else len(own) for (_, slot, _), own in classes.items())
     given = [answer._replace(offsets=answer.offsets[:offsets]) for answer in answers]
     found = len({(*answer[:2], right[answer][1]) for answer in given if answer in right})
-    return measures(found, len(given), found, wanted)
+    return found, len(given), found, wanted
 
 
 def read_run(path: Path) -> list[Answer]:

@@ -29,6 +29,11 @@ class Extraction(NamedTuple):
         )
         return cls(sentence, relation, tuple(arguments), triple.confidence)
 
+    def line(self) -> str:
+        return (
+            "\t".join((self.sentence, str(self.confidence), self.relation, *self.arguments)) + "\n"
+        )
+
 
 BySentence = dict[str, list[Extraction]]
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ielm_fast.datasets import json_file
 from ielm_fast.datasets.queries import Query
-from ielm_fast.entities.mentions import PRONOUNS
+from ielm_fast.entities.mentions import is_pronoun
 from ielm_fast.errors import InputError
 from ielm_fast.kb.schema import Schema
 from ielm_fast.kb.store import KnowledgeBase, key_of
@@ -115,7 +115,7 @@ class SlotFiller:
         return [
             fact
             for fact in self.index.facts([key_of(name) for name in names], entities)
-            if fact.filler.lower() not in PRONOUNS or fact.filler == "US"
+            if not is_pronoun(fact.filler)
             if fact.subject_id in (None, *entities)
             or not entities
             or fact.document == query.document

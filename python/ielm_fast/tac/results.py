@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ielm_fast.corpus.export import finished_shards, sql
+from ielm_fast.corpus import sql
+from ielm_fast.corpus.export import finished_shards
 from ielm_fast.corpus.store import Store
 from ielm_fast.files import replacing
-from ielm_fast.kb.benchmarks.folder import database
 
 
 def rows(run: Path, query: str) -> Iterator[tuple[Any, ...]]:
     """Streams a query over the view `results`, out of core."""
-    with database() as (connection, _):
+    with sql.database() as (connection, _):
         connection.execute(
             f"CREATE VIEW results AS FROM {sql.parquet_files(finished_shards(Store(run)))}"
         )

@@ -13,12 +13,12 @@ from spacy.tokens import Doc
 from ielm_fast.datasets import names
 from ielm_fast.datasets.gum import Coreferent, gum
 from ielm_fast.files import replacing
+from ielm_fast.progress import Progress, unseen
 from ielm_fast.tac import mentions
 from ielm_fast.tac.mentions import CLASSES, DILATIONS, TAGS, Encoder
 from ielm_fast.text.sentences import split_lines
 from ielm_fast.training import parsing
 from ielm_fast.training.loop import Schedule, mixed_precision
-from ielm_fast.training.steps import Progress
 
 _PARSED = 7000  # sentences
 _WIDTH, _WORDS, _STEPS, _RATE = 128, 1500, 3000, 2e-3
@@ -118,9 +118,7 @@ def _encoded(labelled: Labelled, encoder: Encoder) -> Iterator[tuple[torch.Tenso
         yield torch.from_numpy(np.pad(vectors, ((0, 2), (0, 0)))).bfloat16(), allowed
 
 
-def train(
-    parses: Path, data: Path, out: Path, progress: Progress = lambda items, *_: items
-) -> None:
+def train(parses: Path, data: Path, out: Path, progress: Progress = unseen) -> None:
     """`parses` is the folder work/text of `ielm train`. Test splits are never read."""
     docs = chain.from_iterable(map(parsing.read_shard, sorted(parses.glob("*.spacy"))))
     labelled = [

@@ -44,9 +44,9 @@ def calibrate(folder: Path, gold: BySentence) -> None:
     weights = np.concatenate([model.intercept_, model.coef_[0]]).round(4)
     confidences = 1 / (1 + np.exp(-evidence @ weights))
     scored = (p._replace(confidence=c) for p, c in zip(predictions, confidences, strict=True))
-    curve = carb.curve(gold, by_sentence(scored))
+    curve = carb.tallies(gold, by_sentence(scored))["official"].curve()
     enough = curve.best.f1 - _F1_TO_SPARE
-    threshold = min((point.threshold for point in curve.points if point.f1 >= enough), default=0)
+    threshold = min(curve.thresholds[curve.f1 >= enough], default=0)
     named = dict(zip(EVIDENCE, weights.tolist(), strict=True)) | {"derived": _DERIVED}
     replace(card, evidence=named, threshold=round(float(threshold), 2)).write(folder)
 

@@ -4,7 +4,7 @@ import gc
 import hashlib
 import heapq
 import json
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Container, Iterable
 from dataclasses import asdict
 from functools import partial
 from itertools import chain, islice
@@ -20,6 +20,7 @@ from ielm_fast.models import folder
 from ielm_fast.models.huggingface import torch_threads
 from ielm_fast.models.network import Network
 from ielm_fast.models.shape import Dimensions
+from ielm_fast.progress import Progress, unseen
 from ielm_fast.scoring import carb
 from ielm_fast.scoring.tuples import BySentence, by_sentence, sentence_key
 from ielm_fast.text.lexicon import Lexicon
@@ -34,8 +35,6 @@ from ielm_fast.training.student import Student
 from ielm_fast.training.teacher.candidates import Candidates
 from ielm_fast.training.teacher.ranker import Ranker
 
-Progress = Callable[[Iterable[Any], int, str], Iterable[Any]]
-
 _LEAST_SENTENCES = 100
 _LEAST_GOLD = 30
 _WORDS = range(3, 61)  # in a training sentence
@@ -48,7 +47,7 @@ def train(
     out: Path,
     recipe: Recipe = Recipe(),  # noqa: B008 (immutable)
     threads: int | None = None,
-    progress: Progress = lambda items, *_: items,
+    progress: Progress = unseen,
 ) -> None:
     gold = by_sentence(carb.read_gold(gold_file))
     if len(gold) < _LEAST_GOLD:

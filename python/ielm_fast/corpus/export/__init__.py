@@ -1,26 +1,21 @@
 """Reduces shards to one file with DuckDB, out of core."""
 
 import os
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-import duckdb
-
-from ielm_fast.corpus import shards, summary
+from ielm_fast.corpus import shards, sql, summary
 from ielm_fast.corpus.export import formats, graphs
 from ielm_fast.corpus.export.reduction import Reduction, Removed, reduce
 from ielm_fast.corpus.manifest import Manifest, State
 from ielm_fast.corpus.reading.sources import RUN_MARKER, Source, protect
 from ielm_fast.corpus.store import Store
-from ielm_fast.devices import thread_count
-from ielm_fast.errors import IelmError, InputError, SettingsError
+from ielm_fast.errors import InputError, SettingsError
 from ielm_fast.outputs import format_of
 
 __all__ = ["Reduction", "Removed", "export", "export_files", "finished_shards"]
 
 _OWN = (shards.FOLDER, RUN_MARKER, summary.FAILURES, summary.CACHE)
-_MEMORY = "1GB"
 _WRITERS = {
     "jsonl": formats.jsonl,
     "csv": formats.csv,
@@ -85,21 +80,10 @@ def export_files(
         raise SettingsError(f"an export's format is one of {', '.join(_WRITERS)}, not {format}")
     # Beside the output, since the system's temporary folder is often small, or held in memory.
     near = target.parent if not target.exists() or target.is_file() or target.is_dir() else None
-    with tempfile.TemporaryDirectory(prefix=".ielm-", dir=near) as scratch:
-        config = {
-            "memory_limit": _MEMORY,
-            "temp_directory": scratch,
-            "threads": min(thread_count(None), 4),  # each needs its share of the memory
-            "autoinstall_known_extensions": False,
-        }
-        try:
-            with duckdb.connect(config=config) as database:  # type: ignore[arg-type]
-                database.execute("SET enable_progress_bar = false")
-                if store and not store.local:
-                    database.register_filesystem(store.files)
-                    paths = [store.files.unstrip_protocol(path) for path in paths]
-                removed = reduce(database, paths, reduction, Path(scratch))
-                _WRITERS[format](database, Path(scratch), target)
-        except duckdb.Error as error:
-            raise IelmError(f"the export failed: {str(error).splitlines()[0]}") from error
+    with sql.database("the export", near, gigabytes=1) as (database, scratch):
+        if store and not store.local:
+            database.register_filesystem(store.files)
+            paths = [store.files.unstrip_protocol(path) for path in paths]
+        removed = reduce(database, paths, reduction, scratch)
+        _WRITERS[format](database, scratch, target)
     return removed

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
-from ielm_fast.corpus.export import sql
+from ielm_fast.corpus import sql
 from ielm_fast.errors import SettingsError
 from ielm_fast.files import put_in_place, replacing
 from ielm_fast.records import Qualifier, Triple

@@ -7,7 +7,7 @@ from xml.sax.saxutils import quoteattr
 import numpy as np
 from duckdb import DuckDBPyConnection
 
-from ielm_fast.corpus.export import sql
+from ielm_fast.corpus import sql
 from ielm_fast.errors import InputError
 from ielm_fast.files import put_in_place, replacing
 

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
-from ielm_fast.corpus.export import sql
+from ielm_fast.corpus import sql
 from ielm_fast.corpus.export.merging import merge
 from ielm_fast.errors import SettingsError
-from ielm_fast.records import POINTING
+from ielm_fast.records import CAPITAL_NAMES, POINTING
 
 _POINTING = f"(?i){POINTING}"
 
@@ -99,7 +99,7 @@ def _scope(text: str) -> str:
     document = "to_json([source, doc_id])::VARCHAR"
     return (
         f"CASE WHEN regexp_matches({text}, {sql.literal(_POINTING)}) AND {text} NOT IN "
-        f"('US', 'IT') THEN {document} ELSE '' END"
+        f"{CAPITAL_NAMES} THEN {document} ELSE '' END"
     )
 
 

@@ -1,12 +1,8 @@
 """The folder of a built data set: its documents, its gold, and its statistics."""
 
-import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
-
-import duckdb
 
 from ielm_fast.datasets import json_file, json_records
 from ielm_fast.errors import InputError
@@ -40,14 +36,3 @@ def card(folder: Path, name: str) -> dict[str, Any]:
 
 def documents(folder: Path) -> Iterator[Document]:
     return (Document(record["text"], record["id"]) for record in json_records(folder / DOCUMENTS))
-
-
-@contextmanager
-def database() -> Iterator[tuple[duckdb.DuckDBPyConnection, Path]]:
-    """A connection that spills to disk, and a folder for scratch files."""
-    with (
-        tempfile.TemporaryDirectory(prefix="ielm-") as scratch,
-        duckdb.connect(config={"memory_limit": "2GB", "temp_directory": scratch}) as connection,
-    ):
-        connection.execute("SET enable_progress_bar = false")
-        yield connection, Path(scratch)

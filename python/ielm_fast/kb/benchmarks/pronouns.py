@@ -17,8 +17,11 @@ from ielm_fast.scoring.overlap import measures
 from ielm_fast.text.sentences import split_lines
 
 
-def annotate(documents: Sequence[Coreferent], path: Path = SHIPPED) -> Iterator[list[Annotated]]:
-    annotator = Annotator(Settings(), Default(Settings()), path=path)
+def annotator_of(path: Path = SHIPPED) -> Annotator:
+    return Annotator(Settings(), Default(Settings()), path=path)
+
+
+def annotate(documents: Sequence[Coreferent], annotator: Annotator) -> Iterator[list[Annotated]]:
     for document in documents:
         sentences = [
             Sentence("", None, 0, document.text[a:b], a) for a, b in split_lines(document.text)
@@ -66,7 +69,5 @@ def score(
 
 
 def score_gum(data: Path, split: str) -> dict[str, Any]:
-    documents = gum(data, split)
-    return score(
-        documents, list(annotate(documents)), Annotator(Settings(), Default(Settings())).resolver
-    )
+    documents, annotator = gum(data, split), annotator_of()
+    return score(documents, list(annotate(documents, annotator)), annotator.resolver)

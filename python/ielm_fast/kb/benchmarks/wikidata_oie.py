@@ -3,21 +3,23 @@
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import permutations
+from itertools import groupby, islice, permutations
 from pathlib import Path
 from typing import Any
 
 from ielm_fast.config import Settings
-from ielm_fast.corpus.export.sql import literal
+from ielm_fast.corpus import sql
 from ielm_fast.errors import InputError
 from ielm_fast.files import replacing
 from ielm_fast.kb.benchmarks import folder as files
-from ielm_fast.kb.facts import FactExtractor
+from ielm_fast.kb.benchmarks.trial import Setup, Trial
+from ielm_fast.kb.facts import Fact
 from ielm_fast.kb.linker import Linker, Spot
 from ielm_fast.kb.store import KnowledgeBase
 from ielm_fast.records import Document, Span
 from ielm_fast.rows import json_lines
-from ielm_fast.scoring.overlap import measures
+from ielm_fast.scoring import mistakes
+from ielm_fast.scoring.outcome import Outcome
 from ielm_fast.text.sentences import encodable, split_sentences
 
 NAME = "wikidata-oie"
@@ -27,6 +29,8 @@ AUXILIARY = frozenset(
     """P301 P360 P460 P901 P910 P971 P1151 P1204 P1423 P1424 P1464 P1465 P1753 P1754 P1791 P1792
     P1889 P2354 P2959 P3876 P4224 P5008 P5125 P6104 P7084 P7867 P8989""".split()
 )
+_EXAMINED = 100  # documents whose errors are sorted, as in the paper
+_GROUPS = 4096  # of documents, which a resample draws in place of millions of single ones
 _COLUMNS = {
     **dict.fromkeys(["doc_id", "predicate", "subject_id", "object_id"], "VARCHAR"),
     **dict.fromkeys(["subject_span", "object_span"], "BIGINT[]"),
@@ -52,7 +56,7 @@ def build(
                 texts.write(line)
                 gold.write(json_lines(_align(document, linker)))
                 count += 1
-    with files.database() as (database, _):
+    with sql.database() as (database, _):
         ((triples, arguments, predicates),) = database.execute(
             "SELECT count(*) // 2, count(DISTINCT id), count(DISTINCT predicate) FROM "
             f"(SELECT unnest([subject_id, object_id]) AS id, predicate FROM {_table(out / GOLD)})"
@@ -76,50 +80,63 @@ def _align(document: Document, linker: Linker) -> Iterator[dict[str, Any]]:
                     yield _row(document.id, predicate, subject, object_)
 
 
-def score(
-    data: Path, kb: Path, schema: str, settings: Settings, learned: bool, least: int = 0
-) -> dict[str, Any]:
+def score(setup: Setup, settings: Settings) -> Outcome:
     """The paper's exact match: the predicate, and both arguments' entities and spans.
 
-    An argument is linked by the dictionary that built the gold. `least` is the relation filter.
+    An argument is linked by the dictionary that built the gold.
     """
-    linker = Linker(KnowledgeBase(kb), "prior")
+    data = setup.folder(NAME)
+    if setup.split != "test":
+        raise InputError(f"{NAME} has no {setup.split} split")
+    linker = Linker(setup.knowledge_base(NAME), "prior")
     if files.card(data, NAME)["kb"] != linker.kb.meta["revision"]:
-        raise InputError(f"{data} was built with another knowledge base than {kb}")
-    extractor = FactExtractor(
-        schema, learned=learned, **vars(replace(settings, resolve_pronouns=False))
-    )
-    with files.database() as (database, scratch):
+        raise InputError(f"{data} was built with another knowledge base than {setup.kb}")
+    examined = {document.id: document for document in islice(files.documents(data), _EXAMINED)}
+    trial = Trial(setup, "wikidata", replace(settings, resolve_pronouns=False), watched=examined)
+    facts: dict[str, list[Fact]] = {name: [] for name in examined}
+    with sql.database() as (database, scratch):
         with (scratch / "predicted").open("wb") as file:
-            for piece in extractor.stream(files.documents(data)):
-                for fact in piece.rows:
-                    spots = _spots(linker, fact.sentence, fact.sentence_start)
-                    subject, object_ = (
-                        _longest(spots, s[0]) for s in (fact.subject_spans, fact.object_spans)
-                    )
-                    if subject and object_:
-                        file.write(
-                            json_lines(
-                                [
-                                    _row(fact.doc_id, fact.predicate, subject, object_)
-                                    | {"phrase": fact.phrase}
-                                ]
-                            )
-                        )
-        ((right, predicted, gold),) = database.execute(
+            for piece in trial.stream(files.documents(data)):
+                facts.get(piece.document.id, []).extend(piece.rows)
+                file.write(json_lines(_linked(piece.rows, linker)))
+        rare = trial.rare
+        counted = database.execute(
             f"""WITH gold AS (SELECT DISTINCT * FROM {_table(data / GOLD)}),
-            found AS (FROM {_table(scratch / "predicted", phrase="VARCHAR")}),
-            predicted AS (SELECT DISTINCT * EXCLUDE phrase FROM found WHERE phrase IS
-                NULL OR phrase IN (
-                SELECT phrase FROM found GROUP BY ALL HAVING count(*) >= {int(least)}))
-            SELECT (SELECT count(*) FROM (FROM gold INTERSECT FROM predicted)),
-                (SELECT count(*) FROM predicted), (SELECT count(*) FROM gold)"""
+            predicted AS (
+                SELECT DISTINCT * EXCLUDE phrase
+                FROM {_table(scratch / "predicted", phrase="VARCHAR")}
+                WHERE phrase IS NULL OR NOT list_contains(?::VARCHAR[], phrase))
+            SELECT count(hit), count(given), count(hit), count(wanted)
+            FROM range({_GROUPS}) LEFT JOIN (
+                SELECT doc_id, given, wanted, given + wanted AS hit
+                FROM (SELECT *, 1 AS given FROM predicted)
+                NATURAL FULL JOIN (SELECT *, 1 AS wanted FROM gold)
+            ) ON range = md5_number(doc_id) % {_GROUPS}
+            GROUP BY range ORDER BY range""",
+            [sorted(rare)],
         ).fetchall()
-    return measures(right, predicted, right, gold) | {
-        "predictions": predicted,
-        "gold": gold,
-        "signature": extractor.signature,
-    }
+
+    def wrong() -> Iterator[mistakes.Mistake]:
+        for name, document in examined.items():
+            gold = [
+                (row["predicate"], (row["subject_span"],), (row["object_span"],))
+                for row in _align(document, linker)
+            ]
+            kept = [fact for fact in facts[name] if fact.phrase not in rare]
+            yield from mistakes.of_facts(document.text, gold, kept, trial.triples[name])
+
+    return trial.outcome(counted, wrong)
+
+
+def _linked(facts: Iterable[Fact], linker: Linker) -> Iterator[dict[str, Any]]:
+    for place, own in groupby(facts, lambda fact: (fact.sentence, fact.sentence_start)):
+        spots = _spots(linker, *place)
+        for fact in own:
+            subject, object_ = (
+                _longest(spots, spans[0]) for spans in (fact.subject_spans, fact.object_spans)
+            )
+            if subject and object_:
+                yield _row(fact.doc_id, fact.predicate, subject, object_) | {"phrase": fact.phrase}
 
 
 def _spots(linker: Linker, sentence: str, offset: int) -> list[Spot]:
@@ -137,4 +154,6 @@ def _row(document: str, predicate: str, subject: Spot, object_: Spot) -> dict[st
 
 
 def _table(path: Path, **more: str) -> str:
-    return f"read_json({literal(path)}, format = 'newline_delimited', columns = {_COLUMNS | more})"
+    return (
+        f"read_json({sql.literal(path)}, format = 'newline_delimited', columns = {_COLUMNS | more})"
+    )

@@ -8,7 +8,7 @@ from itertools import accumulate, product
 from spacy.tokens import Doc
 
 from ielm_fast.datasets.relations import Passage
-from ielm_fast.entities.mentions import KINDS, PRONOUNS
+from ielm_fast.entities.mentions import KINDS, PRONOUNS, is_pronoun
 from ielm_fast.records import Span
 from ielm_fast.text.words import bare, spaced_words
 
@@ -106,7 +106,7 @@ def from_parse(doc: Doc, passage: Passage | None = None) -> Example:
     longest_first = sorted(given.items(), key=lambda item: item[0][0] - item[0][1])
     for (first, last), kind in [*longest_first, *parsed.items()]:
         whole = " ".join(words.text[first : last + 1])
-        pronoun = whole != "US" and (whole.lower() in PRONOUNS or whole.lower() in _RELATIVES)
+        pronoun = is_pronoun(whole) or whole.lower() in _RELATIVES
         if first <= last and not any(tags[first : last + 1]) and not pronoun:
             begin = 1 + 2 * KINDS.index(kind)
             tags[first : last + 1] = [begin] + [begin + 1] * (last - first)

@@ -13,11 +13,11 @@ from spacy.tokens import Doc
 from ielm_fast.datasets.relations import Passage
 from ielm_fast.files import write_json
 from ielm_fast.models import folder
+from ielm_fast.progress import Progress
 from ielm_fast.training import parsing, pretrained
 from ielm_fast.training.entities import examples, learner
 from ielm_fast.training.export import export_network
 from ielm_fast.training.loop import Schedule, fit
-from ielm_fast.training.steps import Progress
 
 _LEAST_FACTS = 20  # of a relation in Re-DocRED, for it to be learned
 _RATE = 1.2e-3

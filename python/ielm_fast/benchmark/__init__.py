@@ -1,0 +1,1 @@
+"""The IELM benchmark: systems compared on data sets, the parameter study, and their pictures."""

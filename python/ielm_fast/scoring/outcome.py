@@ -1,0 +1,18 @@
+"""What a system did on a data set."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ielm_fast.scoring.curve import Tally
+from ielm_fast.scoring.mistakes import Mistake
+from ielm_fast.scoring.tuples import Extraction
+
+
+@dataclass
+class Outcome:
+    scores: dict[str, Any]  # as `ielm benchmark --json` prints them
+    tally: Tally
+    threshold: float | None = 0.0  # that the system stands by; None for the best one
+    mistakes: Callable[[], Iterable[Mistake]] = tuple  # found on request
+    predictions: Sequence[Extraction] | None = None  # of open extraction
