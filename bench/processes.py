@@ -20,8 +20,9 @@ def ielm(*arguments):
 def python(*arguments):
     """Runs Python to its end, and gives the peak megabytes of its largest process."""
     command = [sys.executable, "-S", "-c", _LAUNCH, sys.executable]
-    peak = subprocess.run([*command, *map(os.fspath, arguments)], check=True, stdout=-1).stdout
-    return int(peak) / 1024
+    done = subprocess.run([*command, *map(os.fspath, arguments)], capture_output=True, text=True)
+    assert not done.returncode, done.stderr
+    return int(done.stdout) / 1024
 
 
 def seconds(call):
