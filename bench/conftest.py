@@ -18,6 +18,8 @@ def timed(benchmark):
     """Times a call, and gives its result and its median seconds."""
 
     def run(call, rounds=1, setup=None):
+        if benchmark.disabled:
+            pytest.skip("its figure is a time")
         result = benchmark.pedantic(call, setup=setup, rounds=rounds)
         return result, benchmark.stats.stats.median
 

@@ -87,7 +87,7 @@ def paper(data, folder, scale):
 
 def kernel(data, folder, scale):
     sentences = inputs.sentences_in(_corpus(data, folder, 20_000))[:64]
-    used, rounds = inputs.attention(sentences, folder / "a.npz"), round(2000 * scale)
+    used, rounds = inputs.attention(sentences, folder / "a.npz"), round(4000 * scale)
     commands = {"Python": call("kernel", folder / "a.npz", rounds)}
     return Case(rounds * len(sentences), "sentences", commands, "memory", rounds * used)
 
@@ -100,7 +100,7 @@ def reader(kind, data, folder, scale):
 
 def export(name, data, folder, scale):
     extension, _, merge = name.partition(", ")
-    rows = round(scale * (50_000 if extension == "html" else 500_000))
+    rows = round(scale * (50_000 if extension == "html" else 1_500_000))
     count, output = inputs.run(inputs.articles(data, 4e5), rows, folder), f"{OUT}/a.{extension}"
     commands = {
         "Python": call("export", folder, output, merge),
@@ -165,7 +165,7 @@ def fill(data, folder, scale):
     texts, kb, count = (
         inputs.articles(data, 1e6 * scale),
         _kb(data, folder.parent),
-        round(1e4 * scale),
+        round(3e4 * scale),
     )
     queries, built = inputs.queries(texts, count, folder / "q"), folder / "index"
     ielm("tac", "index", inputs.corpus(texts, folder / "a.sgm"), "--kb", kb, "--out", built)
@@ -217,7 +217,7 @@ FEATURES = {
     "paper": paper,
     "kernel": kernel,
     **{f"read {kind}": partial(reader, kind) for kind in READERS},
-    **{f"default from {k}": partial(default, k, 2.5e6) for k in READERS if k != "jsonl"},
+    **{f"default from {k}": partial(default, k, 3e6) for k in READERS if k != "jsonl"},
     **{f"export {name}": partial(export, name) for name in _EXPORTS},
     **{f"kb build {k}": partial(build, k) for k in ("Wikipedia", "Wikidata", "list", "TAC")},
     "kb facts": facts,

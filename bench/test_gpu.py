@@ -13,7 +13,8 @@ import torch
 import transformers
 
 from ielm_fast import Extractor, Settings, rows
-from ielm_fast.benchmark import run_benchmark
+from ielm_fast.benchmark.runs import evaluate
+from ielm_fast.kb.benchmarks.trial import Setup
 from ielm_fast.kernel import Kind
 from ielm_fast.models import probe
 from ielm_fast.presets.paper import Paper
@@ -64,9 +65,7 @@ def test_default(timed, state, chunked, tmp_path):
 
 def test_default_quality(state):
     for device in (DEVICE, "cpu"):
-        result = run_benchmark(
-            "carb", KIT, "test", Settings(device=device, lines=True, pretokenized=True)
-        )
+        result = evaluate("carb", Setup(KIT), Settings(device=device)).scores
         state(f"default, CaRB F1 on {device}", f"{100 * result['f1']:.2f}")
 
 

@@ -1,27 +1,12 @@
-"""Facts against plain extraction, and a dictionary of the paper's size."""
+"""A dictionary of the paper's size."""
 
 import random
-from collections import deque
 
 import generate_dictionary
-from ielm_fast import Extractor
-from ielm_fast.kb import FactExtractor, KnowledgeBase
-from ielm_fast.kb.build import build
+from ielm_fast.kb import KnowledgeBase
 from processes import python, seconds
 
 ENTRIES = 26_000_000
-
-
-def test_facts(timed, state, data, articles, tmp_path):
-    built = seconds(
-        lambda: build([data / "mediawiki_xml/enwiki-pages-articles-shortened.xml.bz2"], tmp_path)
-    )
-    state("kb build from 6 MB of a Wikipedia dump", f"{built:.1f} s")
-    texts = articles[-488:]  # those about people, places and events, which are dense with names
-    plain, facts = Extractor(), FactExtractor("tac2013", tmp_path)
-    slow = min(seconds(lambda: deque(plain.pipe(texts), 0)) for _ in range(2))
-    _, taken = timed(lambda: deque(facts.pipe(texts), 0), 3)
-    state("facts with linking, against plain extraction", f"{slow / taken:.0%}")
 
 
 def test_dictionary(timed, state, tmp_path):

@@ -3,7 +3,6 @@
 import os
 import subprocess
 import sys
-from collections import deque
 from statistics import median
 
 import pytest
@@ -84,27 +83,16 @@ def test_default(timed, state, baseline, sentences):
         state("default, against triplet-extract", f"{float(done.stdout.split()[-1]) / taken:.0f}x")
 
 
-@pytest.mark.parametrize("threads", [1, 2])
-def test_default_on_articles(timed, state, articles, threads):
-    extractor = Extractor(threads=threads)
-    _, taken = timed(lambda: deque(extractor.pipe(articles), 0))
-    state(
-        f"default, Wikipedia, {threads} thread(s)",
-        f"{extractor.counts.sentences / taken:.0f} sentences/s",
-    )
-
-
 def test_first_triple(timed, state):
     command = [sys.executable, "-m", "ielm_fast", "extract"]
     _, taken = timed(
         lambda: subprocess.run(command, input=b"Ada owns boats.", stdout=-1, check=True), 9
     )
-    helped = [seconds(lambda: subprocess.run([*command, "-h"], stdout=-1)) for _ in range(5)]
+    helped = [
+        seconds(lambda: subprocess.run([*command[:3], "--help"], stdout=-1)) for _ in range(9)
+    ]
     state("a new process to its first triple", f"{taken:.2f} s")
-    state(
-        "ielm --help",
-        f"{min(helped):.2f} s",
-    )
+    state("ielm --help", f"{median(helped):.2f} s")
 
 
 def test_one_sentence(timed, state):

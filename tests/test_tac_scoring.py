@@ -1,6 +1,10 @@
 import json
 
+import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.optimize import linear_sum_assignment
 
 from ielm_fast.scoring import clusters, edl, tac2009
 from ielm_fast.scoring.tac2009 import Judged, Response
@@ -58,6 +62,15 @@ def test_the_reference_coreference_cases(data):
         ]
         for name, expected in case["expected"].items():
             assert measures[name](*both) == pytest.approx(expected, abs=0.001), case["id"]
+
+
+@given(st.lists(st.tuples(st.integers(0, 7), st.integers(0, 7)), min_size=1, max_size=40))
+def test_ceaf_finds_the_best_pairing(mentions):
+    shared = np.zeros((8, 8))
+    np.add.at(shared, tuple(np.transpose(mentions)), 1)
+    best = shared[linear_sum_assignment(shared, maximize=True)].sum()
+    gold, system = (dict(enumerate(side)) for side in zip(*mentions, strict=True))
+    assert clusters.mention_ceaf(gold, system)["recall"] == pytest.approx(best / len(mentions))
 
 
 def test_ceaf_pairs_clusters_one_to_one():

@@ -117,8 +117,7 @@ def _link(options: Namespace) -> int:
     from ielm_fast.corpus.reading.reader import read
     from ielm_fast.datasets.queries import read_queries
     from ielm_fast.kb import KnowledgeBase, Linker
-    from ielm_fast.tac.names import link_name, link_queries
-    from ielm_fast.tac.results import column
+    from ielm_fast.tac.names import column, link_name, link_queries
 
     _protect(options)
     linker, problems = Linker(KnowledgeBase(options.kb)), list[str]()

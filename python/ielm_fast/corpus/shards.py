@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from ielm_fast import rows
@@ -127,5 +126,5 @@ def keep_only(store: Store, name: str, sources: Collection[str]) -> None:
     report = Report(defaultdict(Counter, counts), [b for b in old.broken if b.source in sources])
     with store.open(f"{FOLDER}/{name}") as file:
         table = pq.read_table(file).replace_schema_metadata()
-    table = table.filter(pc.is_in(table["source"], pa.array(list(sources), pa.string())))
+    table = table.filter(pa.array([s in sources for s in table["source"].to_pylist()], pa.bool_()))
     _write(store, name, table.schema, [table], report)

@@ -32,8 +32,8 @@ class Annotated(NamedTuple):
 @dataclass(eq=False)
 class Referent:
     name: Mention  # its fullest mention
-    latest: Mention  # its latest mention that is no pronoun
     plural: bool
+    person: bool
     sentence: int = 0  # of its latest mention of any kind
     place: int = 0
     subject: bool = False
@@ -112,11 +112,10 @@ class Resolver:
         )
         referent = people[0] if len(people) == 1 else self._by_text.get(key)
         if referent is None:
-            referent = self._by_text[key] = Referent(mention, mention, _plural(mention))
+            referent = self._by_text[key] = Referent(mention, _plural(mention), _person(mention))
             if mention.kind == "PER" and len(words) > 1:
                 for word in {words[0].lower(), words[-1].lower()}:
                     self._by_word.setdefault(word, []).append(referent)
-        referent.latest = mention
         return referent
 
     def _notice(self, referent: Referent, mention: Mention, subject: bool) -> None:
@@ -176,13 +175,16 @@ def _agrees(referent: Referent, family: str) -> bool:
     if family == "it":
         return kind in ("ORG", "LOC", "MISC") or (kind == "NOUN" and not referent.plural)
     opposite = "she" if family == "he" else "he"
-    person = kind == "PER" or (kind == "NOUN" and is_person(_head(referent.name)))
-    return person and not referent.plural and opposite not in referent.pronouns
+    return referent.person and not referent.plural and opposite not in referent.pronouns
 
 
 def _head(mention: Mention) -> str:
     """The phrase up to its head noun."""
     return _SHARE.sub("", mention.text.lower()).partition(" of ")[0]
+
+
+def _person(mention: Mention) -> bool:
+    return mention.kind == "PER" or (mention.kind == "NOUN" and is_person(_head(mention)))
 
 
 def _plural(mention: Mention) -> bool:

@@ -52,16 +52,17 @@ class Linker:
     ) -> None:
         self.kb, self._method = kb, method
         self._weights = json.loads((SHIPPED / WEIGHTS).read_bytes()) if weights is None else weights
-        ranks = enumerate(folder.read_lexicon(folder.SHIPPED).pieces[_COMMONEST:])
+        ranks = enumerate(folder.read_pieces(folder.SHIPPED)[_COMMONEST:])
         self._rarity = {word: math.log(1 + rank / 100) for rank, word in ranks}
         self._unseen = max(self._rarity.values())
+        self.candidates = lru_cache(50_000)(kb.candidates)
         self._profile = lru_cache(50_000)(self._load_profile)
         self._terms_in = lru_cache(64)(self._terms)
 
     def link(self, name: str, text: str = "", at: int = 0, kind: str | None = None) -> str | None:
         """The entity's id, for a name that stands at offset `at` of `text`."""
         if self._method == "prior":
-            return next((candidate.id for candidate in self.kb.candidates(name)), None)
+            return next((candidate.id for candidate in self.candidates(name)), None)
         best, best_score = None, 0.0  # NIL's
         for id_, features in self.features(name, text, at):
             score = sum(self._weights[feature] * value for feature, value in features.items())
@@ -76,7 +77,7 @@ class Linker:
         return best
 
     def features(self, name: str, text: str, at: int) -> Iterator[tuple[str, Features]]:
-        candidates = self.kb.candidates(name)
+        candidates = self.candidates(name)
         if not candidates:
             return
         own = frozenset(_WORD.findall(name.lower()))
@@ -122,7 +123,7 @@ class Linker:
                 name = text[word.start() : last.end()]
                 name = name.removesuffix("'s").removesuffix("’s")
                 common = self._rarity.get(name.lower(), 1) < 0.7 and not name.isupper()
-                if not common and (found := self.kb.candidates(name)):
+                if not common and (found := self.candidates(name)):
                     done = word.start() + len(name)
                     spots.append(Spot(word.start(), done, found[0].id))
                     break

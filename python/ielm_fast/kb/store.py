@@ -17,16 +17,17 @@ CREATE TABLE meta (name TEXT PRIMARY KEY, value TEXT);
 CREATE TABLE entities (
     id TEXT PRIMARY KEY, title TEXT, kind TEXT, labels TEXT, links INTEGER, context TEXT);
 CREATE TABLE names (
-    key TEXT, entity TEXT, links INTEGER, standing INTEGER, PRIMARY KEY (key, entity))
-        WITHOUT ROWID;
+    key TEXT, entity TEXT, links INTEGER, standing INTEGER, PRIMARY KEY (key, entity)
+) WITHOUT ROWID;
 CREATE TABLE claims (
-    subject TEXT, object TEXT, property TEXT, PRIMARY KEY (subject, object, property))
-        WITHOUT ROWID;
+    subject TEXT, object TEXT, property TEXT, PRIMARY KEY (subject, object, property)
+) WITHOUT ROWID;
 CREATE TABLE titles (title TEXT PRIMARY KEY, entity TEXT) WITHOUT ROWID;
 """
 # A name's standing: only ever a link's text; an alias, a redirect or a title's first part; a title.
 ANCHOR, ALIAS, TITLE = range(3)
 MOST_CANDIDATES = 30
+INFOBOX = "infobox:"  # before a raw field's name, as the property of a claim
 
 
 class Candidate(NamedTuple):
@@ -47,6 +48,13 @@ class Entity(NamedTuple):
 def key_of(name: str) -> str:
     """Names are equal apart from letter case, accents, spacing and a leading "the"."""
     return " ".join(canonical(name).split()).removeprefix("the ")
+
+
+def acronym(name: str) -> str:
+    """The initials of a name's capitalised words."""
+    return "".join(
+        word[0] for word in name.replace("-", " ").split() if word[0].isupper() and word != "The"
+    )
 
 
 def title_of(target: str) -> str:

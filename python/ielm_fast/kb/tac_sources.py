@@ -9,10 +9,8 @@ from ielm_fast.corpus.reading import dumps
 from ielm_fast.corpus.reading.records import MOST_RECORD
 from ielm_fast.errors import InputError
 from ielm_fast.kb.staging import QUALIFIER, Staging
-from ielm_fast.kb.store import ALIAS, ANCHOR, TITLE
+from ielm_fast.kb.store import ALIAS, ANCHOR, INFOBOX, TITLE, acronym
 from ielm_fast.text.sentences import encodable
-
-INFOBOX = "infobox:"  # before a raw field's name, as the property of a claim
 
 _KINDS = {"PER": "PER", "ORG": "ORG", "GPE": "LOC"}
 _TEXT = 1500  # characters of an entity's article
@@ -25,13 +23,6 @@ _FREEBASE_KINDS = {
     "organization.organization": "ORG",
     "location.location": "LOC",
 }
-
-
-def acronym(name: str) -> str:
-    """The initials of a name's capitalised words."""
-    return "".join(
-        word[0] for word in name.replace("-", " ").split() if word[0].isupper() and word != "The"
-    )
 
 
 def reference_kb(stream: IO[bytes], staging: Staging) -> Iterator[None]:

@@ -1,7 +1,8 @@
 """Groups inputs of like length into batches."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import TypeVar
 
 from ielm_fast.errors import DeviceError
@@ -15,6 +16,20 @@ class Batching:
     padding: float = 0.0  # how much longer than its shortest input a batch may be, as a share
     # What the model raises when a batch does not fit in memory.
     exhausted: tuple[type[Exception], ...] = ()
+
+    def each(
+        self,
+        inputs: Sequence[Sequence[int]],
+        job: Callable[[list[Sequence[int]]], Iterable[Result]],
+    ) -> Iterator[tuple[int, Result]]:
+        """Each input's number and result, shortest first, from a job that takes a batch."""
+        order = sorted(range(len(inputs)), key=lambda number: len(inputs[number]))
+
+        def run(first: int, last: int) -> Iterable[Result]:
+            return job([inputs[number] for number in order[first:last]])
+
+        batches = self.run([len(inputs[number]) for number in order], run)
+        return zip(order, chain.from_iterable(batches), strict=True)
 
     def run(self, lengths: Sequence[int], job: Callable[[int, int], Result]) -> Iterator[Result]:
         """Calls `job(first, last)` on runs of inputs, whose `lengths` are in rising order.

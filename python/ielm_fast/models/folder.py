@@ -58,3 +58,8 @@ def read_lexicon(folder: Path) -> Lexicon:
         return Lexicon(stored["pieces"], stored["stop_words"], stored["fixed_names"])
     except (ValueError, KeyError, TypeError) as error:
         raise ModelError(f"{folder / LEXICON} is damaged: {error!r}") from error
+
+
+def read_pieces(folder: Path) -> list[str]:
+    """The vocabulary alone."""
+    return list(json.loads((folder / LEXICON).read_bytes())["pieces"])

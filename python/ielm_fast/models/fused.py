@@ -41,7 +41,7 @@ class _Parts:
 
 
 class Fused:
-    """Takes batches of equal length. In int8 a batch shares its scales, so give one sentence."""
+    """Takes batches of equal length."""
 
     def __init__(self, source: LanguageModel, int8: bool) -> None:
         graph = Graph()
@@ -59,15 +59,15 @@ class Fused:
 
 
 class States:
-    """A BERT-like model's vectors for one sentence's subwords, in int8, after its chosen layer."""
+    """A BERT-like model's vectors after its chosen layer, in int8, for batches of equal length."""
 
     def __init__(self, source: LanguageModel) -> None:
         graph = Graph()
         states = _Writer(graph, source, int8=True).output(_parts(source), attention=False)
         self._session = Session(graph.serialise(["ids"], [states], "memory"), graph.weights)
 
-    def __call__(self, ids: Sequence[int]) -> Array:
-        return self._session.run(ids=np.array([ids], np.int32))[0][0]
+    def __call__(self, batch: Sequence[Sequence[int]]) -> Array:
+        return self._session.run(ids=np.array(batch, np.int32))[0]
 
 
 def _parts(source: LanguageModel) -> _Parts:
@@ -79,6 +79,7 @@ class _Writer:
         self.graph, self.int8 = graph, int8
         self.layers, self.causal = source.layers, source.causal
         self.heads: int = source.model.config.num_attention_heads
+        self._whole: dict[str, tuple[str, str, str, str]] = {}
 
     def output(self, parts: _Parts, attention: bool) -> str:
         """The chosen layers' attention, or else the states after the last of them."""
@@ -124,11 +125,25 @@ class _Writer:
         graph, bias = self.graph, self.graph.weight(dense.bias)
         if self.int8:
             matrix, scales = (graph.weight(part) for part in quantise(dense.matrix))
-            return graph.op("DynamicQuantizeMatMul", states, matrix, scales, "", bias)
+            whole, one, zero, steps = self._quantised(states)
+            product = graph.op("MatMulIntegerToFloat", whole, matrix, one, scales, zero)
+            return graph.op("Add", graph.op("Mul", product, steps), bias)
         # A matrix is read the way that it lies, so that a large model is not copied once more.
         turned = dense.matrix.flags.f_contiguous
         matrix = graph.weight(dense.matrix.T if turned else dense.matrix)
         return graph.op("Add", graph.op("FusedMatMul", states, matrix, transB=int(turned)), bias)
+
+    def _quantised(self, states: str) -> tuple[str, str, str, str]:
+        """A scale for each subword, so that a sentence's result does not depend on its batch."""
+        if states not in self._whole:
+            op, constant = self.graph.op, self.graph.constant
+            high, low = (op(kind, states, constant([-1])) for kind in ("ReduceMax", "ReduceMin"))
+            top = op("Max", high, op("Neg", low), constant(1e-8, np.float32))
+            steps = op("Mul", top, constant(1 / 127, np.float32))
+            one, zero = constant(1, np.float32), constant(128, np.uint8)
+            whole = op("QuantizeLinear", op("Mul", states, op("Reciprocal", steps)), one, zero)
+            self._whole[states] = whole, one, zero, steps
+        return self._whole[states]
 
     def _norm(self, states: str, norm: Any) -> str:
         gain, bias = (self.graph.weight(_array(p)) for p in (norm.weight, norm.bias))

@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 
 _CONTRIBUTED = {
-    "DynamicQuantizeMatMul",
     "FusedMatMul",
     "MatMulIntegerToFloat",
     "QGemm",

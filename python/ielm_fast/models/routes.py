@@ -44,8 +44,8 @@ def choose(source: LanguageModel, int8: bool, threads: int) -> Route:
         if _agrees(fused, samples, expected, _FLOAT_TOLERANCE):
             if int8:
                 del fused
-                return Route("fused int8", Fused(source, int8=True), Batching(1), nullcontext, True)
-            return Route("fused", fused, Batching(_CPU_TOKENS), nullcontext, True)
+                fused = Fused(source, int8=True)
+            return Route("fused" + " int8" * int8, fused, Batching(_CPU_TOKENS), nullcontext, True)
     if int8:
         raise SettingsError(
             f"int8 is for plain BERT-like and GPT-2 models, and {source.name} is none"

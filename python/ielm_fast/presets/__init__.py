@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import TYPE_CHECKING, Protocol
 
 from ielm_fast.config import Settings
@@ -67,6 +68,12 @@ def splitter(settings: Settings) -> Splitter:
     if settings.preset == "default":
         return split_sentences
     _require_paper()
+    return lambda text: _sentencizer()(text)
+
+
+@cache
+def _sentencizer() -> Splitter:
+    """On first use: spaCy takes seconds to load, and a corpus run's parent seldom needs it."""
     from ielm_fast.text.chunks import Sentencizer
 
     return Sentencizer()

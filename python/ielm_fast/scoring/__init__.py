@@ -1,12 +1,28 @@
 """Scorers. They need no model, and each loads when it is used."""
 
+import gc
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from ielm_fast.errors import SettingsError
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Scoring makes millions of tuples and no cycles; walking them again and again is slow."""
+    running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if running:
+            gc.enable()
+
+
+@_collector_paused()
 def score_files(
     name: str,
     gold: str | os.PathLike[str],

@@ -5,6 +5,9 @@ from collections.abc import Hashable, Mapping
 from math import comb
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from ielm_fast.scoring.overlap import measures
 
 Clustering = Mapping[Any, Hashable]
@@ -17,23 +20,45 @@ def _shared(gold: Clustering, system: Clustering) -> Counter[tuple[Hashable, Has
 
 def _best_pairing(weights: Mapping[tuple[Hashable, Hashable], float]) -> float:
     """The most weight that a one-to-one pairing holds. Only pairs that overlap are stored."""
-    from scipy.sparse import csr_array
+    numbers: list[dict[Hashable, int]] = [{}, {}]
+    rows, columns = (
+        np.array([own.setdefault(pair[side], len(own)) for pair in weights], np.intp)
+        for side, own in enumerate(numbers)
+    )
+    values, total = np.fromiter(weights.values(), float), 0.0
+    # The solver's time grows with the square of the clusters, so the evident pairs go first: one
+    # that outweighs the runners-up of its row and its column together is in some best pairing.
+    while len(values):
+        sure = values >= _rivals(rows, values) + _rivals(columns, values)
+        left = ~np.isin(rows, rows[sure]) & ~np.isin(columns, columns[sure])
+        total += values[sure].sum()
+        rows, columns, values = rows[left], columns[left], values[left]
+        if left.mean() > 0.99:
+            return float(total + _solved(rows, columns, values))
+    return float(total)
+
+
+def _rivals(groups: NDArray[np.intp], values: NDArray[np.float64]) -> NDArray[np.float64]:
+    """For one largest value in each group, the next largest; for the rest, infinity."""
+    order = np.lexsort((-values, groups))
+    first = np.diff(groups[order], prepend=-1) != 0
+    following = np.append(values[order][1:] * ~first[1:], 0)
+    rivals = np.empty(len(values))
+    rivals[order] = np.where(first, following, np.inf)
+    return rivals
+
+
+def _solved(
+    rows: NDArray[np.intp], columns: NDArray[np.intp], values: NDArray[np.float64]
+) -> float:
+    from scipy.sparse import csr_array, eye_array, hstack
     from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 
-    if not weights:
-        return 0
-    rows: dict[Hashable, int] = {}
-    columns: dict[Hashable, int] = {}
-    cells = [
-        (weight + 1, rows.setdefault(one, len(rows)), columns.setdefault(other, len(columns)))
-        for (one, other), weight in weights.items()
-    ]
-    cells += [(1, row, len(columns) + row) for row in rows.values()]  # each may stay unpaired
-    values, *places = zip(*cells, strict=True)
-    matrix = csr_array((values, tuple(places)), dtype=float)
-    return float(matrix[min_weight_full_bipartite_matching(matrix, maximize=True)].sum()) - len(
-        rows
-    )
+    places = tuple(np.unique(side, return_inverse=True)[1] for side in (rows, columns))
+    pairs = csr_array((values + 1, places))
+    matrix = hstack([pairs, eye_array(pairs.shape[0])], "csr")  # each row may stay unpaired
+    best = min_weight_full_bipartite_matching(matrix, maximize=True)
+    return float(matrix[best].sum() - pairs.shape[0])
 
 
 def mention_ceaf(gold: Clustering, system: Clustering) -> dict[str, float]:

@@ -52,10 +52,11 @@ def score_names(data: Path, split: str, settings: Settings) -> dict[str, Any]:
     results = {}
     for title, sentences in (sets | {"ancora": names.ancora(data, split)}).items():
         counts: Counter[str] = Counter()
-        for text, gold in sentences:
+        texts, golds = zip(*sentences, strict=True)
+        for mentions, gold in zip(finder.find(texts), golds, strict=True):
             found = {
                 (m.start, m.end, "LOC" if m.kind in ("GPE", "FAC") else m.kind)
-                for m in finder.find(text)
+                for m in mentions
                 if m.form == "NAM"
             }
             given: set[Any] = {name for name in found if name[2] != "MISC"}

@@ -11,8 +11,7 @@ from ielm_fast.corpus.reading.tac import AUTHOR
 from ielm_fast.corpus.stage import Stage
 from ielm_fast.errors import SettingsError
 from ielm_fast.kb.linker import Linker
-from ielm_fast.kb.store import KnowledgeBase, key_of
-from ielm_fast.kb.tac_sources import acronym
+from ielm_fast.kb.store import KnowledgeBase, acronym, key_of
 from ielm_fast.pipeline import Pipeline, as_document
 from ielm_fast.presets import Pace
 from ielm_fast.records import Document, Sentence
@@ -87,7 +86,7 @@ class Discoverer(Pipeline[tuple[Sentence, list[Found]], Discovered]):
             sorted(languages or LANGUAGES),
         )
         self._linker = Linker(KnowledgeBase(kb)) if kb else None
-        super().__init__(settings, Pace(256, 4000))
+        super().__init__(settings, Pace(1024, 16_000))
 
     @property
     def signature(self) -> dict[str, Any]:
@@ -111,7 +110,7 @@ class Discoverer(Pipeline[tuple[Sentence, list[Found]], Discovered]):
             )
 
     def _analyse(self, sentences: Sequence[Sentence]) -> list[tuple[Sentence, list[Found]]]:
-        return [(sentence, self._finder.find(sentence.text)) for sentence in sentences]
+        return list(zip(sentences, self._finder.find([s.text for s in sentences]), strict=True))
 
     def _finisher(
         self, document: Document
@@ -171,7 +170,7 @@ class _Entities:
         link = None
         if linker := self._linker:
             forms = (
-                form for form in [*variants(name), *variants(english)] if linker.kb.candidates(form)
+                form for form in [*variants(name), *variants(english)] if linker.candidates(form)
             )
             if form := next(forms, None):
                 link = linker.link(form, self._document.text, start, _KB_KINDS.get(kind, kind))

@@ -12,12 +12,10 @@ from ielm_fast.datasets.queries import Query
 from ielm_fast.entities.mentions import is_pronoun
 from ielm_fast.errors import InputError
 from ielm_fast.kb.schema import Schema
-from ielm_fast.kb.store import KnowledgeBase, key_of
-from ielm_fast.kb.tac_sources import INFOBOX, acronym
+from ielm_fast.kb.store import INFOBOX, KnowledgeBase, acronym, key_of
 from ielm_fast.scoring import slots, tac2009
 from ielm_fast.tac.index import Index, Indexed
-from ielm_fast.tac.names import fuller_names, plain, variants
-from ielm_fast.tac.results import column
+from ielm_fast.tac.names import column, fuller_names, plain, variants
 
 INFOBOXES = Path(__file__).with_name("infoboxes.json")
 SINGLE_VALUED = {2009: tac2009.SINGLE_VALUED, 2013: slots.SINGLE_VALUED}

@@ -13,7 +13,6 @@ from ielm_fast.kb.sqlite import opening
 from ielm_fast.kb.store import key_of
 from ielm_fast.records import Document
 from ielm_fast.scoring.edl import Annotation
-from ielm_fast.tac import results
 
 FORMAT = 1
 FILE, RUN = "index.sqlite", "run"
@@ -24,8 +23,7 @@ CREATE TABLE mentions (document TEXT, start INTEGER, end INTEGER, entity TEXT);
 CREATE INDEX places ON mentions (document, start);
 CREATE TABLE facts (
     name TEXT, slot TEXT, document TEXT, subject_id TEXT, object_id TEXT, filler TEXT,
-        confidence REAL,
-    subject_start INTEGER, subject_end INTEGER, start INTEGER, end INTEGER,
+    confidence REAL, subject_start INTEGER, subject_end INTEGER, start INTEGER, end INTEGER,
     sentence_start INTEGER, sentence_end INTEGER);
 """
 _FACTS = """
@@ -63,6 +61,8 @@ def build_index(
     meta: dict[str, object],
 ) -> None:
     """From the finished corpus run in `folder`. The documents come whole."""
+    from ielm_fast.tac import results  # DuckDB and Arrow, which a query does without
+
     partial = folder / f".{FILE}.partial"
     partial.unlink(missing_ok=True)
     with closing(sqlite3.connect(partial)) as index:

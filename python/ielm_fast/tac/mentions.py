@@ -2,7 +2,7 @@
 
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,6 +14,7 @@ from ielm_fast.config import Settings
 from ielm_fast.corpus.reading.tac import AUTHOR
 from ielm_fast.errors import ModelError, require_extra
 from ielm_fast.models import folder
+from ielm_fast.models.batching import Batching
 from ielm_fast.records import Span
 
 ENCODER, LAYER = "google-bert/bert-base-multilingual-cased", 6
@@ -25,8 +26,11 @@ TAGS = 1 + 2 * len(CLASSES)  # outside, then begin and inside for each class
 DILATIONS = (1, 2, 1)
 
 _MOST_SUBWORDS = 256
+_BATCHING = Batching(384)
 # Inside a mention there is at most a line break, and never a blanked tag.
 _WIDE_GAP = re.compile(r"\s{4,}|[\t\u2029]")
+
+Vectors = NDArray[np.float32]
 
 
 class Found(NamedTuple):
@@ -52,8 +56,15 @@ class Encoder:
             raise ModelError(f"{source.name} is not a copy of {ENCODER}")
         self.revision, self._aligner, self._states = source.revision, source.aligner, States(source)
 
-    def words(self, sentence: str) -> Iterator[tuple[list[Span], NDArray[np.float32]]]:
-        """The words' spans and vectors, for each stretch of the sentence that fits the model."""
+    def words(self, sentences: Sequence[str]) -> Iterator[tuple[int, list[Span], Vectors]]:
+        """In no order, each stretch that fits the model: its sentence, and its words."""
+        stretches = [(n, *one) for n, text in enumerate(sentences) for one in self._stretches(text)]
+        for index, states in _BATCHING.each([ids for *_, ids in stretches], self._states):
+            number, spans, starts, _ = stretches[index]
+            yield number, spans, states[starts]
+
+    def _stretches(self, sentence: str) -> Iterator[tuple[list[Span], list[int], list[int]]]:
+        """The words' spans and first subwords, and the model's input."""
         aligner = self._aligner
         encoding = aligner.tokenizer.encode(sentence.replace(AUTHOR, " "), add_special_tokens=False)
         ids, offsets, owners = encoding.ids, encoding.offsets, encoding.word_ids
@@ -61,16 +72,11 @@ class Encoder:
         bounds, first = [*starts, len(ids)], 0
         for last in range(1, len(bounds)):
             if last == len(starts) or bounds[last + 1] - bounds[first] > _MOST_SUBWORDS:
-                states = self._states(
-                    [*aligner.prefix, *ids[bounds[first] : bounds[last]], *aligner.suffix]
-                )
-                spans = [
-                    (offsets[a][0], offsets[b - 1][1])
-                    for a, b in pairwise(bounds[first : last + 1])
-                ]
+                own = bounds[first : last + 1]
                 yield (
-                    spans,
-                    states[np.array(starts[first:last]) - bounds[first] + len(aligner.prefix)],
+                    [(offsets[a][0], offsets[b - 1][1]) for a, b in pairwise(own)],
+                    [at - own[0] + len(aligner.prefix) for at in own[:-1]],
+                    [*aligner.prefix, *ids[own[0] : own[-1]], *aligner.suffix],
                 )
                 first = last
 
@@ -105,9 +111,10 @@ class Finder:
         inside = (np.arange(TAGS) % 2 == 0) & (classes > 0)
         self._allowed = np.where(inside & (classes[:, None] != classes), -np.inf, 0)
 
-    def find(self, sentence: str) -> list[Found]:
-        found: list[Found] = []
-        for spans, vectors in self._encoder.words(sentence):
+    def find(self, sentences: Sequence[str]) -> list[list[Found]]:
+        results: list[list[Found]] = [[] for _ in sentences]
+        for number, spans, vectors in self._encoder.words(sentences):
+            sentence, found = sentences[number], results[number]
             padded = np.pad(vectors, ((0, 2), (0, 0)))
             logits = head_logits(
                 padded, self._weights, np.roll, (np.arange(len(padded)) < len(spans))[:, None]
@@ -120,7 +127,7 @@ class Finder:
                     found[-1] = found[-1]._replace(end=end)
                 elif tag:
                     found.append(Found(start, end, *CLASSES[(tag - 1) // 2], float(row[tag])))
-        return found
+        return list(map(sorted, results))
 
     def _best_tags(self, logs: NDArray[np.float32]) -> list[int]:
         total, back = self._allowed[0] + logs[0], []

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
 from ielm_fast.datasets.queries import Query
 from ielm_fast.kb.linker import Linker
-from ielm_fast.kb.tac_sources import acronym
+from ielm_fast.kb.store import acronym
 from ielm_fast.records import Document
 
 _CAPITALISED = r"[A-ZÀ-Þ](?:\.|[\w'’-]*+)"
@@ -18,13 +19,19 @@ _OPENER = re.compile(
 _COMPANY = re.compile(r",? (?:Inc|Corp|Corporation|Co|Ltd|LLC|plc|Group)\.?$")
 
 
+@lru_cache(maxsize=8)
+def _long_names(text: str) -> list[list[str]]:
+    """The words of each run of capitalised words. One document's queries share them."""
+    runs = (" ".join(run.split()) for run in _RUN.findall(text))
+    return [_OPENER.sub("", run).removesuffix("'s").split() for run in runs]
+
+
 def fuller_names(name: str, text: str) -> Iterator[str]:
     """What an acronym stands for in the text, or the names there that end in this word."""
     letters = name.replace(".", "")
     if not (letters.isupper() or " " not in name):
         return
-    for run in _RUN.finditer(text):
-        words = _OPENER.sub("", " ".join(run[0].split())).removesuffix("'s").split()
+    for words in _long_names(text):
         if letters.isupper():
             for first in range(len(words) - 1):
                 if words[first][0] == letters[0] and acronym(" ".join(words[first:])) == letters:
@@ -36,6 +43,11 @@ def fuller_names(name: str, text: str) -> Iterator[str]:
 def plain(mention: str) -> str:
     """LDC's rule for a mention's string: single spaces, none for a line break after a hyphen."""
     return " ".join(re.sub(r"-\r?\n", "-", mention).split())
+
+
+def column(name: str) -> str:
+    """An id as a run file can hold it."""
+    return "_".join(name.split())
 
 
 def variants(name: str) -> list[str]:
@@ -50,11 +62,11 @@ def link_name(
     """An acronym that the text spells out means that, whether or not the knowledge base has it."""
     at = max(text.find(name), 0) if at is None else at
     fuller = list(dict.fromkeys(fuller_names(name, text)))
-    known = [form for form in fuller if linker.kb.candidates(form)]
+    known = [form for form in fuller if linker.candidates(form)]
     if fuller and not known and name.isupper():
         return None
     for form in [*known, *variants(name)]:
-        if linker.kb.candidates(form):
+        if linker.candidates(form):
             found = linker.link(form, text, at, kind)
             entity = linker.kb.entity(found) if found else None
             # "Lind" in a text about Jon Lind is not the Mara Lind that the knowledge base has.

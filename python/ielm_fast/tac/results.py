@@ -8,6 +8,7 @@ from ielm_fast.corpus import sql
 from ielm_fast.corpus.export import finished_shards
 from ielm_fast.corpus.store import Store
 from ielm_fast.files import replacing
+from ielm_fast.tac.names import column
 
 
 def rows(run: Path, query: str) -> Iterator[tuple[Any, ...]]:
@@ -48,8 +49,3 @@ def write_edl(run: Path, output: Path, run_id: str) -> int:
             )
             file.write("\t".join(cells).encode() + b"\n")
     return count
-
-
-def column(name: str) -> str:
-    """An id as a run file can hold it."""
-    return "_".join(name.split())

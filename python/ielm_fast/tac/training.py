@@ -106,7 +106,7 @@ def _from_gum(document: Coreferent) -> Iterator[Labelled]:
 
 
 def _encoded(labelled: Labelled, encoder: Encoder) -> Iterator[tuple[torch.Tensor, torch.Tensor]]:
-    for words, vectors in encoder.words(labelled.text):
+    for _, words, vectors in encoder.words([labelled.text]):
         allowed = torch.zeros(len(words) + 2, TAGS, dtype=torch.bool)
         for index, (start, _) in enumerate(words):
             own = (

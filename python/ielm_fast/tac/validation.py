@@ -12,8 +12,7 @@ from ielm_fast.scoring.tac2009 import spaced_rows
 from ielm_fast.scoring.tuples import tabbed_rows
 from ielm_fast.tac.filling import SINGLE_VALUED, slots_of
 from ielm_fast.tac.mentions import KINDS
-from ielm_fast.tac.names import plain
-from ielm_fast.tac.results import column
+from ielm_fast.tac.names import column, plain
 
 Problem = tuple[int | None, str]
 """A line's number, or None for something that the run lacks, and what is wrong."""
