@@ -6,7 +6,7 @@ DEVICE ?= cuda
 BIN := .venv/bin
 CPP := $(shell find cpp tests -name '*.h' -o -name '*.cpp' -o -name '*.cu')
 
-.PHONY: demo test lint sanitize bench gpu-kit gpu-check
+.PHONY: demo test lint sanitize fuzz bench bench-scale dist dist-check gpu-kit gpu-check
 
 demo: .venv/.base
 	$(BIN)/ielm extract examples/lighthouses.txt --format table
@@ -21,10 +21,26 @@ lint: .venv/.built
 	$(BIN)/clang-format --dry-run --Werror $(CPP)
 
 sanitize: .venv/.built
-	tools/sanitize.sh $(BIN)/python
+	tools/sanitize.sh $(BIN)/python -m pytest -q --capture=sys tests/test_kernel.py tests/test_compose.py
+
+fuzz: .venv/.built
+	$(BIN)/pip install --quiet atheris
+	$(BIN)/python fuzz/run.py '^(?!border)'
+	tools/sanitize.sh $(BIN)/python fuzz/run.py border --seconds 120
 
 bench: .venv/.built
-	$(BIN)/pytest -q bench --benchmark-columns=median,rounds
+	$(BIN)/pytest -q bench/test_presets.py --benchmark-columns=median,rounds
+	$(BIN)/python bench/steps.py
+	$(BIN)/python bench/table.py
+
+bench-scale: .venv/.built
+	$(BIN)/pytest -q bench/test_corpus.py bench/test_kb.py bench/test_tac.py --benchmark-columns=median
+
+dist: | $(BIN)/python
+	tools/dist.sh $(BIN)/python
+
+dist-check: dist
+	tools/dist_check.sh $(PYTHON)
 
 gpu-kit: .venv/.built
 	rm -rf .gpu-kit

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Runs the kernel's tests on a build with the address and undefined-behaviour sanitizers.
+# sanitize.sh PYTHON ARGUMENT...: runs it on a build with the address and undefined-behaviour
+# sanitizers.
 set -euo pipefail
 python=$1
 site=$(mktemp -d)
@@ -11,4 +12,4 @@ trap 'rm -rf "$site"' EXIT
 export PYTHONPATH=$site:$("$python" -c "import sysconfig; print(sysconfig.get_path('purelib'))")
 export ASAN_OPTIONS=detect_leaks=0  # the interpreter does not free all it holds at exit
 LD_PRELOAD="$(c++ -print-file-name=libasan.so) $(c++ -print-file-name=libstdc++.so)" \
-  "$python" -S -m pytest -q --capture=sys tests/test_kernel.py tests/test_compose.py
+  "$python" -S "${@:2}"

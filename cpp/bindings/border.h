@@ -15,6 +15,7 @@ namespace ielm {
 namespace py = pybind11;
 
 constexpr int kMostSubwords = 8192;
+constexpr int kMostHeads = 4096;
 constexpr int kMostNodes = 4096;
 constexpr int kWidestBeam = 4096;
 
@@ -80,6 +81,7 @@ inline Tensor import_attention(const py::capsule& capsule, bool cuda) {
   require(tensor.shape[2] == tensor.shape[3],
           "attention must be square in its last two dimensions");
   require(tensor.shape[1] > 0, "attention has no heads");
+  require(tensor.shape[1] <= kMostHeads, "attention is over the limit of 4096 heads");
   require(tensor.shape[2] <= kMostSubwords, "attention is over the limit of 8192 subwords");
   return tensor;
 }

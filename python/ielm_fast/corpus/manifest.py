@@ -1,7 +1,9 @@
 """The manifest: a run's settings, and which input files each of its shards came from."""
 
+import os
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, field
+from operator import index
 from typing import Any, Self
 
 from ielm_fast.corpus import shards
@@ -46,8 +48,19 @@ class Manifest:
                 raise InputError(
                     f"{store.url} has run format {found}, and this version reads {FORMAT}"
                 )
-            return cls(**stored | {"units": [Unit(**unit) for unit in stored["units"]]})
-        except (KeyError, TypeError, AttributeError) as error:
+            units = [
+                Unit(
+                    index(unit["number"]),
+                    {name: [index(own[0]), index(own[1])] for name, own in unit["files"].items()},
+                    bool(unit["stale"]),
+                )
+                for unit in stored["units"]
+            ]
+            size, following = index(stored["shard_characters"]), index(stored["next_unit"])
+            if size < 1 or any(not 0 <= unit.number < following for unit in units) or following < 0:
+                raise IndexError("a number is out of range")
+            return cls({**stored["signature"]}, os.fspath(stored["root"]), size, units, following)
+        except (LookupError, TypeError, AttributeError) as error:
             raise InputError(f"{store.path(RUN_MARKER)} is damaged: {error!r}") from error
 
     def write(self, store: Store) -> None:

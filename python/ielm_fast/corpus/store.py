@@ -66,7 +66,7 @@ class Store:
             return json.loads(self.files.cat_file(self.path(name)))
         except (FileNotFoundError, NotADirectoryError):
             return None
-        except ValueError as error:
+        except (ValueError, RecursionError) as error:
             raise InputError(f"{self.path(name)} is damaged: {error}") from error
 
     def write_json(self, name: str, value: Any) -> None:

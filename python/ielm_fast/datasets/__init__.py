@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -18,12 +19,23 @@ def locate(data: Path, folder: str, name: str, origin: str) -> Path:
     raise InputError(f"{name} is not in {data / folder}: get it from {origin}")
 
 
+@contextmanager
+def expecting(path: Path) -> Iterator[Path]:
+    """Within it, a field that is missing or of the wrong kind is a fault of this file."""
+    try:
+        yield path
+    except InputError:
+        raise
+    except (LookupError, TypeError, ValueError, AttributeError) as error:
+        raise InputError(f"{path} is not in the data set's published form: {error!r}") from error
+
+
 def json_records(path: Path) -> Iterator[Any]:
     for number, line in enumerate(text_lines(path), 1):
         if line.strip():
             try:
                 yield json.loads(line)
-            except ValueError as error:
+            except (ValueError, RecursionError) as error:
                 raise InputError(f"{path}, line {number}: it is not JSON ({error})") from error
 
 
@@ -31,5 +43,5 @@ def json_file(path: Path) -> Any:
     text = "".join(text_lines(path))
     try:
         return json.loads(text)
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is not JSON: {error}") from error

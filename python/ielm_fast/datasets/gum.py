@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from ielm_fast.datasets import locate
+from ielm_fast.datasets import expecting, locate
 from ielm_fast.datasets.conll import Sentence, sentences
 from ielm_fast.records import Span
 
@@ -47,10 +47,11 @@ class Coreferent:
 def gum(data: Path, split: str) -> list[Coreferent]:
     origin = "https://github.com/amir-zeldes/gum (dep/*.conllu, joined by split)"
     documents: list[Coreferent] = []
-    for sentence in sentences(locate(data, "gum", f"{split}.conllu", origin)):
-        if sentence.opens_document or not documents:
-            documents.append(Coreferent())
-        _add_sentence(documents[-1], sentence)
+    with expecting(locate(data, "gum", f"{split}.conllu", origin)) as path:
+        for sentence in sentences(path):
+            if sentence.opens_document or not documents:
+                documents.append(Coreferent())
+            _add_sentence(documents[-1], sentence)
     return documents
 
 
@@ -65,7 +66,7 @@ def _add_sentence(document: Coreferent, sentence: Sentence) -> None:
                 opened.setdefault(opening, []).append((last, kind))
             if (single or closing) and opened.get(cluster := opening or closing):
                 first, kind = opened[cluster].pop()
-                head = next(
+                head, *_ = (
                     i for i in range(first, last + 1) if not first < int(rows[i][6]) <= last + 1
                 )
                 span = (spans[first][0], spans[last][1])

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from ielm_fast.datasets import json_records, locate
+from ielm_fast.datasets import expecting, json_records, locate
 from ielm_fast.errors import InputError
 from ielm_fast.files import text_lines
 
@@ -19,18 +19,19 @@ def wned(data: Path) -> list[Linked]:
     path = locate(
         data, "wned_wiki", "wned_wiki.jsonl", "https://github.com/kermitt2/entity-fishing"
     )
-    return [
-        Linked(
-            record["id"],
-            record["text"],
-            [
-                (m["start"], m["end"], m["title"])
-                for m in record["mentions"]
-                if record["text"][m["start"] : m["end"]] == m["mention"]
-            ],
-        )
-        for record in json_records(path)
-    ]
+    with expecting(path):
+        return [
+            Linked(
+                record["id"],
+                record["text"],
+                [
+                    (m["start"], m["end"], m["title"])
+                    for m in record["mentions"]
+                    if record["text"][m["start"] : m["end"]] == m["mention"]
+                ],
+            )
+            for record in json_records(path)
+        ]
 
 
 def aida(data: Path, split: str) -> list[Linked]:

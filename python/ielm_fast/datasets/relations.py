@@ -6,7 +6,7 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ielm_fast.datasets import json_file, json_records, locate
+from ielm_fast.datasets import expecting, json_file, json_records, locate
 from ielm_fast.errors import InputError
 from ielm_fast.records import Span
 
@@ -35,28 +35,31 @@ def knowledgenet(data: Path, split: str) -> list[Passage]:
     """Fold 4 is the test split; the others are dev."""
     origin = "https://github.com/diffbot/knowledge-net (train.json)"
     try:
-        records = json_records(locate(data, "knowledgenet", "train_sentences.jsonl", origin))
+        records = json_records(
+            path := locate(data, "knowledgenet", "train_sentences.jsonl", origin)
+        )
     except InputError:
-        records = _sentences_of(locate(data, "knowledgenet", "train.json", origin))
+        records = _sentences_of(path := locate(data, "knowledgenet", "train.json", origin))
 
     def spans(argument: Any) -> tuple[Span, ...]:
         return ((argument["start"], argument["end"]),)
 
-    return [
-        Passage(
-            record["documentId"],
-            record["text"].replace("\n", " "),
-            list(
-                dict.fromkeys(
-                    GoldFact(f["property"], spans(f["subject"]), spans(f["object"]))
-                    for f in record["facts"]
-                )
-            ),
-            frozenset(record["annotatedProperties"]),
-        )
-        for record in records
-        if (record["fold"] == 4) == (split == "test")
-    ]
+    with expecting(path):
+        return [
+            Passage(
+                record["documentId"],
+                record["text"].replace("\n", " "),
+                list(
+                    dict.fromkeys(
+                        GoldFact(f["property"], spans(f["subject"]), spans(f["object"]))
+                        for f in record["facts"]
+                    )
+                ),
+                frozenset(record["annotatedProperties"]),
+            )
+            for record in records
+            if (record["fold"] == 4) == (split == "test")
+        ]
 
 
 def _sentences_of(path: Path) -> Iterator[Any]:
@@ -87,42 +90,40 @@ def redocred(data: Path, split: str) -> list[Passage]:
     path = locate(
         data, "redocred", f"{split}_revised.json", "https://github.com/tonytan48/Re-DocRED"
     )
-    passages = []
-    for document in json_file(path):
-        text, spans = _joined(document["sents"])
-        entities = [
-            tuple(
-                (spans[m["sent_id"]][m["pos"][0]][0], spans[m["sent_id"]][m["pos"][1] - 1][1])
-                for m in entity
-            )
-            for entity in document["vertexSet"]
-        ]
-        facts = [
-            GoldFact(f["r"], entities[f["h"]], entities[f["t"]], tuple(f["evidence"]))
-            for f in document["labels"]
-        ]
-        passages.append(
-            Passage(document["title"], text, facts, None, sorted({s for e in entities for s in e}))
+    with expecting(path):
+        return list(map(_docred_passage, json_file(path)))
+
+
+def _docred_passage(document: Any) -> Passage:
+    text, spans = _joined(document["sents"])
+    entities = [
+        tuple(
+            (spans[m["sent_id"]][m["pos"][0]][0], spans[m["sent_id"]][m["pos"][1] - 1][1])
+            for m in entity
         )
-    return passages
+        for entity in document["vertexSet"]
+    ]
+    facts = [
+        GoldFact(f["r"], entities[f["h"]], entities[f["t"]], tuple(f["evidence"]))
+        for f in document["labels"]
+    ]
+    return Passage(document["title"], text, facts, None, sorted({s for e in entities for s in e}))
 
 
 def fewrel(data: Path, split: str) -> list[Passage]:
     """Only one pair of each sentence is labelled. There is no dev split."""
     if split != "test":
         raise InputError(f"fewrel has no {split} split")
-    passages = []
-    for predicate, items in json_file(
-        locate(data, "fewrel", "val_wiki.json", "https://github.com/thunlp/FewRel")
-    ).items():
-        for number, item in enumerate(items):
-            text, (spans,) = _joined([item["tokens"]])
-            subject, object_ = (
-                tuple((spans[m[0]][0], spans[m[-1]][1]) for m in item[slot][2]) for slot in "ht"
-            )
-            passages.append(
-                Passage(f"{predicate}/{number}", text, [GoldFact(predicate, subject, object_)])
-            )
+    passages, origin = [], "https://github.com/thunlp/FewRel"
+    with expecting(locate(data, "fewrel", "val_wiki.json", origin)) as path:
+        for predicate, items in json_file(path).items():
+            for number, item in enumerate(items):
+                text, (spans,) = _joined([item["tokens"]])
+                subject, object_ = (
+                    tuple((spans[m[0]][0], spans[m[-1]][1]) for m in item[slot][2]) for slot in "ht"
+                )
+                fact = GoldFact(predicate, subject, object_)
+                passages.append(Passage(f"{predicate}/{number}", text, [fact]))
     return passages
 
 

@@ -38,16 +38,20 @@ def build(
     found = sources.find([os.fspath(given) for given in inputs])
     with building(Path(out)) as staging:
         for source in found:
-            try:
-                with source.open() as raw:
-                    for _ in _load(source, io.BufferedReader(raw, 1 << 20), staging, encoding):
-                        progress()
-            except (InputError, UnicodeError, *READ_ERRORS) as error:
-                raise InputError(f"{source.name}: {error}") from error
+            load(source, staging, encoding, progress)
     return KnowledgeBase(out)
 
 
-def _load(
+def load(source: Source, staging: Staging, encoding: str, progress: Callable[[], object]) -> None:
+    try:
+        with source.open() as raw:
+            for _ in _records(source, io.BufferedReader(raw, 1 << 20), staging, encoding):
+                progress()
+    except (InputError, UnicodeError, *READ_ERRORS) as error:
+        raise InputError(f"{source.name}: {error}") from error
+
+
+def _records(
     source: Source, stream: io.BufferedReader, staging: Staging, encoding: str
 ) -> Iterator[None]:
     start = stream.peek(4096)[:4096]

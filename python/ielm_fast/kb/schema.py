@@ -14,6 +14,7 @@ from ielm_fast.files import replacing, text_lines
 FORMAT = 1
 FOLDER = Path(__file__).parent / "schemas"
 PLACES = ("COUNTRY", "STATE", "CITY")  # each is a LOC
+_MOST_DOTS = 1000
 _ALL_KINDS = (*KINDS, *PLACES, "TITLE", "NOUN")
 
 
@@ -23,9 +24,7 @@ class Predicate:
     object: list[str] = field(default_factory=list)
     phrases: list[str] = field(default_factory=list)  # "subject PHRASE object"
     inverse: list[str] = field(default_factory=list)  # "object PHRASE subject"
-    learned: list[str] = field(
-        default_factory=list
-    )  # the entity model's relations; "-" inverts one
+    learned: list[str] = field(default_factory=list)  # the model's relations; "-" inverts one
     description: str = ""
 
 
@@ -45,7 +44,8 @@ class Schema:
             )
         text = "".join(text_lines(path))
         try:
-            stored = json.loads(text) if path.suffix.lower() == ".json" else tomllib.loads(text)
+            stored = json.loads(text) if path.suffix.lower() == ".json" else _from_toml(text)
+            json.dumps(stored, ensure_ascii=False, default=str).encode()  # no half of a character
             if not isinstance(stored, dict):
                 raise ValueError("it must name predicates and their phrases")
             if (found := stored.pop("format", FORMAT)) != FORMAT:
@@ -70,8 +70,15 @@ class Schema:
             file.write("\n".join([*lines, ""]).encode())
 
 
+def _from_toml(text: str) -> Any:
+    # The parser's time and memory grow with the square of a key's parts.
+    if any(line.count(".") > _MOST_DOTS for line in text.split("\n")):
+        raise ValueError(f"a line has over {_MOST_DOTS:,} dots")
+    return tomllib.loads(text)
+
+
 def _toml(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False)
+    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
 
 
 def _predicate(name: str, given: Any) -> Predicate:

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict, dataclass
+from operator import index
 from pathlib import Path
 from typing import Self
 
@@ -14,6 +15,7 @@ from ielm_fast.text.lexicon import Lexicon
 FORMAT = 1
 SHIPPED = Path(__file__).parent.parent / "weights"
 CONFIG, LEXICON, WEIGHTS, GRAPH = "config.json", "lexicon.json", "weights.safetensors", "graph.onnx"
+_DAMAGE = (ValueError, KeyError, TypeError, AttributeError, RecursionError, OverflowError)
 
 
 @dataclass(frozen=True)
@@ -38,9 +40,9 @@ class Card:
             if stored["format"] != FORMAT:
                 raise ModelError(f"{folder} has model format {stored['format']}, not {FORMAT}")
             evidence = {name: float(stored["evidence"][name]) for name in EVIDENCE}
-            dimensions = Dimensions(**stored["dimensions"])
+            dimensions = Dimensions(**{k: index(v) for k, v in stored["dimensions"].items()})
             return cls(dimensions, stored["revision"], evidence, float(stored["threshold"]))
-        except (ValueError, KeyError, TypeError) as error:
+        except _DAMAGE as error:
             raise ModelError(f"{folder / CONFIG} is damaged: {error!r}") from error
 
     def write(self, folder: Path) -> None:
@@ -56,7 +58,7 @@ def read_lexicon(folder: Path) -> Lexicon:
     try:
         stored = json.loads((folder / LEXICON).read_bytes())
         return Lexicon(stored["pieces"], stored["stop_words"], stored["fixed_names"])
-    except (ValueError, KeyError, TypeError) as error:
+    except _DAMAGE as error:
         raise ModelError(f"{folder / LEXICON} is damaged: {error!r}") from error
 
 

@@ -15,8 +15,7 @@ from ielm_fast.models.shape import Dimensions
 
 Ids = NDArray[np.int32]
 
-# A batch of this size keeps its activations in a core's own cache.
-_CPU_TOKENS = 384
+_CPU_TOKENS = 1024
 _GPU_TOKENS = 131_072
 
 

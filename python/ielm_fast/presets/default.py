@@ -25,7 +25,7 @@ class Default:
         self.own_threshold, self.revision = card.threshold, card.revision
         self.parameters = card.dimensions.parameters
         self.pointer = pointer.load(path, card.dimensions, settings.device)
-        self.pace = Pace(2048, 32_000) if settings.device == "cpu" else Pace(32_768, 250_000)
+        self.pace = Pace(2048, 128_000) if settings.device == "cpu" else Pace(32_768, 250_000)
 
     def extract(self, sentences: Sequence[Sentence]) -> list[list[Triple] | None]:
         labelling, sheet = self.label(sentences)

@@ -10,7 +10,7 @@ from ielm_fast.scoring import clusters
 from ielm_fast.scoring.overlap import measures
 from ielm_fast.scoring.tuples import tabbed_rows
 
-PLACE = re.compile(r"(\S+?): ?(\d+) ?[-–] ?(\d+)")
+PLACE = re.compile(r"(\S+?): ?(\d{1,18}) ?[-–] ?(\d{1,18})")
 
 
 class Annotation(NamedTuple):

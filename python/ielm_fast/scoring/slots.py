@@ -1,5 +1,6 @@
 """The official measure of TAC KBP 2013 slot filling (SFScore 1.4.1)."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
@@ -16,6 +17,7 @@ SINGLE_VALUED = frozenset(
     org:date_dissolved org:country_of_headquarters org:stateorprovince_of_headquarters
     org:city_of_headquarters org:website""".split()
 )
+_CLASS = re.compile(r"\d{1,18}")
 _JUDGMENTS = ("C", "R", "I", "X", "W")  # best first
 
 
@@ -38,7 +40,7 @@ def read_key(path: Path) -> list[Judged]:
     for number, columns in tabbed_rows(path):
         if columns[2:3] == ["NIL"]:
             continue
-        if len(columns) != 12 or not columns[11].isdecimal() or columns[10] not in _JUDGMENTS:
+        if len(columns) != 12 or not _CLASS.fullmatch(columns[11]) or columns[10] not in _JUDGMENTS:
             raise InputError(
                 f"{path}, line {number}: a key has 12 columns, ending in a judgment and a class"
             )

@@ -17,7 +17,7 @@ from ielm_fast.tac.names import column, plain
 Problem = tuple[int | None, str]
 """A line's number, or None for something that the run lacks, and what is wrong."""
 
-_OFFSETS = re.compile(r"(\d+)-(\d+)(?:,\d+-\d+)?")
+_OFFSETS = re.compile(r"(\d{1,18})-(\d{1,18})(?:,\d+-\d+)?")
 _MOST_ANSWERS = 5  # for one mention
 
 

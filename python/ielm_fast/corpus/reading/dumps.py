@@ -24,8 +24,10 @@ def wet_rows(stream: IO[bytes]) -> Iterator[Row]:
     from warcio.archiveiterator import WARCIterator
     from warcio.exceptions import ArchiveLoadFailed
 
+    records = WARCIterator(_Strict(stream))
+    records.INC_RECORD = ""  # its warning, which would print the rest of the record
     try:
-        for number, record in enumerate(WARCIterator(_Strict(stream)), 1):
+        for number, record in enumerate(records, 1):
             if record.rec_type != "conversion":
                 continue
             if (record.length or 0) > MOST_RECORD:
@@ -34,6 +36,11 @@ def wet_rows(stream: IO[bytes]) -> Iterator[Row]:
             content, header = record.raw_stream.read(MOST_RECORD), record.rec_headers.get_header
             if len(content) != record.length:
                 raise InputError(f"it is cut short in record {number}")
+            faults = records.err_count
+            records.read_to_end()
+            if records.err_count > faults:
+                yield number, "it is longer than its Content-Length"
+                continue
             # WET files are UTF-8 by definition, and hold a web page's lines, not wrapped prose.
             text = content.decode(errors="surrogateescape")
             fields = {
@@ -91,7 +98,9 @@ def elements(stream: IO[bytes], top: str, wanted: str, what: str) -> Iterator[El
             if pending > MOST_RECORD:
                 raise InputError(f"a <{wanted}> is over the limit of {MOST_RECORD >> 20} MB")
         parser.close()
-    except ElementTree.ParseError as error:
+    except InputError:
+        raise
+    except (ElementTree.ParseError, LookupError, ValueError) as error:  # the last two: its encoding
         raise InputError(f"its XML is broken or cut short: {error}") from error
 
 

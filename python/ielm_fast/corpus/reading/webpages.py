@@ -20,7 +20,8 @@ _HIDING = re.compile(r"line-through|display\s*:\s*none|visibility\s*:\s*hidden",
 _STYLE_RULE = re.compile(r"(?:^|(?<=[{}]))([^{}]*)\{([^{}]*)\}")
 _CLASS_SELECTOR = re.compile(r"\s*\w*\.([\w-]+)\s*")
 _CONTAINER = re.compile(
-    r"<(/?)(?:div|span|table|[ou]l|dl|blockquote|section|article|center|font|em|strong|[biu])\b",
+    r"<(/?)(?:div|span|table|[ou]l|dl|blockquote|section|article|center|font|em|strong|[biu]"
+    r"|su[bp]|small|big|code|aside|main|header|footer|figure|details|fieldset)\b",
     re.IGNORECASE,
 )
 _FOOTNOTE = re.compile(r"\[[^\]]{1,20}\]")

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from mwparserfromhell.parser import CTokenizer, ParserError, tokens
 
+from ielm_fast.corpus.reading.records import MOST_UNCLOSED
 from ielm_fast.errors import InputError
 
 _UNREAD = frozenset(
@@ -22,6 +23,11 @@ _NAMESPACE = re.compile(
 )
 # Most of a page's markup is in these, and a search skips them faster than the tokenizer does.
 _SKIPPED = re.compile(r"<!--.*?(?:-->|\Z)|<ref\b[^<>]*+(?<!/)>[^<]*+</ref>", re.DOTALL)
+_PAIRED = r"(?!(?:[bh]r|wbr|li|d[dt]|t[dhr])\b)[a-z]"  # a tag's name, if it needs an end tag
+_OPENING = re.compile(rf"<{_PAIRED}(?![^<>]*/>)", re.IGNORECASE)
+_CLOSING = re.compile(rf"</{_PAIRED}", re.IGNORECASE)
+_BRACKETS = (("[", "]"), ("[[", "]]"), ("{{", "}}"), ("\n{|", "\n|}"))
+_ENDLESS_HEADING = re.compile(rf"\n=(?:[^\n=]*+=){{{MOST_UNCLOSED}}}")
 _STYLE = re.compile(r"'{2,}|__[A-Z]+__")
 # Templates that stand for words of a sentence: which of their unnamed parameters show.
 _SHOWN = {"nowrap": (0,), "nobr": (0,), "lang": (1,), "ill": (0,), "transl": (-1,)}
@@ -43,8 +49,13 @@ def wikitext_text(source: str) -> str:
 
 
 def text_and_links(source: str) -> tuple[str, list[Link]]:
+    source = _SKIPPED.sub("", source)
+    if _unclosed(source) > MOST_UNCLOSED:  # the tokenizer reads the rest of the page for each
+        raise InputError(f"its wikitext leaves over {MOST_UNCLOSED:,} brackets and tags unclosed")
+    if _ENDLESS_HEADING.search(f"\n{source}"):  # it recurses at each, until the process dies
+        raise InputError(f"a heading of its wikitext has over {MOST_UNCLOSED:,} equals signs")
     try:
-        found = CTokenizer().tokenize(_SKIPPED.sub("", source), 0, True)
+        found = CTokenizer().tokenize(source, 0, True)
     except (ParserError, RecursionError) as error:
         raise InputError(f"its wikitext cannot be parsed: {error}") from error
     marked = _STYLE.sub("", _Reader(found).until()[0])
@@ -59,6 +70,12 @@ def text_and_links(source: str) -> tuple[str, list[Link]]:
         parts += [marked[done : match.start()], shown]
         length, done = length + len(shown), match.end()
     return "".join([*parts, marked[done:]]), links
+
+
+def _unclosed(source: str) -> int:
+    tags = len(_OPENING.findall(source)) - len(_CLOSING.findall(source))
+    brackets = (source.count(left) - source.count(right) for left, right in _BRACKETS)
+    return sum(max(count, 0) for count in (tags, *brackets))
 
 
 class _Reader:
