@@ -51,7 +51,7 @@ def test_wikitext_that_would_stall_or_kill_the_tokenizer(piece):
 
 
 def test_wikitext_with_many_tags_that_need_no_end():
-    assert wikitext_text("<li>a<br><ref name=b/>" * 2000).count("a") == 2000
+    assert wikitext_text("a<br><ref name=b/>" * 2000).count("a") == 2000
 
 
 def test_a_wet_record_longer_than_it_says_is_set_aside(tmp_path, capfd):

@@ -17,8 +17,8 @@ def draw(
     sentence: str, output: Path, settings: Settings, subject: str = "", object_: str = ""
 ) -> Triple:
     """Of the triples whose arguments hold these words, draws the most confident and returns it."""
-    require_extra("plots", "drawing", "matplotlib")
     presets.require(settings)
+    require_extra("plots", "drawing", "matplotlib")
     from ielm_fast.benchmark import plots
     from ielm_fast.presets.paper import Paper
 

@@ -1,0 +1,57 @@
+"""Checks an install that has no extras. With --cuda, it must carry the CUDA extension."""
+
+import importlib
+import json
+import subprocess
+import sys
+import sysconfig
+import tempfile
+from pathlib import Path
+
+IELM = Path(sysconfig.get_path("scripts"), "ielm")
+FILES = {
+    "a.md": "# Notes\n\nMara Lind was born in Oslo. She owns *two* boats.",
+    "names.csv": "name\nMara Lind\nOslo\n",
+    "carb/test.tsv": "Ada owns boats .\towns\tAda\tboats\n",
+}
+NEEDS = {
+    "extract a.md --preset paper": "paper",
+    "extract a.md --device cuda": "gpu",
+    "corpus run a.md --out other --preset paper": "paper",
+    "corpus run a.md --out other --executor ray": "ray",
+    "benchmark carb --data . --out report": "plots",
+    "benchmark carb --data . --model baseline:uniform": "paper",
+    "benchmark paper --data . --out report": "paper",
+    "benchmark names --data .": "edl",
+    "study --data .": "paper",
+    "draw Ada -o a.png": "paper",
+    "tac edl a.md -o a.tsv": "edl",
+    "train a.md --gold carb/test.tsv --out model": "train",
+    "kb train . --out model": "train",
+    "tac train . -o a.npz": "train",
+}
+
+with tempfile.TemporaryDirectory() as folder:
+    for name, text in FILES.items():
+        Path(folder, name).parent.mkdir(exist_ok=True)
+        Path(folder, name).write_text(text)
+
+    def ielm(line, status=0):
+        done = subprocess.run([IELM, *line.split()], cwd=folder, capture_output=True, text=True)
+        assert done.returncode == status, f"ielm {line}: {done.stderr}"
+        return done.stderr if status else done.stdout
+
+    assert json.loads(ielm("extract a.md").splitlines()[0])["relation"] == "was born in"
+    ielm("corpus run a.md --out run")
+    ielm("corpus export run --merge -o a.graphml")
+    assert "two boats" in Path(folder, "a.graphml").read_text("utf-8")
+    ielm("kb build names.csv --out kb")
+    assert '"object_id":"Oslo"' in ielm("kb facts a.md --schema tac2013 --kb kb")
+    assert json.loads(ielm("benchmark carb --data . --json"))["f1"] == 1
+    for line, extra in NEEDS.items():
+        (message,) = ielm(line, status=1).splitlines()
+        assert f"ielm-fast[{extra}]" in message, f"ielm {line}: {message}"
+
+if "--cuda" in sys.argv:
+    importlib.import_module("ielm_fast._cuda")
+print("it works")
