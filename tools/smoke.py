@@ -8,6 +8,10 @@ import sysconfig
 import tempfile
 from pathlib import Path
 
+import numpy as np
+
+from ielm_fast import IelmError, kernel
+
 IELM = Path(sysconfig.get_path("scripts"), "ielm")
 FILES = {
     "a.md": "# Notes\n\nMara Lind was born in Oslo. She owns *two* boats.",
@@ -52,6 +56,13 @@ with tempfile.TemporaryDirectory() as folder:
         (message,) = ielm(line, status=1).splitlines()
         assert f"ielm-fast[{extra}]" in message, f"ielm {line}: {message}"
 
+attention = np.full((1, 1, 2, 2), np.nan, np.float32)
+try:
+    kernel.merge(attention, [[kernel.Node(0, 2)]])
+except IelmError as error:
+    assert "NaN" in str(error)
+else:
+    raise AssertionError("the kernel's exception did not reach Python")
 if "--cuda" in sys.argv:
     importlib.import_module("ielm_fast._cuda")
 print("it works")
