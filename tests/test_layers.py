@@ -1,40 +1,123 @@
-"""Imports run one way."""
+"""Imports run one way, and each heavy library has its owners and loads only when used."""
 
 import ast
+import re
+import subprocess
+import sys
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
 
-PACKAGE = Path(__file__).parent.parent / "python/ielm_fast"
-LAYERS = [
-    "errors records version labels _core",
-    "files config devices outputs",
-    "kernel scoring rows",
-    "text compose",
-    "models",
-    "presets datasets",
-    "entities pipeline",
-    "extractor",
-    "reference benchmark spacy_component view",
-    "corpus training",
-    "kb",
-    "tac",
-    "cli __init__",
-    "__main__",
-]
-RANK = {name: rank for rank, names in enumerate(LAYERS) for name in names.split()}
+ROOT = Path(__file__).parent.parent
+PACKAGE = ROOT / "python/ielm_fast"
+# A part imports only from the lines above its own.
+LAYERS = """errors records version labels progress _core _cuda
+    files config devices outputs
+    kernel scoring rows view
+    text compose
+    models datasets
+    presets
+    entities pipeline
+    extractor
+    reference spacy_component
+    corpus training
+    kb
+    tac
+    benchmark
+    cli __init__
+    __main__"""
+RANK = {name: rank for rank, names in enumerate(LAYERS.splitlines()) for name in names.split()}
 # Loaded on request only: the reference as an engine, and the view by a notebook.
-UPWARD = {("presets", "reference"), ("records", "view")}
+UPWARD = {("presets", "reference.paper"), ("records", "view")}
+# Besides these, the code that trains may use any.
+OWNERS = {
+    "onnxruntime": "models.runtime",
+    "onnx": "models.graph",
+    "transformers": "models.huggingface",
+    "torch": "models devices",
+    "spacy": "text.chunks text.pipelines spacy_component",
+    "duckdb": "corpus.sql corpus.export kb.staging",
+    "pyarrow": "rows corpus kb.staging",
+    "ray": "corpus.ray_workers",
+    "matplotlib": "benchmark.plots",
+    "scipy": "scoring.clusters",
+    "sklearn": "",
+}
+
+
+def name_of(path):
+    return ".".join(path.relative_to(PACKAGE).with_suffix("").parts).removesuffix(".__init__")
+
+
+MODULES = {name_of(path): path for path in PACKAGE.rglob("*.py")}
+
+
+def imports(module):
+    """What it imports anywhere: the package's modules by their short names, and other libraries."""
+    ours, others = set(), set()
+    for node in ast.walk(ast.parse(MODULES[module].read_text("utf-8"))):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            assert not getattr(node, "level", 0), f"{module} has a relative import"
+            base = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+            for alias in node.names:
+                library, _, name = (base + alias.name).partition(".")
+                if library != "ielm_fast":
+                    others.add(library)
+                else:
+                    ours.add(name if name in MODULES or name in RANK else name.rpartition(".")[0])
+    return {name or "__init__" for name in ours}, others
+
+
+def part(module):
+    return module.partition(".")[0]
+
+
+def test_imports_run_one_way():
+    wrong = [
+        (module, other)
+        for module in MODULES
+        for other in imports(module)[0]
+        if part(other) != part(module) and RANK[part(other)] >= RANK[part(module)]
+    ]
+    assert set(wrong) == UPWARD
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    graph = {m: {other for other in imports(m)[0] if (m, other) not in UPWARD} for m in MODULES}
+    # A package's own file may gather what its modules, which import from it, define.
+    graph = {m: {o for o in others if not o.startswith(f"{m}.")} for m, others in graph.items()}
+    assert set(MODULES) <= set(TopologicalSorter(graph).static_order())
+
+
+def test_each_heavy_library_keeps_to_its_owners():
+    strays = [
+        (module, library)
+        for module in MODULES
+        for library in imports(module)[1] & OWNERS.keys()
+        if "training" not in module.split(".")
+        and not any(f"{module}.".startswith(f"{owner}.") for owner in OWNERS[library].split())
+    ]
+    assert strays == []
 
 
 @pytest.mark.parametrize(
-    "part", sorted({p.relative_to(PACKAGE).parts[0] for p in PACKAGE.rglob("*.py")})
+    ("code", "needed"),
+    [
+        ("import ielm_fast.cli", []),
+        ("import ielm_fast.scoring.report, ielm_fast.scoring.edl", ["numpy"]),
+        ("from ielm_fast import extract; extract('Ada owns boats.')", ["numpy", "onnxruntime"]),
+        ("from ielm_fast.kb import FactExtractor as F; F('tac2013')", ["numpy", "onnxruntime"]),
+    ],
 )
-def test_imports_run_one_way(part):
-    own = part.removesuffix(".py")
-    imported = set()
-    for path in (PACKAGE / part).rglob("*.py") if own == part else [PACKAGE / part]:
-        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-            if isinstance(node, ast.ImportFrom) and node.module.startswith("ielm_fast"):
-                imported.update(node.module.split(".")[1:2] or [alias.name for alias in node.names])
-    assert [name for name in imported if RANK[name] > RANK[own] and (own, name) not in UPWARD] == []
+def test_libraries_load_only_when_used(code, needed):
+    command = [sys.executable, "-c", f"{code}; import sys; print(*sys.modules)"]
+    loaded = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
+    assert sorted({*OWNERS, "numpy"}.intersection(loaded)) == needed
+
+
+def test_the_native_core_includes_only_itself_and_the_standard_library():
+    text = "".join(path.read_text("utf-8") for path in (ROOT / "cpp/core").iterdir())
+    headers = set(re.findall(r"#include (\S+)", text))
+    assert headers
+    assert [name for name in headers if not re.fullmatch(r'<\w+>|"core/\w+\.h"', name)] == []

@@ -7,6 +7,7 @@ from ielm_fast import Extractor
 from ielm_fast.labels import Cell
 from ielm_fast.training import examples, loop, noise, parsing, steps, student, synthetic
 from ielm_fast.training.teacher.candidates import Candidates
+from tiny_benchmarks import SHIPS_GOLD, SHIPS_TEXT
 
 PIPELINE = "en_core_web_sm"
 
@@ -77,12 +78,8 @@ def test_drawing_leaves_out_gold_sentences_and_repeats():
     "start", [["--start", "default", "--rate", 1e-4], ["--layers", 1, "--width", 64]]
 )
 def test_training_resumes_and_gives_a_model(ielm, monkeypatch, start):
-    facts = [
-        (f"Ship {n}", verb, f"{n} red crates") for n in range(60) for verb in ("carries", "lost")
-    ]
-    Path("text.txt").write_text(" ".join(" ".join(fact) + " today." for fact in facts))
-    gold = (f"{s} {r} {o} , which weigh tons .\t{r}\t{s}\t{o}\n" for s, r, o in facts[:40])
-    Path("gold.tsv").write_text("".join(gold))
+    Path("text.txt").write_text(SHIPS_TEXT)
+    Path("gold.tsv").write_text(SHIPS_GOLD)
     arguments = ["train", "text.txt", "--gold", "gold.tsv", "--out", "model", "--steps", 4]
     arguments += ["--pipeline", PIPELINE, "--invented", 0, "--threads", 1, *start]
     seen, losses = [], student.Student.forward

@@ -9,6 +9,11 @@ FACTS = [
     ("The mill", "stands near", "the river"),
 ]
 
+# Enough to train on.
+SHIPS = [(f"Ship {n}", verb, f"{n} red crates") for n in range(60) for verb in ("carries", "lost")]
+SHIPS_TEXT = " ".join(" ".join(fact) + " today." for fact in SHIPS)
+SHIPS_GOLD = "".join(f"{s} {r} {o} , which weigh tons .\t{r}\t{s}\t{o}\n" for s, r, o in SHIPS[:40])
+
 
 def save(folder):
     """CaRB, Re-OIE2016 and KnowledgeNet, with the same sentences in each split."""

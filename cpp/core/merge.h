@@ -11,7 +11,7 @@ enum class Heads { kMean, kMax };
 template <Heads kHeads>
 IELM_SHARED float combine(float total, float value) {
   if constexpr (kHeads == Heads::kMean) return total + value;
-  return (value > total) | (value != value) ? value : total;
+  return ((value > total) | (value != value)) ? value : total;
 }
 
 template <Heads kHeads>

@@ -1,0 +1,39 @@
+"""What each release wrote still opens. Its files are in stored/, and are never made again."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture(
+    autouse=True, params=sorted((Path(__file__).parent / "stored").iterdir()), ids=lambda p: p.name
+)
+def release(request, tmp_path):
+    shutil.copytree(request.param, tmp_path, dirs_exist_ok=True)
+
+
+def test_a_corpus_run(ielm):
+    ielm("corpus", "export", "run", "-o", "a.jsonl")
+    rows = map(json.loads, Path("a.jsonl").read_text().splitlines())
+    assert [(row["subject"], row["relation"], row["object_spans"]) for row in rows] == [
+        ("Mara Lind", "was born in", [[22, 26]]),
+        ("She", "founded", [[40, 45]]),
+    ]
+
+
+def test_a_knowledge_base_and_a_schema(ielm):
+    Path("a.txt").write_text("Mara Lind was born in Oslo.")
+    (fact,) = ielm("kb", "facts", "a.txt", "--schema", "knowledgenet.toml", "--kb", "kb").rows
+    assert (fact["predicate"], fact["subject_id"]) == ("PLACE_OF_BIRTH", "E0000001")
+
+
+def test_a_slot_filling_index(ielm):
+    lines = ielm("tac", "fill", "index", "--kb", "kb", "--name", "Mara Lind").stdout
+    assert "per:place_of_birth ielm1 a.txt E0000003 Oslo" in lines
+
+
+def test_a_built_data_set(ielm):
+    (result,) = ielm("benchmark", "tac-kbp-oie", "--data", ".", "--json").rows
+    assert result["gold"] == 6
