@@ -14,7 +14,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ielm_fast import Document, Extractor, IelmError, Settings, extract, to_arrow
-from ielm_fast.benchmark import run_benchmark
+from ielm_fast.benchmark.runs import evaluate
+from ielm_fast.kb.benchmarks.trial import Setup
 from ielm_fast.models import folder, pointer
 
 
@@ -213,6 +214,6 @@ def test_a_model_of_an_unknown_format_is_refused(tmp_path):
 
 
 def test_quality_on_carb_dev(data):
-    result = run_benchmark("carb", data, "dev", Settings(lines=True, pretokenized=True))
+    result = evaluate("carb", Setup(data, "dev"), Settings()).scores
     assert result["f1"] > 0.6
     assert result["f1"] - result["at_threshold"]["f1"] < 0.015
