@@ -100,7 +100,7 @@ def reader(kind, data, folder, scale):
 
 def export(name, data, folder, scale):
     extension, _, merge = name.partition(", ")
-    rows = round(scale * (50_000 if extension == "html" else 1_500_000))
+    rows = round(scale * (50_000 if extension == "html" else 1_200_000))
     count, output = inputs.run(inputs.articles(data, 4e5), rows, folder), f"{OUT}/a.{extension}"
     commands = {
         "Python": call("export", folder, output, merge),
