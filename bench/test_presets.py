@@ -8,6 +8,7 @@ from statistics import median
 import pytest
 
 from ielm_fast import Extractor, extract, kernel, reference
+from ielm_fast.reference.paper import BATCH_SIZE
 from ielm_fast.reference.search import search
 from ielm_fast.scoring import carb, report
 from ielm_fast.scoring.tuples import Extraction
@@ -69,13 +70,22 @@ def test_paper(timed, state, baseline, sentences, data, precision):
     )
 
 
-def test_default(timed, state, baseline, sentences):
-    # A fresh extractor each round has seen none of the words.
-    def fresh():
+def test_default(timed, state, plain, sentences):
+    """In turns with the reference, which does a batch before each round over all the sentences."""
+    batches = [sentences[at : at + BATCH_SIZE] for at in range(0, len(sentences), BATCH_SIZE)]
+    slow = []
+
+    def fresh():  # an extractor that has seen none of the words
+        slow.append(seconds(lambda: triples(plain, batches[len(slow)])))
         return (Extractor(**AS_GIVEN), sentences), {}
 
-    _, taken = timed(triples, 9, fresh)
-    state("default", f"{baseline[0] / taken:.0f}x, {len(sentences) / taken:.0f} sentences/s")
+    plain("A first call loads what is lazy .")
+    _, taken = timed(triples, len(batches), fresh)
+    state(
+        "default",
+        f"{sum(slow) / taken:.0f}x, {len(sentences) / taken:.0f} sentences/s "
+        f"against {len(sentences) / sum(slow):.1f}",
+    )
     if python := os.environ.get("TRIPLET_EXTRACT_PYTHON"):
         done = subprocess.run(
             [python, "-c", _RIVAL], input="\n".join(sentences), text=True, stdout=-1, check=True

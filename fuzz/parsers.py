@@ -170,7 +170,8 @@ _FEWREL = {"P": [{"tokens": ["a", "b"], "h": ["a", "Q", [[0]]], "t": ["b", "Q", 
 _WNED = {"id": "1", "text": "a", "mentions": [{**_SPAN, "title": "A", "mention": "a"}]}
 _TUPLE = {"pred": "owns", **dict.fromkeys(["arg0", "arg1", "arg2", "arg3", "temp", "loc"], "a")}
 _RUN = {
-    "format": 1, "signature": {"a": 1}, "root": "r", "shard_characters": 9, "next_unit": 1,
+    "format": 2, "signature": {"a": 1}, "root": "r", "shard_characters": 9, "next_unit": 1,
+    "first_shard": 9,
     "units": [{"number": 0, "files": {"a": [1, 2]}, "stale": False}],
 }  # fmt: skip
 _PREDICTION = "A owns b\t0.5\towns\tA\tb\n"

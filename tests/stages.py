@@ -38,6 +38,10 @@ class Echo(Stage):
             yield Piece(document, [triple], Counts(1), True)
 
 
+class Roomy(Echo):
+    shard_characters = 1 << 21
+
+
 def _obey(order):
     if order == "die":
         os.kill(os.getpid(), signal.SIGKILL)

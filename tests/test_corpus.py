@@ -12,11 +12,11 @@ import pyarrow.parquet as pq
 import pytest
 
 from ielm_fast import IelmError, Settings
-from ielm_fast.corpus import locks
+from ielm_fast.corpus import locks, runner
 from ielm_fast.corpus.export import export
 from ielm_fast.corpus.runner import RunOptions, run
 from ielm_fast.corpus.store import Store
-from stages import Echo
+from stages import Echo, Roomy
 
 TESTS = str(Path(__file__).parent)
 MANY = [f"record{n}" for n in range(150)]
@@ -177,6 +177,22 @@ def test_what_does_not_fit_a_run_is_refused():
     with pytest.raises(IelmError, match="is an input"):
         export("in/out", "in/a.jsonl")
     manifest = Path("in/out/ielm-run.json")
-    manifest.write_text(manifest.read_text().replace('"format": 1', '"format": 2'))
-    with pytest.raises(IelmError, match="run format 2"):
+    manifest.write_text(manifest.read_text().replace('"format": 2', '"format": 99'))
+    with pytest.raises(IelmError, match="run format 99"):
         go()
+
+
+def test_a_run_of_format_1_resumes_at_its_own_cuts(monkeypatch):
+    texts = [f"{n}{'x' * 9000}" for n in range(120)]
+    write("a.jsonl", texts)
+    with monkeypatch.context() as patch:
+        patch.setattr(runner, "first_shard", lambda *_: 1 << 16)
+        count = go(Roomy(), workers=1).shards_done
+    manifest = Path("in/out/ielm-run.json")
+    stored = json.loads(manifest.read_text()) | {"format": 1}
+    del stored["first_shard"]
+    manifest.write_text(json.dumps(stored))
+    sorted(Path("in/out/shards").iterdir())[3].unlink()
+    assert go(Roomy(), workers=1).shards_done == 1
+    assert results() == sorted(texts)
+    assert run(["in"], "new", Roomy(), options=RunOptions(workers=1)).shards_done < count

@@ -11,8 +11,11 @@ from ielm_fast.corpus.reading.sources import RUN_MARKER
 from ielm_fast.corpus.store import Store
 from ielm_fast.errors import InputError, SettingsError
 
-FORMAT = 1
-FIRST_SHARD = 1 << 16  # characters. A file's first shards are small, to spread a small corpus out.
+FORMAT = 2
+# In characters. The first shards are small enough to keep every worker busy on a small corpus, and
+# no smaller, since a small shard fills its batches less.
+_FIRST_SHARD = range(1 << 16, 1 << 19)
+_SHARDS_FOR_A_WORKER = 8
 _ENDS = "ends"
 _EXPANSION = 5  # of a compressed file, as a guess
 _MOST_IN_UNIT = 1000
@@ -37,6 +40,7 @@ class Manifest:
     shard_characters: int
     units: list[Unit] = field(default_factory=list)
     next_unit: int = 0
+    first_shard: int = _FIRST_SHARD.start
 
     @classmethod
     def read(cls, store: Store) -> Self | None:
@@ -44,7 +48,9 @@ class Manifest:
         if stored is None:
             return None
         try:
-            if (found := stored.pop("format")) != FORMAT:
+            if stored["format"] == 1:
+                stored |= {"format": 2, "first_shard": 1 << 16}
+            if (found := stored["format"]) != FORMAT:
                 raise InputError(
                     f"{store.url} has run format {found}, and this version reads {FORMAT}"
                 )
@@ -56,10 +62,14 @@ class Manifest:
                 )
                 for unit in stored["units"]
             ]
-            size, following = index(stored["shard_characters"]), index(stored["next_unit"])
-            if size < 1 or any(not 0 <= unit.number < following for unit in units) or following < 0:
+            size, first, following = (
+                index(stored[name]) for name in ("shard_characters", "first_shard", "next_unit")
+            )
+            numbered = all(0 <= unit.number < following for unit in units)
+            if min(size, first) < 1 or following < 0 or not numbered:
                 raise IndexError("a number is out of range")
-            return cls({**stored["signature"]}, os.fspath(stored["root"]), size, units, following)
+            signature, root = {**stored["signature"]}, os.fspath(stored["root"])
+            return cls(signature, root, size, units, following, first)
         except (LookupError, TypeError, AttributeError) as error:
             raise InputError(f"{store.path(RUN_MARKER)} is damaged: {error!r}") from error
 
@@ -110,7 +120,7 @@ class Manifest:
             room -= size
 
     def shard_size(self, rank: int) -> int:
-        return min(self.shard_characters, FIRST_SHARD << min(rank // 32, 16))
+        return min(self.shard_characters, self.first_shard << min(rank // 32, 16))
 
     def sweep(self, store: Store, state: "State", leftovers: bool) -> None:
         """Deletes what the manifest no longer lists, and with `leftovers` half-written files."""
@@ -125,6 +135,12 @@ class Manifest:
                     shards.keep_only(store, name, unit.files)
                 unit.stale = False
             self.write(store)
+
+
+def first_shard(size: int, workers: int) -> int:
+    """For a new run over so many bytes."""
+    even = size // (_SHARDS_FOR_A_WORKER * workers)
+    return min(max(even, _FIRST_SHARD.start), _FIRST_SHARD.stop)
 
 
 class State:

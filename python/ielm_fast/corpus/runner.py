@@ -15,7 +15,7 @@ from ielm_fast import rows
 from ielm_fast.corpus import locks, summary
 from ielm_fast.corpus.feed import Feed, Progress
 from ielm_fast.corpus.inputs import Inputs, survey
-from ielm_fast.corpus.manifest import Manifest, State
+from ielm_fast.corpus.manifest import Manifest, State, first_shard
 from ielm_fast.corpus.reading import sources
 from ielm_fast.corpus.reading.reader import Reader
 from ielm_fast.corpus.reading.records import ReadOptions
@@ -74,7 +74,10 @@ def run(
         with locks.planning(store):
             running = locks.running_jobs(store)
             stack.enter_context(locks.claim(store, *options.job, running))
-            manifest = Manifest.read(store) or Manifest(signature, "", stage.shard_characters)
+            size = sum(stamp[0] for stamp in found.stamps.values())
+            first = first_shard(size, len(workers) * options.job[1])
+            new = Manifest(signature, "", stage.shard_characters, first_shard=first)
+            manifest = Manifest.read(store) or new
             manifest.require_signature(signature)
             _plan(store, manifest, str(root), found, options.prune, bool(running))
         feed = Feed(store, manifest, found, reader, options.job, options.timeout, progress)
