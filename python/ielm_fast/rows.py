@@ -13,7 +13,7 @@ from ielm_fast.records import Triple
 if TYPE_CHECKING:
     import pyarrow as pa
 
-_ROW_GROUP_BYTES = 8 << 20
+_ROW_GROUP_BYTES = 2 << 20
 
 
 def json_lines(rows: Iterable[Any], kept: Mapping[str, Any] | None = None) -> bytes:

@@ -14,7 +14,7 @@ from ielm_fast.errors import InputError, SettingsError
 FORMAT = 2
 # In characters. The first shards are small enough to keep every worker busy on a small corpus, and
 # no smaller, since a small shard fills its batches less.
-_FIRST_SHARD = range(1 << 16, 1 << 19)
+_FIRST_SHARD = range(1 << 16, 1 << 18)
 _SHARDS_FOR_A_WORKER = 8
 _ENDS = "ends"
 _EXPANSION = 5  # of a compressed file, as a guess
