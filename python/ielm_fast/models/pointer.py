@@ -15,7 +15,7 @@ from ielm_fast.models.shape import Dimensions
 
 Ids = NDArray[np.int32]
 
-_CPU_TOKENS = 512  # twice as many gain 3% of speed for 10 MB a thread
+_CPU_TOKENS = 1024
 _GPU_TOKENS = 131_072
 
 
