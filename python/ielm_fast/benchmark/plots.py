@@ -14,7 +14,8 @@ from matplotlib.figure import Figure
 from matplotlib.patches import FancyArrowPatch, Rectangle
 from numpy.typing import NDArray
 
-from ielm_fast.errors import InputError, SettingsError
+from ielm_fast.corpus.reading.sources import protect
+from ielm_fast.errors import SettingsError
 from ielm_fast.files import replacing
 
 Row = Mapping[str, Any]
@@ -33,8 +34,7 @@ _STYLE: Any = {
 def check(path: Path) -> None:
     if path.suffix.lower() not in _FORMATS:
         raise SettingsError(f"a picture's name ends in one of {', '.join(_FORMATS)}, unlike {path}")
-    if not path.parent.is_dir():
-        raise InputError(f"cannot write {path}: there is no folder {path.parent}")
+    protect((), path)
 
 
 @contextmanager

@@ -75,15 +75,12 @@ def of_facts(
         joining = [
             t
             for t in triples
-            if 2 in (ends(wanted, *spans) for spans in _both_ways(t.subject_spans, t.object_spans))
+            if ends(wanted, t.subject_spans, t.object_spans) == 2
+            or ends(wanted, t.object_spans, t.subject_spans) == 2
         ]
         if triple := max(joining, key=lambda t: (_says(t.relation), t.confidence), default=None):
             kind = MAPPING if _says(triple.relation) else PHRASE
             yield Mistake(kind, triple.sentence, str(triple), shown(wanted))
-
-
-def _both_ways(one: list[Span], other: list[Span]) -> list[tuple[list[Span], list[Span]]]:
-    return [(one, other), (other, one)]
 
 
 def _says(phrase: str) -> bool:
