@@ -8,12 +8,11 @@ import numpy as np
 from onnx import helper, numpy_helper
 from transformers import AutoTokenizer
 
-from ielm_fast import labels
 from ielm_fast.config import PAPER_MODEL
-from ielm_fast.models import folder, shape
-from ielm_fast.models.runtime import Session
+from ielm_fast.model import folder, labels, shape
+from ielm_fast.model.words import spaced_words
+from ielm_fast.runtime.session import Session
 from ielm_fast.tac import mentions
-from ielm_fast.text.words import spaced_words
 
 _SIDE = 512
 _BERT_LAYER = 12 * 768**2  # multiplications for each subword

@@ -9,10 +9,11 @@ from unittest.mock import patch
 
 import inputs
 import limits
-from ielm_fast import Extractor, kernel, rows
-from ielm_fast.models import runtime, sheet
-from ielm_fast.presets import default
-from ielm_fast.text import chunks, subwords
+from ielm_fast import Extractor, kernel
+from ielm_fast.io import rows
+from ielm_fast.model import engine, sheet
+from ielm_fast.paper import chunks, subwords
+from ielm_fast.runtime import session
 from table import figure, show
 
 
@@ -26,9 +27,9 @@ PRESETS = {
         2e6, "int8", limits.default_products,
         {
             "words and subwords": (sheet.Sheet, "__init__", None),
-            "model": (runtime.Session, "run", None),
+            "model": (session.Session, "run", None),
             "kernel": (kernel, "label", _attention_bytes),
-            "triples": (default, "compose", None),
+            "triples": (engine, "compose", None),
         },
     ),
     "paper": (
@@ -36,7 +37,7 @@ PRESETS = {
         {
             "noun chunks": (chunks.Chunker, "units", None),
             "subwords": (subwords.Aligner, "windows", None),
-            "model": (runtime.Session, "run", None),
+            "model": (session.Session, "run", None),
             "kernel": (kernel, "search", _attention_bytes),
         },
     ),

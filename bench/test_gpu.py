@@ -12,14 +12,15 @@ import pytest
 import torch
 import transformers
 
-from ielm_fast import Extractor, Settings, rows
-from ielm_fast.benchmark.runs import evaluate
-from ielm_fast.kb.benchmarks.trial import Setup
+from ielm_fast import Extractor, Settings
+from ielm_fast.evaluation.facts.trial import Setup
+from ielm_fast.evaluation.runs import evaluate
+from ielm_fast.io import rows
 from ielm_fast.kernel import Kind
-from ielm_fast.models import probe
-from ielm_fast.presets.paper import Paper
+from ielm_fast.paper import attention_source
+from ielm_fast.paper.engine import Paper
+from ielm_fast.paper.subwords import Unit
 from ielm_fast.reference.paper import BATCH_SIZE, Reference
-from ielm_fast.text.subwords import Unit
 from processes import seconds
 
 KIT = Path(".gpu-kit")
@@ -78,7 +79,7 @@ def test_paper(timed, state, chunked, tmp_path):
     transformers.BertModel(config).save_pretrained(tmp_path)
     settings = Settings("paper", str(tmp_path), DEVICE)
     plain = Reference(settings, Precomputed)
-    paper = Paper(settings, Precomputed, probe.load(settings))
+    paper = Paper(settings, Precomputed, attention_source.load(settings))
     windows = plain.model.aligner.windows(list(chunked), list(chunked.values()))[
         : None if ON_GPU else 64
     ]

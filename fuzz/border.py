@@ -11,7 +11,8 @@ from ctypes import POINTER, c_int32, c_int64, c_uint8, c_uint16, c_uint32, c_uin
 import atheris
 import numpy as np
 
-from ielm_fast import kernel, labels
+from ielm_fast import kernel
+from ielm_fast.model import labels
 
 _capsule = ctypes.PYFUNCTYPE(ctypes.py_object, c_void_p, ctypes.c_char_p, c_void_p)(
     ("PyCapsule_New", ctypes.pythonapi)

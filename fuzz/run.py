@@ -23,7 +23,7 @@ with atheris.instrument_imports(include=["ielm_fast", "border"]):
     import border
     import parsers
     from ielm_fast import IelmError
-    from ielm_fast.devices import thread_count
+    from ielm_fast.runtime.devices import thread_count
 
 TARGETS = {**parsers.TARGETS, "border": (border.cross, [bytes(range(200))])}
 FOUND = Path("build/fuzz")

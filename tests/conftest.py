@@ -80,7 +80,7 @@ def kb(dumps, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def one_pipeline():
-    from ielm_fast.text import chunks
+    from ielm_fast.paper import chunks
 
     with pytest.MonkeyPatch.context() as patch:
         load = cache(chunks.load_pipeline)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ielm_fast import Settings, Triple
 from ielm_fast.corpus.stage import Stage
-from ielm_fast.pipeline import Counts, Piece
+from ielm_fast.runtime.pipeline import Counts, Piece
 
 
 @dataclass(frozen=True)

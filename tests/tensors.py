@@ -4,8 +4,8 @@ import numpy as np
 import torch
 from hypothesis import strategies as st
 
-from ielm_fast import labels
 from ielm_fast.kernel import Kind, Node, SearchOptions
+from ielm_fast.model import labels
 
 DTYPES = [torch.float32, torch.float16, torch.bfloat16]
 

@@ -7,9 +7,9 @@ import pytest
 
 import tiny_benchmarks
 from ielm_fast import Settings
-from ielm_fast.benchmark import markdown, published, runs
-from ielm_fast.kb.benchmarks.trial import Setup
-from ielm_fast.models import probe
+from ielm_fast.evaluation import markdown, published, runs
+from ielm_fast.evaluation.facts.trial import Setup
+from ielm_fast.paper import attention_source
 
 pytestmark = pytest.mark.usefixtures("one_pipeline")
 
@@ -21,8 +21,8 @@ def sets(tmp_path, monkeypatch):
 
 
 def test_models_and_files_on_several_data_sets(ielm, model, monkeypatch):
-    loaded, load = [], probe.load
-    monkeypatch.setattr(probe, "load", lambda settings: loaded.append(1) or load(settings))
+    loaded, load = [], attention_source.load
+    monkeypatch.setattr(attention_source, "load", lambda s: loaded.append(1) or load(s))
     Path("openie4.tsv").write_text("The mill stands near the river in the north .\t1\tis\tit\tso\n")
     names, bert = ["carb", "re-oie2016", "knowledgenet"], model("bert")
     systems = ["--model", "default", "--model", bert, "--predictions", "openie4.tsv"]

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ielm_fast.labels import IMPLIED, WORD, Cell, Tag
+from ielm_fast.model.labels import IMPLIED, WORD, Cell, Tag
 from ielm_fast.training.examples import Example
 
 CODES = "-SROTPXA"

@@ -14,9 +14,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ielm_fast import Document, Extractor, IelmError, Settings, extract, to_arrow
-from ielm_fast.benchmark.runs import evaluate
-from ielm_fast.kb.benchmarks.trial import Setup
-from ielm_fast.models import folder, pointer
+from ielm_fast.evaluation.facts.trial import Setup
+from ielm_fast.evaluation.runs import evaluate
+from ielm_fast.model import backends, folder
 
 
 def slots(triples):
@@ -170,7 +170,7 @@ def test_arrow(extractor, prose):
 def test_the_gpu_code_gives_the_same_triples_on_the_cpu(extractor, prose):
     """Dequantised weights, half precision and padded batches."""
     padded = Extractor()
-    padded.engine.pointer = pointer.in_torch(
+    padded.engine.pointer = backends.in_torch(
         folder.SHIPPED, folder.Card.read(folder.SHIPPED).dimensions, "cpu"
     )
     ours, theirs = slots(padded(prose)), slots(extractor(prose))
@@ -181,7 +181,7 @@ def test_plain_extraction_imports_nothing_heavy():
     code = (
         "import sys; from ielm_fast.cli import main; main(['extract']); "
         "print({'torch', 'spacy', 'pyarrow', 'duckdb', 'ray', 'onnx', "
-        "'ielm_fast.view'} & set(sys.modules))"
+        "'ielm_fast.io.view'} & set(sys.modules))"
     )
     done = subprocess.run(
         [sys.executable, "-c", code], input=b"Ada owns boats.", capture_output=True

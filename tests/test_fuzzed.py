@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 from ielm_fast import IelmError, kernel, read
-from ielm_fast.corpus.reading.wikitext import wikitext_text
 from ielm_fast.datasets import gum, links, names, relations
+from ielm_fast.io.readers.wikitext import wikitext_text
 from ielm_fast.kb.schema import Predicate, Schema
-from ielm_fast.models import folder
+from ielm_fast.model import folder
 
 DIGITS, NESTED = "9" * 5000, "[" * 5000
 EDL = f"r\tM\tAda\tD:0-{DIGITS}\tNIL1\tPER\tNAM\t0.5\n"

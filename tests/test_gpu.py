@@ -6,9 +6,10 @@ import torch
 from hypothesis import given
 
 import tensors
-from ielm_fast import Extractor, devices, kernel
+from ielm_fast import Extractor, kernel
 from ielm_fast.errors import NotFiniteError
 from ielm_fast.kernel import Kind, Node
+from ielm_fast.runtime import devices
 
 NODES = [[Node(i, i + 1, Kind(i % 3 == 0)) for i in range(24)]] * 64
 

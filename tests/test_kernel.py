@@ -9,9 +9,10 @@ import torch
 from hypothesis import given
 
 import tensors
-from ielm_fast import _core, kernel, labels
+from ielm_fast import _core, kernel
 from ielm_fast.errors import NotFiniteError
 from ielm_fast.kernel import Kind, Node, SearchOptions
+from ielm_fast.model import labels
 from ielm_fast.reference import labelling, search
 
 SENTENCE = [Node(0, 1, Kind.CHUNK), Node(1, 2), Node(2, 3), Node(3, 4), Node(4, 5, Kind.CHUNK)]

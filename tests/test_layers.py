@@ -12,35 +12,37 @@ import pytest
 ROOT = Path(__file__).parent.parent
 PACKAGE = ROOT / "python/ielm_fast"
 # A part imports only from the lines above its own.
-LAYERS = """errors records version labels progress _core _cuda
-    files config devices outputs
-    kernel scoring rows view
-    text compose
-    models datasets
+LAYERS = """errors records version _core _cuda
+    config
+    runtime text
+    kernel scoring datasets
+    model paper
     presets
-    entities pipeline
+    entities
     extractor
-    reference spacy_component
-    corpus training
+    reference io
+    graph
+    corpus
     kb
     tac
-    benchmark
+    integrations evaluation
+    training
     cli __init__
     __main__"""
 RANK = {name: rank for rank, names in enumerate(LAYERS.splitlines()) for name in names.split()}
 # Loaded on request only: the reference as an engine, and the view by a notebook.
-UPWARD = {("presets", "reference.paper"), ("records", "view")}
+UPWARD = {("presets", "reference.paper"), ("records", "io.view")}
 # Besides these, the code that trains may use any.
 OWNERS = {
-    "onnxruntime": "models.runtime",
-    "onnx": "models.graph",
-    "transformers": "models.huggingface",
-    "torch": "models devices",
-    "spacy": "text.chunks text.pipelines spacy_component",
-    "duckdb": "corpus.sql corpus.export kb.staging",
-    "pyarrow": "rows corpus kb.staging",
+    "onnxruntime": "runtime.session",
+    "onnx": "runtime.onnx_graph",
+    "transformers": "paper.huggingface",
+    "torch": "model paper runtime",
+    "spacy": "paper.chunks paper.pipelines integrations.spacy",
+    "duckdb": "io.sql io.writers corpus.export kb.staging",
+    "pyarrow": "io corpus kb.staging",
     "ray": "corpus.ray_workers",
-    "matplotlib": "benchmark.plots",
+    "matplotlib": "evaluation.plots",
     "scipy": "scoring.clusters",
     "sklearn": "",
 }
@@ -117,7 +119,7 @@ def test_libraries_load_only_when_used(code, needed):
 
 
 def test_the_native_core_includes_only_itself_and_the_standard_library():
-    text = "".join(path.read_text("utf-8") for path in (ROOT / "cpp/core").iterdir())
+    text = "".join(path.read_text("utf-8") for path in (ROOT / "cpp/core").rglob("*.*"))
     headers = set(re.findall(r"#include (\S+)", text))
     assert headers
-    assert [name for name in headers if not re.fullmatch(r'<\w+>|"core/\w+\.h"', name)] == []
+    assert [name for name in headers if not re.fullmatch(r'<\w+>|"core/[\w/]+\.h"', name)] == []

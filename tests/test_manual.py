@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import tiny_benchmarks
-from ielm_fast.models import huggingface
+from ielm_fast.paper import huggingface
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

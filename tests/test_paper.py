@@ -5,9 +5,9 @@ from safetensors.torch import load_file, save_file
 
 import tiny_models
 from ielm_fast import Extractor, IelmError, Settings, reference
-from ielm_fast.models import routes
-from ielm_fast.models.batching import Batching
-from ielm_fast.models.huggingface import LanguageModel
+from ielm_fast.paper import backends
+from ielm_fast.paper.huggingface import LanguageModel
+from ielm_fast.runtime.batching import Batching
 
 pytestmark = pytest.mark.usefixtures("one_pipeline")
 
@@ -64,7 +64,7 @@ def test_bert_base_finds_the_papers_example():
 
 
 def test_eager_is_used_where_stopping_early_differs(model, monkeypatch):
-    monkeypatch.setattr(routes.early_stop, "attention", lambda s, batch: s.attention(batch).mT)
+    monkeypatch.setattr(backends.early_stop, "attention", lambda s, batch: s.attention(batch).mT)
     assert Extractor("paper", model=model("llama")).engine.route.name == "eager"
 
 
@@ -77,7 +77,7 @@ def test_the_gpu_route_runs_on_the_cpu(model, prose):
     """Half precision and padded batches."""
     paper = Extractor("paper", model=model("bert"))
     exact = set(map(str, paper(prose)))
-    paper.engine.route = routes.half_precision(LanguageModel(paper.settings))
+    paper.engine.route = backends.half_precision(LanguageModel(paper.settings))
     assert paper.engine.route.name == "early stop float16"
     assert len(exact & set(map(str, paper(prose)))) > 0.9 * len(exact)
 

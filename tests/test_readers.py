@@ -10,9 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ielm_fast import IelmError, read
-from ielm_fast.corpus.reading import reader, sources
-from ielm_fast.corpus.reading.webpages import html_text, markdown_text
-from ielm_fast.corpus.reading.wikitext import text_and_links
+from ielm_fast.io.readers import reader, sources
+from ielm_fast.io.readers.webpages import html_text, markdown_text
+from ielm_fast.io.readers.wikitext import text_and_links
 
 RECORDS = [("007", "Ada owns boats, big ones."), ("7", "Zoë sells carts.")]
 JSONL = "".join(json.dumps({"id": name, "text": text}) + "\n" for name, text in RECORDS).encode()

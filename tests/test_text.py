@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ielm_fast.model.words import bare, spaced_words
 from ielm_fast.text.sentences import BLOCK, split_lines, split_sentences
 from ielm_fast.text.windows import windows
-from ielm_fast.text.words import bare, spaced_words
 
 odd_text = st.text(
     st.sampled_from("aB1 .,!?\"'’\n\r\t-(é\u0301😀这。\ud800\x00\u2029"), max_size=60

@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 from ielm_fast import Extractor
-from ielm_fast.labels import Cell
+from ielm_fast.model.labels import Cell
 from ielm_fast.training import examples, loop, noise, parsing, steps, student, synthetic
 from ielm_fast.training.teacher.candidates import Candidates
 from tiny_benchmarks import SHIPS_GOLD, SHIPS_TEXT

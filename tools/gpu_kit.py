@@ -9,8 +9,8 @@ from transformers import AutoTokenizer
 from tvm_ffi.libinfo import find_dlpack_include_path
 
 from ielm_fast.config import PAPER_MODEL, Settings
+from ielm_fast.paper.chunks import Chunker
 from ielm_fast.scoring import carb, report
-from ielm_fast.text.chunks import Chunker
 
 kit, gold = Path(".gpu-kit"), report.find_gold("carb", Path(sys.argv[1]), "test")
 shutil.copytree(

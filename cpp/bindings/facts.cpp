@@ -1,7 +1,7 @@
 #include "bindings/facts.h"
 
 #include "bindings/batch_calls.h"
-#include "core/compose.h"
+#include "core/openie/compose.h"
 
 namespace ielm {
 namespace {

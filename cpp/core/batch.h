@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "core/labelling.h"
-#include "core/walk.h"
+#include "core/openie/labelling.h"
+#include "core/paper/walk.h"
 
 namespace ielm {
 

@@ -3,8 +3,8 @@
 
 #include <cuda_runtime.h>
 
-#include "core/labelling.h"
-#include "core/walk.h"
+#include "core/openie/labelling.h"
+#include "core/paper/walk.h"
 
 namespace ielm {
 

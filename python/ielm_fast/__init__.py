@@ -9,9 +9,9 @@ from ielm_fast.records import Document, Qualifier, Triple
 from ielm_fast.version import __version__
 
 if TYPE_CHECKING:
-    from ielm_fast.corpus.reading.reader import read
     from ielm_fast.extractor import Extractor, extract
-    from ielm_fast.rows import to_arrow
+    from ielm_fast.io.readers.reader import read
+    from ielm_fast.io.rows import to_arrow
 
 __all__ = [
     "Document",
@@ -30,8 +30,8 @@ __all__ = [
 _HOMES = {
     "Extractor": "extractor",
     "extract": "extractor",
-    "read": "corpus.reading.reader",
-    "to_arrow": "rows",
+    "read": "io.readers.reader",
+    "to_arrow": "io.rows",
 }
 
 

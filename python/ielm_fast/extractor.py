@@ -6,8 +6,8 @@ from typing import Any
 
 from ielm_fast import presets
 from ielm_fast.config import Settings
-from ielm_fast.pipeline import Pipeline
 from ielm_fast.records import Document, Sentence, Triple, Triples
+from ielm_fast.runtime.pipeline import Pipeline
 
 
 class Extractor(Pipeline[Any, Triple]):

@@ -13,9 +13,10 @@ from typing import Any, NamedTuple, Protocol, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ielm_fast import _core, devices
+from ielm_fast import _core
 from ielm_fast.config import Heads, SearchOptions, check_choice
-from ielm_fast.labels import WORD
+from ielm_fast.model.labels import WORD
+from ielm_fast.runtime import devices
 
 __all__ = [
     "Kind",

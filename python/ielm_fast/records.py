@@ -103,6 +103,6 @@ class Triples(list[Triple]):
     """A list that a notebook shows as highlighted sentences."""
 
     def _repr_html_(self) -> str:
-        from ielm_fast.view import fragment
+        from ielm_fast.io.view import fragment
 
         return fragment(self)

@@ -15,7 +15,7 @@ from ielm_fast.config import BASELINES
 from ielm_fast.errors import SettingsError
 
 if TYPE_CHECKING:
-    from ielm_fast.kb.benchmarks.trial import Setup
+    from ielm_fast.evaluation.facts.trial import Setup
 
 _FACTS = ("knowledgenet", "redocred", "fewrel", "wikidata-oie", "tac-kbp-oie")
 _COMPONENTS = ("linking", "aida", "pronouns", "names", "discovery", "cross-lingual", "slots")
@@ -76,7 +76,7 @@ def _add_run(parser: ArgumentParser) -> None:
 
 
 def _setup(options: Namespace) -> "Setup":
-    from ielm_fast.kb.benchmarks.trial import Setup
+    from ielm_fast.evaluation.facts.trial import Setup
 
     return Setup(
         options.data, options.split, options.schema, options.kb, options.linker,
@@ -85,7 +85,7 @@ def _setup(options: Namespace) -> "Setup":
 
 
 def _benchmark(options: Namespace) -> int:
-    from ielm_fast.benchmark import runs, systems
+    from ielm_fast.evaluation import runs, systems
     from ielm_fast.scoring import resampling
 
     names, setup = list(dict.fromkeys(options.names)), _setup(options)
@@ -108,7 +108,7 @@ def _benchmark(options: Namespace) -> int:
 
 
 def _compare(options: Namespace, names: list[str], setup: "Setup") -> int:
-    from ielm_fast.benchmark import comparison, markdown, paper, systems
+    from ielm_fast.evaluation import comparison, markdown, paper, systems
 
     whole, models, given = "paper" in names, options.models, given_settings(options)
     if whole:
@@ -139,8 +139,8 @@ def _compare(options: Namespace, names: list[str], setup: "Setup") -> int:
 
 
 def _study(options: Namespace) -> None:
-    from ielm_fast.benchmark import markdown
-    from ielm_fast.benchmark.study import study
+    from ielm_fast.evaluation import markdown
+    from ielm_fast.evaluation.study import study
 
     if options.passages is not None and options.passages < 1:
         raise SettingsError("--passages must be at least 1")
@@ -151,7 +151,7 @@ def _study(options: Namespace) -> None:
 
 
 def _draw(options: Namespace) -> None:
-    from ielm_fast.benchmark.picture import draw
+    from ielm_fast.evaluation.picture import draw
 
     settings = settings_of(options, preset="paper")
     triple = draw(options.sentence, options.output, settings, options.subject, options.object)

@@ -7,10 +7,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ielm_fast import outputs
 from ielm_fast.cli.console import SET_ASIDE, progress_bar, say
 from ielm_fast.cli.kb import add_schema, stage_of
 from ielm_fast.cli.options import add_reading, add_settings, reading_of
+from ielm_fast.io import formats
 
 if TYPE_CHECKING:
     from ielm_fast.corpus.summary import Summary
@@ -45,7 +45,7 @@ def add_commands(commands: Any) -> None:
     export = steps.add_parser("export", help="filter and merge a run's results into one file")
     export.add_argument("folder", metavar="DIR")
     export.add_argument("-o", "--output", type=Path, required=True, metavar="FILE")
-    export.add_argument("--format", choices=outputs.EXPORTED, help="by default, by extension")
+    export.add_argument("--format", choices=formats.EXPORTED, help="by default, by extension")
     export.add_argument("--min-confidence", type=float, default=0, metavar="X")
     export.add_argument("--drop-negated", action="store_true")
     export.add_argument(

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ielm_fast import outputs
 from ielm_fast.cli.console import SET_ASIDE, progress_bar, say
 from ielm_fast.cli.options import add_reading, add_settings, reading_of, settings_of
 from ielm_fast.errors import InputError, SettingsError
+from ielm_fast.io import formats
 from ielm_fast.records import Triple
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ def add_files(parser: ArgumentParser) -> None:
         "inputs", nargs="*", default=["-"], metavar="FILE", help="or a folder, or a glob"
     )
     parser.add_argument("-o", "--output", type=Path, metavar="FILE")
-    parser.add_argument("--format", choices=sorted({*outputs.STREAMED, *outputs.EXPORTED}))
+    parser.add_argument("--format", choices=sorted({*formats.STREAMED, *formats.EXPORTED}))
     add_reading(parser)
 
 
@@ -43,18 +43,17 @@ def _extract(options: Namespace) -> int:
 
 
 def run_stage(stage: "Stage", options: Namespace) -> int:
-    from ielm_fast import rows
-    from ielm_fast.corpus import writing
-    from ielm_fast.corpus.reading import sources
-    from ielm_fast.corpus.reading.reader import Reader
-    from ielm_fast.corpus.reading.records import Broken
-    from ielm_fast.pipeline import Piece
+    from ielm_fast.io import rows, writing
+    from ielm_fast.io.readers import sources
+    from ielm_fast.io.readers.reader import Reader
+    from ielm_fast.io.readers.records import Broken
+    from ielm_fast.runtime.pipeline import Piece
 
     reading, output = reading_of(options), options.output
     rows.check_kept(stage.record, reading.keep_fields)
     on_screen = output is None and sys.stdout.isatty()
     format = options.format or (
-        outputs.format_of(output) if output else "table" if on_screen else "jsonl"
+        formats.format_of(output) if output else "table" if on_screen else "jsonl"
     )
     if format in ("carb", "html") and stage.record is not Triple:
         raise SettingsError(f"the {format} format is for triples; write facts in another")

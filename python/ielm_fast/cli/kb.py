@@ -125,7 +125,7 @@ def stage_of(options: Namespace) -> "Stage":
 
 
 def _build(options: Namespace) -> None:
-    from ielm_fast.corpus.reading.records import ReadOptions
+    from ielm_fast.io.readers.records import ReadOptions
     from ielm_fast.kb.build import build
 
     with progress_bar(unit=" records") as bar:
@@ -136,7 +136,7 @@ def _build(options: Namespace) -> None:
 
 
 def _map(options: Namespace) -> None:
-    from ielm_fast.corpus.reading import reader, sources
+    from ielm_fast.io.readers import reader, sources
     from ielm_fast.kb import KnowledgeBase, Linker, mapping
     from ielm_fast.kb.schema import Schema
 
@@ -162,9 +162,9 @@ def _map(options: Namespace) -> None:
 
 
 def _wikidata_oie(options: Namespace) -> None:
-    from ielm_fast.corpus.reading.reader import read
+    from ielm_fast.evaluation.facts import wikidata_oie
+    from ielm_fast.io.readers.reader import read
     from ielm_fast.kb import KnowledgeBase
-    from ielm_fast.kb.benchmarks import wikidata_oie
 
     if options.hold_out < 1:
         raise SettingsError("--hold-out must be at least 1")
@@ -173,14 +173,14 @@ def _wikidata_oie(options: Namespace) -> None:
 
 
 def _tac_oie(options: Namespace) -> None:
-    from ielm_fast.kb.benchmarks import tac_oie
+    from ielm_fast.evaluation.facts import tac_oie
 
     _report(tac_oie.build(options.inputs, options.queries, options.key, options.out))
 
 
 def _train(options: Namespace) -> None:
     require_extra("train", "ielm kb train", "torch", "transformers", "spacy", "onnx", "sklearn")
-    from ielm_fast.kb.training import train
+    from ielm_fast.training.facts import train
 
     train(
         options.parses,

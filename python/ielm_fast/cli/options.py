@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
 from ielm_fast.config import Settings
-from ielm_fast.corpus.reading.records import InputFormat, ReadOptions
+from ielm_fast.io.readers.records import InputFormat, ReadOptions
 
 
 def layer(text: str) -> int | str:

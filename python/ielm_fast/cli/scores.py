@@ -46,7 +46,7 @@ def print_scores(result: dict[str, Any], as_json: bool) -> None:
     if rate:
         print(f"{rate:,.1f} sentences/s")
     if signature:
-        from ielm_fast.benchmark import markdown
+        from ielm_fast.evaluation import markdown
 
         print(markdown.signature(signature))
 

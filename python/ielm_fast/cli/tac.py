@@ -13,7 +13,7 @@ from ielm_fast.cli.corpus import report_run, run_progress
 from ielm_fast.cli.options import add_data, add_reading, add_settings, reading_of, settings_of
 from ielm_fast.config import Settings
 from ielm_fast.errors import SettingsError, require_extra
-from ielm_fast.files import replacing
+from ielm_fast.runtime.files import replacing
 
 
 def _word(text: str) -> str:
@@ -106,7 +106,7 @@ def _write(lines: Iterable[str], output: Path | None) -> None:
 
 
 def _protect(options: Namespace) -> None:
-    from ielm_fast.corpus.reading import sources
+    from ielm_fast.io.readers import sources
 
     given = [*getattr(options, "inputs", []), *filter(None, [getattr(options, "queries", None)])]
     if options.output and given:
@@ -114,8 +114,8 @@ def _protect(options: Namespace) -> None:
 
 
 def _link(options: Namespace) -> int:
-    from ielm_fast.corpus.reading.reader import read
     from ielm_fast.datasets.queries import read_queries
+    from ielm_fast.io.readers.reader import read
     from ielm_fast.kb import KnowledgeBase, Linker
     from ielm_fast.tac.names import column, link_name, link_queries
 
@@ -237,6 +237,6 @@ def _validate(options: Namespace) -> int:
 def _train(options: Namespace) -> None:
     require_extra("train", "ielm tac train", "torch", "spacy", "sklearn")
     from ielm_fast.cli.console import named_bar
-    from ielm_fast.tac.training import train
+    from ielm_fast.training.mentions import train
 
     train(options.parses, options.data, options.output, named_bar)

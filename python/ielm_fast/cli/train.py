@@ -36,7 +36,7 @@ def add_commands(commands: Any) -> None:
 
 def _train(options: Namespace) -> None:
     require_extra("train", "ielm train", "torch", "transformers", "spacy", "onnx", "sklearn")
-    from ielm_fast.corpus.reading.reader import read
+    from ielm_fast.io.readers.reader import read
     from ielm_fast.training.steps import train
 
     recipe = Recipe(**{setting.name: getattr(options, setting.name) for setting in fields(Recipe)})

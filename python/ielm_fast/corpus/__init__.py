@@ -1,1 +1,1 @@
-"""Files in, results out: readers, sharded runs, and their exports."""
+"""Sharded runs over a corpus, and their exports."""

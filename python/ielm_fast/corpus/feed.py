@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterator
 
 from ielm_fast.corpus.inputs import Inputs
 from ielm_fast.corpus.manifest import Manifest, State, Unit, mark_end
-from ielm_fast.corpus.reading.reader import Reader
-from ielm_fast.corpus.reading.records import Broken, Record
 from ielm_fast.corpus.shards import Shard, shard_name
 from ielm_fast.corpus.store import Store
 from ielm_fast.corpus.workers import Worker, WorkerLost, run_shard
 from ielm_fast.errors import IelmError
+from ielm_fast.io.readers.reader import Reader
+from ielm_fast.io.readers.records import Broken, Record
 
 _RECORD_COST = 64  # characters, so that a shard of empty records ends too
 

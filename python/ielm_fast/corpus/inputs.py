@@ -9,10 +9,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ielm_fast.corpus.manifest import Stamp
-from ielm_fast.corpus.reading import sources
-from ielm_fast.corpus.reading.reader import UNSUPPORTED, Reader
-from ielm_fast.corpus.reading.records import Broken
-from ielm_fast.corpus.reading.sources import Source
+from ielm_fast.io.readers import sources
+from ielm_fast.io.readers.reader import UNSUPPORTED, Reader
+from ielm_fast.io.readers.records import Broken
+from ielm_fast.io.readers.sources import Source
 
 
 @dataclass

@@ -7,9 +7,9 @@ from operator import index
 from typing import Any, Self
 
 from ielm_fast.corpus import shards
-from ielm_fast.corpus.reading.sources import RUN_MARKER
 from ielm_fast.corpus.store import Store
 from ielm_fast.errors import InputError, SettingsError
+from ielm_fast.io.readers.sources import RUN_MARKER
 
 FORMAT = 2
 # In characters. The first shards are small enough to keep every worker busy on a small corpus, and

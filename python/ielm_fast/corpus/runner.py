@@ -11,20 +11,20 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
-from ielm_fast import rows
 from ielm_fast.corpus import locks, summary
 from ielm_fast.corpus.feed import Feed, Progress
 from ielm_fast.corpus.inputs import Inputs, survey
 from ielm_fast.corpus.manifest import Manifest, State, first_shard
-from ielm_fast.corpus.reading import sources
-from ielm_fast.corpus.reading.reader import Reader
-from ielm_fast.corpus.reading.records import ReadOptions
 from ielm_fast.corpus.shards import ShardWorker
 from ielm_fast.corpus.stage import Stage
 from ielm_fast.corpus.store import Store
 from ielm_fast.corpus.workers import LocalWorker, Worker, WorkerLost
-from ielm_fast.devices import thread_count
 from ielm_fast.errors import IelmError, InputError, SettingsError, require_extra
+from ielm_fast.io import rows
+from ielm_fast.io.readers import sources
+from ielm_fast.io.readers.reader import Reader
+from ielm_fast.io.readers.records import ReadOptions
+from ielm_fast.runtime.devices import thread_count
 
 
 @dataclass(frozen=True)

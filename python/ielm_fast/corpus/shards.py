@@ -9,12 +9,12 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from ielm_fast import rows
-from ielm_fast.corpus.reading.reader import documents
-from ielm_fast.corpus.reading.records import Broken, Record
 from ielm_fast.corpus.stage import Stage
 from ielm_fast.corpus.store import Store
 from ielm_fast.errors import InputError
+from ielm_fast.io import rows
+from ielm_fast.io.readers.reader import documents
+from ielm_fast.io.readers.records import Broken, Record
 
 FOLDER = "shards"
 _REPORT = "ielm"

@@ -9,7 +9,7 @@ from ielm_fast.config import Settings
 from ielm_fast.records import Document, Triple
 
 if TYPE_CHECKING:
-    from ielm_fast.pipeline import Piece
+    from ielm_fast.runtime.pipeline import Piece
 
 
 class Processor(Protocol):

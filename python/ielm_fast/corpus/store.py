@@ -12,7 +12,7 @@ import fsspec
 from fsspec.implementations.local import LocalFileSystem
 
 from ielm_fast.errors import InputError
-from ielm_fast.files import replacing
+from ielm_fast.runtime.files import replacing
 
 
 class Store:

@@ -3,11 +3,11 @@
 from collections import Counter
 from dataclasses import asdict, dataclass, field, fields
 
-from ielm_fast import rows
 from ielm_fast.corpus import shards
 from ielm_fast.corpus.manifest import Manifest, State
-from ielm_fast.corpus.reading.records import Broken
 from ielm_fast.corpus.store import Store
+from ielm_fast.io import rows
+from ielm_fast.io.readers.records import Broken
 
 FAILURES = "failures.jsonl"
 CACHE = "summary.json"

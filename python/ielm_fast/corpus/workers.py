@@ -9,9 +9,9 @@ from collections.abc import Callable
 from multiprocessing.connection import Connection
 from typing import Any, Protocol
 
-from ielm_fast.corpus.reading.records import Broken, Record
 from ielm_fast.corpus.shards import Shard, ShardWorker
 from ielm_fast.errors import IelmError
+from ielm_fast.io.readers.records import Broken, Record
 
 Loader = Callable[[], ShardWorker]
 # These say that something is wrong with the run, and not with a record.

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ielm_fast.errors import InputError
-from ielm_fast.files import text_lines
+from ielm_fast.runtime.files import text_lines
 
 
 def locate(data: Path, folder: str, name: str, origin: str) -> Path:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from ielm_fast.files import text_lines
 from ielm_fast.records import Span
+from ielm_fast.runtime.files import text_lines
 
 
 class Sentence(NamedTuple):

@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from ielm_fast.datasets import expecting, json_records, locate
 from ielm_fast.errors import InputError
-from ielm_fast.files import text_lines
+from ielm_fast.runtime.files import text_lines
 
 
 class Linked(NamedTuple):

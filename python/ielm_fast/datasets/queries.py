@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ielm_fast.errors import InputError
-from ielm_fast.files import text_lines
+from ielm_fast.runtime.files import text_lines
 
 _QUERY = re.compile(
     r"""<query\s+id\s*=\s*["']([^"']*)["']\s*>(.*?)</query>""", re.DOTALL | re.IGNORECASE

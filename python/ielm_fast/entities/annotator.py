@@ -8,8 +8,8 @@ from pathlib import Path
 from ielm_fast.config import Settings
 from ielm_fast.entities.pronouns import Annotated, Resolver
 from ielm_fast.entities.tagger import SHIPPED, Tagger
+from ielm_fast.model.engine import Default
 from ielm_fast.presets import Engine
-from ielm_fast.presets.default import Default
 from ielm_fast.records import Sentence
 
 PRONOUNS = "pronouns.json"

@@ -14,11 +14,11 @@ from ielm_fast.config import Settings
 from ielm_fast.entities import mentions
 from ielm_fast.entities.mentions import KINDS, PRONOUNS, VALUES, Mention, Relation
 from ielm_fast.kernel import Layout
-from ielm_fast.models import folder, pointer
-from ielm_fast.models.shape import Dimensions
-from ielm_fast.models.sheet import Sheet
+from ielm_fast.model import backends, folder
+from ielm_fast.model.shape import Dimensions
+from ielm_fast.model.sheet import Sheet
+from ielm_fast.model.words import form_number
 from ielm_fast.records import Sentence
-from ielm_fast.text.words import form_number
 
 SHIPPED = folder.SHIPPED / "entities"
 _LEAST_LOGIT = -3.0
@@ -48,7 +48,7 @@ class Tagger:
             folder.read_lexicon(folder.SHIPPED),
             settings.pretokenized,
         )
-        self._model = pointer.load(path, Dimensions(**config["dimensions"]), settings.device)
+        self._model = backends.load(path, Dimensions(**config["dimensions"]), settings.device)
 
     def tag(self, sentences: Sequence[Sentence]) -> list[Tagged | None]:
         """None for a sentence in another language."""

@@ -9,11 +9,11 @@ from typing import IO, Any
 
 import orjson
 
-from ielm_fast.corpus.reading import dumps, sources, tables
-from ielm_fast.corpus.reading.records import MOST_RECORD
-from ielm_fast.corpus.reading.sources import READ_ERRORS, Source
-from ielm_fast.corpus.reading.wikitext import text_and_links
 from ielm_fast.errors import InputError
+from ielm_fast.io.readers import dumps, sources, tables
+from ielm_fast.io.readers.records import MOST_RECORD
+from ielm_fast.io.readers.sources import READ_ERRORS, Source
+from ielm_fast.io.readers.wikitext import text_and_links
 from ielm_fast.kb import tac_sources
 from ielm_fast.kb.staging import Staging, building
 from ielm_fast.kb.store import KnowledgeBase

@@ -18,8 +18,8 @@ from ielm_fast.kb import phrases, places
 from ielm_fast.kb.linker import Linker, Method
 from ielm_fast.kb.schema import PLACES, Schema
 from ielm_fast.kb.store import KnowledgeBase
-from ielm_fast.pipeline import Pipeline
 from ielm_fast.records import Document, Sentence, Span, Triple
+from ielm_fast.runtime.pipeline import Pipeline
 
 THRESHOLD = 0.5
 # What a matching phrase is worth where the learned step has judged the same pair.

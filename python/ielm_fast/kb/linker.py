@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from ielm_fast.entities.tagger import SHIPPED
 from ielm_fast.kb.store import ANCHOR, TITLE, KnowledgeBase
-from ielm_fast.models import folder
+from ielm_fast.model import folder
 
 Method = Literal["context", "prior"]
 Features = dict[str, float]

@@ -15,8 +15,8 @@ from ielm_fast.entities.pronouns import Annotated
 from ielm_fast.kb import phrases
 from ielm_fast.kb.linker import Linker
 from ielm_fast.kb.schema import Predicate, Schema
-from ielm_fast.pipeline import Pipeline
 from ielm_fast.records import Document, Sentence
+from ielm_fast.runtime.pipeline import Pipeline
 
 _MOST_PHRASES, _MOST_WORDS = 25, 3
 _LEAST_SHARE = 0.4  # of a phrase's uses between fitting arguments, for it to stand for a predicate

@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from ielm_fast.entities.mentions import KINDS
 from ielm_fast.errors import InputError
-from ielm_fast.files import replacing, text_lines
+from ielm_fast.runtime.files import replacing, text_lines
 
 FORMAT = 1
 FOLDER = Path(__file__).parent / "schemas"

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from ielm_fast.errors import InputError
 from ielm_fast.kb.sqlite import opening
-from ielm_fast.text.words import canonical
+from ielm_fast.model.words import canonical
 
 FORMAT = 1
 FILE = "kb.sqlite"

@@ -4,9 +4,9 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ielm_fast import labels
 from ielm_fast.kernel import Node
-from ielm_fast.labels import Cell, Label, WordRole
+from ielm_fast.model import labels
+from ielm_fast.model.labels import Cell, Label, WordRole
 
 Matrix = Sequence[Sequence[float]]
 

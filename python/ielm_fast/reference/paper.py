@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from ielm_fast.config import PAPER_THRESHOLD, Settings
-from ielm_fast.devices import thread_count
 from ielm_fast.kernel import Path
-from ielm_fast.models.huggingface import LanguageModel, torch_threads
+from ielm_fast.paper.huggingface import LanguageModel, torch_threads
+from ielm_fast.paper.subwords import UnitSource, Window
 from ielm_fast.presets import Pace
 from ielm_fast.records import Sentence, Triple
 from ielm_fast.reference.search import search
-from ielm_fast.text.subwords import UnitSource, Window
+from ielm_fast.runtime.devices import thread_count
 
 BATCH_SIZE = 64
 

@@ -5,7 +5,7 @@ from collections import Counter
 from pathlib import Path
 
 from ielm_fast.errors import InputError
-from ielm_fast.files import text_lines
+from ielm_fast.runtime.files import text_lines
 from ielm_fast.scoring.curve import Gain, Tally
 from ielm_fast.scoring.tuples import BySentence, Extraction
 

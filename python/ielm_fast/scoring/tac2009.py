@@ -7,7 +7,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from ielm_fast.errors import InputError
-from ielm_fast.files import text_lines
+from ielm_fast.runtime.files import text_lines
 from ielm_fast.scoring.tuples import tabbed_rows
 
 # The task description names only the first four; the rest follow 2013, or the slot's meaning.

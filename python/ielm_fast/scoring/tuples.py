@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ielm_fast.errors import InputError
-from ielm_fast.files import text_lines
 from ielm_fast.records import Triple
+from ielm_fast.runtime.files import text_lines
 
 _BRACKETS = ("-LRB-", "-RRB-", "-LSB-", "-RSB-", "-LCB-", "-RCB-")
 _IGNORED = str.maketrans("", "", string.punctuation + " ")

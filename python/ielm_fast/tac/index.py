@@ -61,7 +61,7 @@ def build_index(
     meta: dict[str, object],
 ) -> None:
     """From the finished corpus run in `folder`. The documents come whole."""
-    from ielm_fast.tac import results  # DuckDB and Arrow, which a query does without
+    from ielm_fast.tac import results
 
     partial = folder / f".{FILE}.partial"
     partial.unlink(missing_ok=True)

@@ -11,11 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ielm_fast.config import Settings
-from ielm_fast.corpus.reading.tac import AUTHOR
 from ielm_fast.errors import ModelError, require_extra
-from ielm_fast.models import folder
-from ielm_fast.models.batching import Batching
+from ielm_fast.io.readers.tac import AUTHOR
+from ielm_fast.model import folder
 from ielm_fast.records import Span
+from ielm_fast.runtime.batching import Batching
 
 ENCODER, LAYER = "google-bert/bert-base-multilingual-cased", 6
 SHIPPED = folder.SHIPPED / "mentions.npz"
@@ -48,8 +48,8 @@ class Encoder:
         require_extra(
             "edl", "entity discovery", "torch", "transformers", "onnx", "pypinyin", "threadpoolctl"
         )
-        from ielm_fast.models.fused import Fused, States
-        from ielm_fast.models.huggingface import LanguageModel
+        from ielm_fast.paper.fused import Fused, States
+        from ielm_fast.paper.huggingface import LanguageModel
 
         source = LanguageModel(Settings("paper", name or ENCODER, layer=LAYER))
         if not Fused.knows(source) or source.causal:

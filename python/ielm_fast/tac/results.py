@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ielm_fast.corpus import sql
 from ielm_fast.corpus.export import finished_shards
 from ielm_fast.corpus.store import Store
-from ielm_fast.files import replacing
+from ielm_fast.io import sql
+from ielm_fast.runtime.files import replacing
 from ielm_fast.tac.names import column
 
 

@@ -7,9 +7,9 @@ from pathlib import Path
 from ielm_fast.config import Settings
 from ielm_fast.corpus import runner
 from ielm_fast.corpus.feed import Progress
-from ielm_fast.corpus.reading.reader import read
-from ielm_fast.corpus.reading.records import ReadOptions
 from ielm_fast.corpus.summary import Summary
+from ielm_fast.io.readers.reader import read
+from ielm_fast.io.readers.records import ReadOptions
 from ielm_fast.kb.facts import FactStage
 from ielm_fast.kb.schema import Schema
 from ielm_fast.kb.store import KnowledgeBase

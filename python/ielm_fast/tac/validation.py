@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from ielm_fast.corpus.reading.reader import read
 from ielm_fast.datasets.queries import Query
-from ielm_fast.files import text_lines
+from ielm_fast.io.readers.reader import read
+from ielm_fast.runtime.files import text_lines
 from ielm_fast.scoring.tac2009 import spaced_rows
 from ielm_fast.scoring.tuples import tabbed_rows
 from ielm_fast.tac.filling import SINGLE_VALUED, slots_of

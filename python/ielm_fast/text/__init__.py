@@ -1,1 +1,1 @@
-"""Sentences, words and noun chunks, with offsets into the text as given."""
+"""Sentences and windows, with offsets into the text as given."""

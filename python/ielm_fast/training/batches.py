@@ -10,8 +10,8 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from ielm_fast.models.shape import MOST_SUBWORDS
-from ielm_fast.text.lexicon import Lexicon, subwords
+from ielm_fast.model.lexicon import Lexicon, subwords
+from ielm_fast.model.shape import MOST_SUBWORDS
 from ielm_fast.training.examples import Example
 from ielm_fast.training.noise import noisy
 

@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from ielm_fast.compose import compose
 from ielm_fast.config import Settings
-from ielm_fast.labels import EVIDENCE
-from ielm_fast.models.folder import Card
-from ielm_fast.presets.default import Default
+from ielm_fast.model.compose import compose
+from ielm_fast.model.engine import Default
+from ielm_fast.model.folder import Card
+from ielm_fast.model.labels import EVIDENCE
 from ielm_fast.records import Sentence, Triple
 from ielm_fast.scoring import carb
 from ielm_fast.scoring.tuples import BySentence, Extraction, by_sentence

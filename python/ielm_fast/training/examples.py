@@ -7,12 +7,12 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from ielm_fast.compose import Wording, compose
-from ielm_fast.files import replacing
 from ielm_fast.kernel import Labelling
-from ielm_fast.labels import EVIDENCE
+from ielm_fast.model.compose import Wording, compose
+from ielm_fast.model.labels import EVIDENCE
+from ielm_fast.model.words import canonical, form_number, spelling
 from ielm_fast.records import Triple
-from ielm_fast.text.words import canonical, form_number, spelling
+from ielm_fast.runtime.files import replacing
 
 DEPS = """dep ROOT acl acomp advcl advmod agent amod appos attr aux auxpass case cc ccomp
     compound conj csubj dative det dobj expl mark neg nmod npadvmod nsubj nsubjpass nummod

@@ -11,13 +11,13 @@ from numpy.typing import NDArray
 from safetensors.numpy import save
 from torch import Tensor, nn
 
-from ielm_fast.files import replacing
-from ielm_fast.labels import EVIDENCE, HEADS
-from ielm_fast.models import folder as files
-from ielm_fast.models.graph import Graph, quantise
-from ielm_fast.models.network import Encoder, Network
-from ielm_fast.models.shape import NORM_EPSILON, POINTER_WIDTH, REACH
-from ielm_fast.text.lexicon import Lexicon
+from ielm_fast.model import folder as files
+from ielm_fast.model.labels import EVIDENCE, HEADS
+from ielm_fast.model.lexicon import Lexicon
+from ielm_fast.model.network import Encoder, Network
+from ielm_fast.model.shape import NORM_EPSILON, POINTER_WIDTH, REACH
+from ielm_fast.runtime.files import replacing
+from ielm_fast.runtime.onnx_graph import Graph, quantise
 from ielm_fast.training.batches import Inputs
 
 # Activations rarer than this are clipped, which leaves finer steps for the rest.

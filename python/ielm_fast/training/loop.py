@@ -11,8 +11,8 @@ from safetensors import safe_open
 from safetensors.torch import save
 from torch import nn
 
-from ielm_fast.files import replacing
-from ielm_fast.text.lexicon import Lexicon
+from ielm_fast.model.lexicon import Lexicon
+from ielm_fast.runtime.files import replacing
 from ielm_fast.training.batches import Inputs
 
 _CHECKPOINT_STEPS = 200

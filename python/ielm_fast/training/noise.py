@@ -9,7 +9,7 @@ from random import Random
 
 import numpy as np
 
-from ielm_fast.labels import Cell, Label
+from ielm_fast.model.labels import Cell, Label
 from ielm_fast.training.examples import Example
 
 _STARTS = np.uint8(Cell.STARTS)

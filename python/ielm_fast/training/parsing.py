@@ -11,8 +11,8 @@ from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
-from ielm_fast.files import replacing
-from ielm_fast.text.pipelines import load_pipeline
+from ielm_fast.paper.pipelines import load_pipeline
+from ielm_fast.runtime.files import replacing
 from ielm_fast.training.loop import mixed_precision
 
 SHARD_SENTENCES = 1000

@@ -8,9 +8,9 @@ from torch import Tensor, nn
 from transformers import AutoTokenizer, BertModel
 
 from ielm_fast.errors import ModelError
-from ielm_fast.models import folder
-from ielm_fast.models.network import Layer, Network, dequantised
-from ielm_fast.models.shape import MOST_SUBWORDS, REACH, Dimensions
+from ielm_fast.model import folder
+from ielm_fast.model.network import Layer, Network, dequantised
+from ielm_fast.model.shape import MOST_SUBWORDS, REACH, Dimensions
 
 # BERT's vocabulary is in order of frequency, so these are the marks and the commonest words.
 _TUNED_PIECES = 5000

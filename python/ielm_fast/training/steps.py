@@ -13,17 +13,17 @@ from typing import Any
 
 import torch
 
-from ielm_fast.devices import thread_count
 from ielm_fast.errors import InputError, SettingsError
-from ielm_fast.files import write_json
-from ielm_fast.models import folder
-from ielm_fast.models.huggingface import torch_threads
-from ielm_fast.models.network import Network
-from ielm_fast.models.shape import Dimensions
-from ielm_fast.progress import Progress, unseen
+from ielm_fast.model import folder
+from ielm_fast.model.lexicon import Lexicon
+from ielm_fast.model.network import Network
+from ielm_fast.model.shape import Dimensions
+from ielm_fast.paper.huggingface import torch_threads
+from ielm_fast.runtime.devices import thread_count
+from ielm_fast.runtime.files import write_json
+from ielm_fast.runtime.progress import Progress, unseen
 from ielm_fast.scoring import carb
 from ielm_fast.scoring.tuples import BySentence, by_sentence, sentence_key
-from ielm_fast.text.lexicon import Lexicon
 from ielm_fast.text.sentences import encodable, split_sentences
 from ielm_fast.training import batches, examples, languages, parsing, pretrained, synthetic
 from ielm_fast.training.calibration import calibrate

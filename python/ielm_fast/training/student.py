@@ -6,9 +6,9 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits as logistic
 from torch.nn.functional import cross_entropy, pad
 
-from ielm_fast import labels
-from ielm_fast.labels import Cell, WordRole
-from ielm_fast.models.network import Network
+from ielm_fast.model import labels
+from ielm_fast.model.labels import Cell, WordRole
+from ielm_fast.model.network import Network
 from ielm_fast.training import batches
 from ielm_fast.training.examples import DEPS, TAGS
 from ielm_fast.training.loop import mixed_precision

@@ -4,23 +4,24 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from ielm_fast.corpus import shards, sql, summary
-from ielm_fast.corpus.export import formats, graphs
+from ielm_fast.corpus import shards, summary
 from ielm_fast.corpus.export.reduction import Reduction, Removed, reduce
 from ielm_fast.corpus.manifest import Manifest, State
-from ielm_fast.corpus.reading.sources import RUN_MARKER, Source, protect
 from ielm_fast.corpus.store import Store
 from ielm_fast.errors import InputError, SettingsError
-from ielm_fast.outputs import format_of
+from ielm_fast.io import sql
+from ielm_fast.io.formats import format_of
+from ielm_fast.io.readers.sources import RUN_MARKER, Source, protect
+from ielm_fast.io.writers import graphs, tables
 
 __all__ = ["Reduction", "Removed", "export", "export_files", "finished_shards"]
 
 _OWN = (shards.FOLDER, RUN_MARKER, summary.FAILURES, summary.CACHE)
 _WRITERS = {
-    "jsonl": formats.jsonl,
-    "csv": formats.csv,
-    "parquet": formats.parquet,
-    "html": formats.html,
+    "jsonl": tables.jsonl,
+    "csv": tables.csv,
+    "parquet": tables.parquet,
+    "html": tables.html,
     "nt": graphs.ntriples,
     "graphml": graphs.graphml,
     "neo4j": graphs.neo4j,

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
-from ielm_fast.corpus import sql
+from ielm_fast.io import sql
 
 # DuckDB cannot spill lists to disk, so those of sources are made a share of the shards at a time.
 _ROWS_IN_SHARE = 1_000_000

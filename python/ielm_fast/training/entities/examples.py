@@ -9,8 +9,8 @@ from spacy.tokens import Doc
 
 from ielm_fast.datasets.relations import Passage
 from ielm_fast.entities.mentions import KINDS, PRONOUNS, is_pronoun
+from ielm_fast.model.words import bare, spaced_words
 from ielm_fast.records import Span
-from ielm_fast.text.words import bare, spaced_words
 
 _KINDS = {
     "PERSON": "PER",

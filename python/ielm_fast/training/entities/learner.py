@@ -11,8 +11,8 @@ from torch.nn.functional import binary_cross_entropy_with_logits as logistic
 from torch.nn.functional import cross_entropy
 
 from ielm_fast.entities import mentions
-from ielm_fast.models.network import Encoder
-from ielm_fast.text.lexicon import Lexicon
+from ielm_fast.model.lexicon import Lexicon
+from ielm_fast.model.network import Encoder
 from ielm_fast.training import batches
 from ielm_fast.training.entities.examples import Example
 from ielm_fast.training.loop import mixed_precision

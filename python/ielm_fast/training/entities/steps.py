@@ -11,9 +11,9 @@ import torch
 from spacy.tokens import Doc
 
 from ielm_fast.datasets.relations import Passage
-from ielm_fast.files import write_json
-from ielm_fast.models import folder
-from ielm_fast.progress import Progress
+from ielm_fast.model import folder
+from ielm_fast.runtime.files import write_json
+from ielm_fast.runtime.progress import Progress
 from ielm_fast.training import parsing, pretrained
 from ielm_fast.training.entities import examples, learner
 from ielm_fast.training.export import export_network

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import Any
 
-from ielm_fast.labels import Label
+from ielm_fast.model.labels import Label
 from ielm_fast.training.teacher import stance
 from ielm_fast.training.teacher.frames import Frame, copula
 from ielm_fast.training.teacher.phrases import Argument, complement, phrase, role, set_off, tidy

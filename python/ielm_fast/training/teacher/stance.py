@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ielm_fast.labels import MODALITIES
+from ielm_fast.model.labels import MODALITIES
 from ielm_fast.training.teacher.frames import Frame
 from ielm_fast.training.teacher.phrases import complement, phrase, set_off
 from ielm_fast.training.teacher.tree import SUBJECTS, VERBAL, Word

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from spacy.tokens import Doc, Token
 
-from ielm_fast.text.words import bare, canonical, spaced_words
+from ielm_fast.model.words import bare, canonical, spaced_words
 
 NOMINAL = frozenset(["NOUN", "PROPN", "PRON", "NUM"])
 VERBAL = frozenset(["VERB", "AUX"])

@@ -1,0 +1,1 @@
+"""Components for other frameworks. Each needs its framework installed."""

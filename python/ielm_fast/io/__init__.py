@@ -1,0 +1,1 @@
+"""Readers and writers, each behind a table of formats."""

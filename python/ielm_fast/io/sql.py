@@ -1,0 +1,63 @@
+"""Opens DuckDB, and puts names and paths into its SQL as text, never as code."""
+
+import re
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import duckdb
+from duckdb import DuckDBPyConnection
+
+from ielm_fast.errors import IelmError
+from ielm_fast.runtime.devices import thread_count
+
+
+@contextmanager
+def database(
+    job: str = "the query", near: Path | None = None, gigabytes: int = 2, on_disk: bool = False
+) -> Iterator[tuple[DuckDBPyConnection, Path]]:
+    """A connection that spills into a scratch folder, and that folder, which is inside `near`."""
+    with tempfile.TemporaryDirectory(prefix=".ielm-", dir=near) as scratch:
+        config: dict[str, Any] = {
+            "memory_limit": f"{gigabytes}GB",
+            "temp_directory": scratch,
+            "threads": min(thread_count(None), 4 * gigabytes),  # each needs its share of the memory
+            "autoinstall_known_extensions": False,
+        }
+        try:
+            path = Path(scratch, "tables.duckdb") if on_disk else ":memory:"
+            with duckdb.connect(path, config=config) as connection:
+                connection.execute("SET enable_progress_bar = false")
+                yield connection, Path(scratch)
+        except duckdb.Error as error:
+            raise IelmError(f"{job} failed: {str(error).splitlines()[0]}") from error
+
+
+def literal(text: object) -> str:
+    return "'" + str(text).replace("'", "''") + "'"
+
+
+def name(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"'
+
+
+def parquet_files(paths: Sequence[object]) -> str:
+    """DuckDB reads each path as a pattern, and folders named `key=value` as columns."""
+    exact = (re.sub(r"[*?[]", r"[\g<0>]", str(path)) for path in paths)
+    return f"read_parquet([{', '.join(map(literal, exact))}], hive_partitioning = false)"
+
+
+def columns(database: DuckDBPyConnection, view: str) -> dict[str, str]:
+    """Each column's type."""
+    return {row[0]: row[1] for row in database.execute(f"DESCRIBE {view}").fetchall()}
+
+
+def copy(database: DuckDBPyConnection, query: str, options: str, path: Path) -> Path:
+    database.execute(f"COPY ({query}) TO {literal(path)} ({options})")
+    return path
+
+
+def count(database: DuckDBPyConnection, query: str) -> int:
+    return int(database.execute(f"SELECT count(*) FROM {query}").fetchall()[0][0])

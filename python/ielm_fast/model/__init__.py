@@ -1,0 +1,1 @@
+"""The default model: its folder, its back ends and the analysis that it gives."""

@@ -1,0 +1,67 @@
+"""The files of a default model. None of them is a pickle."""
+
+import json
+from dataclasses import asdict, dataclass
+from operator import index
+from pathlib import Path
+from typing import Self
+
+from ielm_fast.errors import ModelError
+from ielm_fast.model.labels import EVIDENCE
+from ielm_fast.model.lexicon import Lexicon
+from ielm_fast.model.shape import Dimensions
+from ielm_fast.runtime.files import write_json
+
+FORMAT = 1
+SHIPPED = Path(__file__).parent / "weights"
+CONFIG, LEXICON, WEIGHTS, GRAPH = "config.json", "lexicon.json", "weights.safetensors", "graph.onnx"
+_DAMAGE = (ValueError, KeyError, TypeError, AttributeError, RecursionError, OverflowError)
+
+
+@dataclass(frozen=True)
+class Card:
+    """The contents of `config.json`."""
+
+    dimensions: Dimensions
+    revision: str  # a digest of the weights
+    evidence: dict[str, float]  # the weight of each of labels.EVIDENCE in a confidence
+    threshold: float
+
+    @classmethod
+    def read(cls, folder: Path) -> Self:
+        for name in (CONFIG, LEXICON, WEIGHTS, GRAPH):
+            if not (folder / name).is_file():
+                raise ModelError(
+                    f"{folder} is not a model made by ielm train: it has no {name} "
+                    "(for a Hugging Face model, choose the paper preset)"
+                )
+        try:
+            stored = json.loads((folder / CONFIG).read_bytes())
+            if stored["format"] != FORMAT:
+                raise ModelError(f"{folder} has model format {stored['format']}, not {FORMAT}")
+            evidence = {name: float(stored["evidence"][name]) for name in EVIDENCE}
+            dimensions = Dimensions(**{k: index(v) for k, v in stored["dimensions"].items()})
+            return cls(dimensions, stored["revision"], evidence, float(stored["threshold"]))
+        except _DAMAGE as error:
+            raise ModelError(f"{folder / CONFIG} is damaged: {error!r}") from error
+
+    def write(self, folder: Path) -> None:
+        write_json(folder / CONFIG, {"format": FORMAT, **asdict(self)}, indent=2)
+
+
+def write_lexicon(lexicon: Lexicon, folder: Path) -> None:
+    names = ("pieces", "stop_words", "fixed_names")
+    write_json(folder / LEXICON, {name: getattr(lexicon, name) for name in names})
+
+
+def read_lexicon(folder: Path) -> Lexicon:
+    try:
+        stored = json.loads((folder / LEXICON).read_bytes())
+        return Lexicon(stored["pieces"], stored["stop_words"], stored["fixed_names"])
+    except _DAMAGE as error:
+        raise ModelError(f"{folder / LEXICON} is damaged: {error!r}") from error
+
+
+def read_pieces(folder: Path) -> list[str]:
+    """The vocabulary alone."""
+    return list(json.loads((folder / LEXICON).read_bytes())["pieces"])

@@ -1,1 +1,0 @@
-"""Attention from a model. Each heavy library loads only with the module that needs it."""

@@ -1,0 +1,1 @@
+"""The paper's method: noun chunks, subwords and a frozen model's attention."""

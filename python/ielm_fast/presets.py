@@ -1,0 +1,91 @@
+"""The presets. Each turns a list of sentences into triples; `extractor` feeds them."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING, Protocol
+
+from ielm_fast.config import Settings
+from ielm_fast.errors import require_extra
+from ielm_fast.records import Sentence, Span, Triple
+from ielm_fast.runtime.devices import require_gpu
+from ielm_fast.text.sentences import split_lines, split_sentences
+
+if TYPE_CHECKING:
+    from ielm_fast.paper.attention_source import Probe
+
+Splitter = Callable[[str], Iterator[Span]]
+
+
+@dataclass(frozen=True)
+class Pace:
+    """How a preset wants its sentences."""
+
+    round: int  # read this many ahead
+    # Then sort them, and give each thread about this many characters at a time. With None, the
+    # preset takes the round as it came, and threads its own work.
+    part: int | None = None
+
+
+class Engine(Protocol):
+    pace: Pace
+    threshold: float
+    own_threshold: float  # the one that holds when the settings give none
+    revision: str  # tells one set of weights from another
+    parameters: int
+
+    def extract(self, sentences: Sequence[Sentence]) -> Sequence[list[Triple] | None]:
+        """Each sentence's triples, or None if it is in a language that the model does not read."""
+
+
+Loader = Callable[[Settings], Engine]
+
+
+def load(settings: Settings, loaded: "Probe | None" = None) -> Engine:
+    """`loaded` is the model of these settings, if another engine already has it."""
+    require(settings)
+    if settings.preset == "default":
+        from ielm_fast.model.engine import Default
+
+        return Default(settings)
+    from ielm_fast.paper.chunks import Chunker
+
+    chunker = Chunker(settings.pipeline, settings.pretokenized)
+    if settings.engine == "reference":
+        from ielm_fast.reference.paper import Reference
+
+        return Reference(settings, chunker)
+    from ielm_fast.paper import attention_source
+    from ielm_fast.paper.engine import Paper
+
+    return Paper(settings, chunker, loaded or attention_source.load(settings))
+
+
+def splitter(settings: Settings) -> Splitter:
+    """What finds the sentences under these settings. It loads no model."""
+    if settings.lines:
+        return split_lines
+    if settings.preset == "default":
+        return split_sentences
+    _require_paper()
+    return lambda text: _sentencizer()(text)
+
+
+@cache
+def _sentencizer() -> Splitter:
+    """On first use: spaCy takes seconds to load, and a corpus run's parent seldom needs it."""
+    from ielm_fast.paper.chunks import Sentencizer
+
+    return Sentencizer()
+
+
+def require(settings: Settings) -> None:
+    """Raises if an extra or a device that these settings need is missing."""
+    if settings.device != "cpu":
+        require_gpu(settings.device)
+    if settings.preset == "paper":
+        _require_paper()
+
+
+def _require_paper() -> None:
+    require_extra("paper", "the paper preset", "torch", "transformers", "spacy", "onnx")

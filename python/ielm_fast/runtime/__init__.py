@@ -1,0 +1,1 @@
+"""What both presets run on: threads, batches, devices, sessions and files."""
