@@ -31,6 +31,8 @@ class Document:
     kept: dict[str, str | None] = field(default_factory=dict)  # fields for the writers to carry
     offset: int = 0
     first_sentence: int = 0
+    title: str | None = None  # names the document's topic
+    pages: tuple[int, ...] = ()  # the offset in the whole document at which each page starts
 
 
 class Sentence(NamedTuple):

@@ -72,6 +72,10 @@ def add_reading(parser: ArgumentParser) -> None:
     group.add_argument("--text-field", default="text", metavar="NAME", help="(default: text)")
     group.add_argument("--id-field", metavar="NAME", help="(default: id, if there is one)")
     group.add_argument(
+        "--title-field", metavar="NAME",
+        help="the field that names a document's topic (default: title, if there is one)",
+    )  # fmt: skip
+    group.add_argument(
         "--keep-field", action="append", default=[], metavar="NAME",
         help="copy this field to each result; may be repeated",
     )  # fmt: skip
@@ -85,4 +89,5 @@ def reading_of(options: Namespace) -> ReadOptions:
         tuple(options.keep_field),
         options.input_format,
         options.encoding,
+        options.title_field,
     )

@@ -109,7 +109,12 @@ class Reader:
         elif kind == "parquet":
             if source.path is None or source.compressed:
                 raise InputError("Parquet is read from a plain file only")
-            wanted = (options.text_field, options.id_field or "id", *options.keep_fields)
+            wanted = (
+                options.text_field,
+                options.id_field or "id",
+                options.title_field or "title",
+                *options.keep_fields,
+            )
             rows = tables.parquet_rows(source.path, wanted)
         else:
             text = io.TextIOWrapper(stream, options.encoding, "surrogateescape", newline="")
@@ -203,7 +208,8 @@ class Reader:
             return Broken(source, line, f"its field {options.text_field!r} is not text")
         name = _as_text(fields.get(folded(options.id_field or "id"))) or f"{source}:{number}"
         kept = {field: _as_text(fields.get(folded(field))) for field in options.keep_fields}
-        return Record(source, line, name, text or "", kept=kept)
+        title = (_as_text(fields.get(folded(options.title_field or "title"))) or "").strip()
+        return Record(source, line, name, text or "", kept=kept, title=title or None)
 
 
 def _as_text(value: Any) -> str | None:
@@ -227,7 +233,14 @@ def documents(
             set_aside(Broken(record.source, record.line, str(error)))
         else:
             yield Document(
-                text, record.id, record.source, record.kept, record.offset, record.first_sentence
+                text,
+                record.id,
+                record.source,
+                record.kept,
+                record.offset,
+                record.first_sentence,
+                record.title,
+                record.pages,
             )
 
 

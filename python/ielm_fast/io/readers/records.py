@@ -19,13 +19,14 @@ Markup = Literal["markdown", "html", "wikitext", "tac"]
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """Field names match in any letter case. With no `id_field`, a field `id` is used if present."""
+    """Names match in any letter case. Fields `id` and `title` are used unless others are named."""
 
     text_field: str = "text"
     id_field: str | None = None
     keep_fields: tuple[str, ...] = ()
     input_format: InputFormat | None = None  # by default, each file's extension tells
     encoding: str = "utf-8-sig"
+    title_field: str | None = None
 
     def __post_init__(self) -> None:
         try:
@@ -46,6 +47,8 @@ class Record:
     kept: dict[str, str | None] = field(default_factory=dict)
     offset: int = 0
     first_sentence: int = 0
+    title: str | None = None
+    pages: tuple[int, ...] = ()
 
 
 class Broken(NamedTuple):
