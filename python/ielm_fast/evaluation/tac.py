@@ -14,10 +14,11 @@ from ielm_fast.datasets import json_records, locate, names, relations
 from ielm_fast.datasets.gum import gum
 from ielm_fast.datasets.queries import Query
 from ielm_fast.entities.mentions import PRONOUNS
+from ielm_fast.entities.names import key_of
 from ielm_fast.io.rows import json_lines
 from ielm_fast.kb import staging
 from ielm_fast.kb.linker import Linker
-from ielm_fast.kb.store import KnowledgeBase, key_of
+from ielm_fast.kb.store import KnowledgeBase
 from ielm_fast.scoring import clusters
 from ielm_fast.scoring.overlap import measures
 from ielm_fast.tac import tasks

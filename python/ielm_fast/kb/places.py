@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from ielm_fast.kb.store import key_of
+from ielm_fast.entities.names import key_of
 
 _COUNTRIES = """america, u.s., u.s, us, usa, u.s.a., uk, u.k., britain, great britain, england,
     scotland, wales, northern ireland, russia, soviet union, ussr, turkey, korea, holland, burma,

@@ -13,10 +13,11 @@ from typing import Any
 import duckdb
 import pyarrow as pa
 
+from ielm_fast.entities.names import key_of
 from ielm_fast.errors import IelmError, InputError
 from ielm_fast.io import sql
 from ielm_fast.kb import store
-from ielm_fast.kb.store import ALIAS, ANCHOR, TITLE, key_of, title_of
+from ielm_fast.kb.store import ALIAS, ANCHOR, TITLE, title_of
 
 _STAGED = {
     "pages": "title VARCHAR, opening VARCHAR",

@@ -6,9 +6,9 @@ import threading
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ielm_fast.entities.names import key_of
 from ielm_fast.errors import InputError
 from ielm_fast.kb.sqlite import opening
-from ielm_fast.model.words import canonical
 
 FORMAT = 1
 FILE = "kb.sqlite"
@@ -43,18 +43,6 @@ class Entity(NamedTuple):
     labels: dict[str, str]  # by language
     links: int  # to it, under any name
     context: str  # its description, its article's opening, and text around some links to it
-
-
-def key_of(name: str) -> str:
-    """Names are equal apart from letter case, accents, spacing and a leading "the"."""
-    return " ".join(canonical(name).split()).removeprefix("the ")
-
-
-def acronym(name: str) -> str:
-    """The initials of a name's capitalised words."""
-    return "".join(
-        word[0] for word in name.replace("-", " ").split() if word[0].isupper() and word != "The"
-    )
 
 
 def title_of(target: str) -> str:

@@ -5,11 +5,12 @@ import re
 from collections.abc import Iterator
 from typing import IO
 
+from ielm_fast.entities.names import acronym
 from ielm_fast.errors import InputError
 from ielm_fast.io.readers import dumps
 from ielm_fast.io.readers.records import MOST_RECORD
 from ielm_fast.kb.staging import QUALIFIER, Staging
-from ielm_fast.kb.store import ALIAS, ANCHOR, INFOBOX, TITLE, acronym
+from ielm_fast.kb.store import ALIAS, ANCHOR, INFOBOX, TITLE
 from ielm_fast.text.sentences import encodable
 
 _KINDS = {"PER": "PER", "ORG": "ORG", "GPE": "LOC"}

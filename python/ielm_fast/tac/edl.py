@@ -8,10 +8,11 @@ from typing import Any
 
 from ielm_fast.config import Settings
 from ielm_fast.corpus.stage import Stage
+from ielm_fast.entities.names import acronym, key_of
 from ielm_fast.errors import SettingsError
 from ielm_fast.io.readers.tac import AUTHOR
 from ielm_fast.kb.linker import Linker
-from ielm_fast.kb.store import KnowledgeBase, acronym, key_of
+from ielm_fast.kb.store import KnowledgeBase
 from ielm_fast.presets import Pace
 from ielm_fast.records import Document, Sentence
 from ielm_fast.runtime.pipeline import Pipeline, as_document

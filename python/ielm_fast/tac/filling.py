@@ -10,9 +10,10 @@ from typing import NamedTuple
 from ielm_fast.datasets import json_file
 from ielm_fast.datasets.queries import Query
 from ielm_fast.entities.mentions import is_pronoun
+from ielm_fast.entities.names import acronym, key_of
 from ielm_fast.errors import InputError
 from ielm_fast.kb.schema import Schema
-from ielm_fast.kb.store import INFOBOX, KnowledgeBase, acronym, key_of
+from ielm_fast.kb.store import INFOBOX, KnowledgeBase
 from ielm_fast.scoring import slots, tac2009
 from ielm_fast.tac.index import Index, Indexed
 from ielm_fast.tac.names import column, fuller_names, plain, variants

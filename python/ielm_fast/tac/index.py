@@ -8,9 +8,9 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
+from ielm_fast.entities.names import key_of
 from ielm_fast.errors import InputError
 from ielm_fast.kb.sqlite import opening
-from ielm_fast.kb.store import key_of
 from ielm_fast.records import Document
 from ielm_fast.scoring.edl import Annotation
 

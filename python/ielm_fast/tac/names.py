@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from ielm_fast.datasets.queries import Query
+from ielm_fast.entities.names import acronym
 from ielm_fast.kb.linker import Linker
-from ielm_fast.kb.store import acronym
 from ielm_fast.records import Document
 
 _CAPITALISED = r"[A-ZÀ-Þ](?:\.|[\w'’-]*+)"

@@ -9,12 +9,12 @@ from typing import Any
 from ielm_fast.config import Settings
 from ielm_fast.datasets.queries import read_queries
 from ielm_fast.entities.mentions import is_pronoun
+from ielm_fast.entities.names import key_of
 from ielm_fast.errors import InputError
 from ielm_fast.evaluation.facts import folder as files
 from ielm_fast.evaluation.facts.trial import Setup, Trial
 from ielm_fast.io.readers.reader import read
 from ielm_fast.io.rows import json_lines
-from ielm_fast.kb.store import key_of
 from ielm_fast.runtime.files import replacing, text_lines
 from ielm_fast.scoring import slots
 from ielm_fast.scoring.outcome import Outcome
