@@ -4,6 +4,7 @@ import json
 import shutil
 from pathlib import Path
 
+import pyarrow.parquet as pq
 import pytest
 
 
@@ -37,3 +38,16 @@ def test_a_slot_filling_index(ielm):
 def test_a_built_data_set(ielm):
     (result,) = ielm("benchmark", "tac-kbp-oie", "--data", ".", "--json").rows
     assert result["gold"] == 6
+
+
+@pytest.mark.parametrize(("run", "column"), [("kept-run", "url"), ("facts-run", "predicate")])
+def test_runs_with_other_columns(ielm, run, column):
+    if not Path(run).exists():
+        pytest.skip("this release left no such run")
+    stored = pq.read_table(f"{run}/shards").to_pylist()
+    ielm("corpus", "export", run, "-o", "a.parquet")
+    exported = pq.read_table("a.parquet").to_pylist()
+    assert len(exported) == len(stored) == 4
+    assert column in exported[0]
+    assert [{name: row[name] for name in stored[0]} for row in exported] == stored
+    assert "wrote 4 of 4" in ielm("corpus", "export", run, "--merge", "-o", "a.csv").stderr
