@@ -39,7 +39,7 @@ function(ielm_module name)
 endfunction()
 
 ielm_module(_core cpp/bindings/module.cpp cpp/bindings/facts.cpp
-            cpp/core/batch.cpp cpp/core/openie/compose.cpp cpp/core/reduce.cpp)
+            cpp/core/batch.cpp cpp/core/openie/compose.cpp cpp/core/pool.cpp cpp/core/reduce.cpp)
 
 if(IELM_REHEARSAL)
   ielm_module(_rehearsal tests/rehearsal/module.cpp)

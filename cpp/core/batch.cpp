@@ -1,51 +1,24 @@
 #include "core/batch.h"
 
 #include <algorithm>
-#include <atomic>
-#include <memory>
-#include <system_error>
-#include <thread>
 
+#include "core/pool.h"
 #include "core/reduce.h"
 
 namespace ielm {
 namespace {
 
-// Starting a thread costs as much as several sentences.
+// Waking a thread costs as much as several sentences.
 constexpr int kSentencesPerThread = 8;
 
 int thread_count(const Layout& layout, const Executor& executor) {
   return std::max(1, std::min(executor.threads, layout.sentences / kSentencesPerThread));
 }
 
-// Runs job(thread, sentence) for every sentence. An exception reaches the caller.
-//
-// Joining a thread takes as long as a tenth of a batch, so the caller waits for the sentences and
-// not for the threads. A thread touches `job` only while it holds a sentence.
 template <typename Job>
 void for_each_sentence(const Layout& layout, int threads, const Job& job) {
-  struct Progress {
-    std::atomic<int> next{0}, done{0};
-    std::atomic<bool> failed{false};
-    std::exception_ptr error;
-  };
-  const auto progress = std::make_shared<Progress>();
-  const auto work = [progress, &job, count = layout.sentences](int thread) {
-    for (int sentence; (sentence = progress->next++) < count; ++progress->done) {
-      try {
-        if (!progress->failed) job(thread, sentence);
-      } catch (...) {
-        if (!progress->failed.exchange(true)) progress->error = std::current_exception();
-      }
-    }
-  };
-  try {
-    for (int thread = 1; thread < threads; ++thread) std::thread(work, thread).detach();
-  } catch (const std::system_error&) {  // fewer threads do the same work
-  }
-  work(0);
-  while (progress->done < layout.sentences) std::this_thread::yield();
-  if (progress->failed) std::rethrow_exception(progress->error);
+  parallel_for(layout.sentences, threads,
+               [&](int thread, int64_t sentence) { job(thread, static_cast<int>(sentence)); });
 }
 
 template <typename T>
