@@ -10,7 +10,7 @@ import pytest
 import rdflib
 
 from ielm_fast import IelmError, Qualifier, Triple, to_arrow
-from ielm_fast.corpus.export import Reduction, export_files, merging
+from ielm_fast.io.export import Reduction, export_files, merging
 
 ODD = "=1+1 \"<&'>\\\n;é😀"
 

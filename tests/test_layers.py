@@ -39,7 +39,7 @@ OWNERS = {
     "transformers": "paper.huggingface",
     "torch": "model paper runtime",
     "spacy": "paper.chunks paper.pipelines integrations.spacy",
-    "duckdb": "io.sql io.writers corpus.export kb.staging",
+    "duckdb": "io.sql io.writers io.export kb.staging",
     "pyarrow": "io corpus kb.staging",
     "ray": "corpus.ray_workers",
     "matplotlib": "evaluation.plots",

@@ -60,7 +60,7 @@ def _export(
     """The other formats are a corpus export of one shard."""
     import pyarrow.parquet as pq
 
-    from ielm_fast.corpus.export import Reduction, export_files
+    from ielm_fast.io.export import Reduction, export_files
 
     if target is None and format == "neo4j":
         raise SettingsError("the neo4j format is a folder: name it with -o")

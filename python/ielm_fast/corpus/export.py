@@ -1,31 +1,20 @@
-"""Reduces shards to one file with DuckDB, out of core."""
+"""Exports the shards of a run."""
 
 import os
-from collections.abc import Sequence
 from pathlib import Path
 
 from ielm_fast.corpus import shards, summary
-from ielm_fast.corpus.export.reduction import Reduction, Removed, reduce
 from ielm_fast.corpus.manifest import Manifest, State
 from ielm_fast.corpus.store import Store
-from ielm_fast.errors import InputError, SettingsError
-from ielm_fast.io import sql
+from ielm_fast.errors import InputError
+from ielm_fast.io.export import export_files
+from ielm_fast.io.export.reduction import Reduction, Removed
 from ielm_fast.io.formats import format_of
 from ielm_fast.io.readers.sources import RUN_MARKER, Source, protect
-from ielm_fast.io.writers import graphs, tables
 
-__all__ = ["Reduction", "Removed", "export", "export_files", "finished_shards"]
+__all__ = ["Reduction", "Removed", "export", "finished_shards"]
 
 _OWN = (shards.FOLDER, RUN_MARKER, summary.FAILURES, summary.CACHE)
-_WRITERS = {
-    "jsonl": tables.jsonl,
-    "csv": tables.csv,
-    "parquet": tables.parquet,
-    "html": tables.html,
-    "nt": graphs.ntriples,
-    "graphml": graphs.graphml,
-    "neo4j": graphs.neo4j,
-}
 
 
 def export(
@@ -48,7 +37,8 @@ def export(
     ):
         raise InputError(f"{output} is a part of the run, and would be overwritten")
     names = finished_shards(store, partial)
-    return export_files(names, target, format or format_of(target), reduction, store)
+    remote = None if store.local else store.files
+    return export_files(names, target, format or format_of(target), reduction, remote)
 
 
 def _manifest(store: Store) -> Manifest:
@@ -68,23 +58,3 @@ def finished_shards(store: Store, partial: bool = False) -> list[str]:
     if not names:
         raise InputError(f"{run} has no results")
     return names
-
-
-def export_files(
-    paths: Sequence[str],
-    target: Path,
-    format: str,
-    reduction: Reduction,
-    store: Store | None = None,
-) -> Removed:
-    if format not in _WRITERS:
-        raise SettingsError(f"an export's format is one of {', '.join(_WRITERS)}, not {format}")
-    # Beside the output, since the system's temporary folder is often small, or held in memory.
-    near = target.parent if not target.exists() or target.is_file() or target.is_dir() else None
-    with sql.database("the export", near, gigabytes=1) as (database, scratch):
-        if store and not store.local:
-            database.register_filesystem(store.files)
-            paths = [store.files.unstrip_protocol(path) for path in paths]
-        removed = reduce(database, paths, reduction, scratch)
-        _WRITERS[format](database, scratch, target)
-    return removed

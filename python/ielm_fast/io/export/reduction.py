@@ -6,9 +6,9 @@ from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
-from ielm_fast.corpus.export.merging import merge
 from ielm_fast.errors import SettingsError
 from ielm_fast.io import sql
+from ielm_fast.io.export.merging import merge
 from ielm_fast.records import CAPITAL_NAMES, POINTING
 
 _POINTING = f"(?i){POINTING}"
