@@ -10,6 +10,7 @@ import pytest
 import rdflib
 
 from ielm_fast import IelmError, Qualifier, Triple, to_arrow
+from ielm_fast.io import formats
 from ielm_fast.io.export import Reduction, export_files, merging
 
 ODD = "=1+1 \"<&'>\\\n;é😀"
@@ -129,7 +130,7 @@ def test_neo4j(export):
     }
 
 
-@pytest.mark.parametrize("format", ["jsonl", "csv", "parquet", "nt", "graphml", "neo4j", "html"])
+@pytest.mark.parametrize("format", formats.exported())
 def test_nothing_left_is_still_a_file(export, format):
     assert export(format, min_confidence=1, merge=True).exists()
     assert export.removed.written == 0

@@ -45,7 +45,7 @@ def add_commands(commands: Any) -> None:
     export = steps.add_parser("export", help="filter and merge a run's results into one file")
     export.add_argument("folder", metavar="DIR")
     export.add_argument("-o", "--output", type=Path, required=True, metavar="FILE")
-    export.add_argument("--format", choices=formats.EXPORTED, help="by default, by extension")
+    export.add_argument("--format", choices=formats.exported(), help="by default, by extension")
     export.add_argument("--min-confidence", type=float, default=0, metavar="X")
     export.add_argument("--drop-negated", action="store_true")
     export.add_argument(

@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from ielm_fast.cli.console import SET_ASIDE, progress_bar, say
 from ielm_fast.cli.options import add_reading, add_settings, reading_of, settings_of
-from ielm_fast.errors import InputError, SettingsError
+from ielm_fast.errors import InputError
 from ielm_fast.io import formats
-from ielm_fast.records import Triple
 
 if TYPE_CHECKING:
     from ielm_fast.corpus.stage import Stage
@@ -32,7 +31,7 @@ def add_files(parser: ArgumentParser) -> None:
         "inputs", nargs="*", default=["-"], metavar="FILE", help="or a folder, or a glob"
     )
     parser.add_argument("-o", "--output", type=Path, metavar="FILE")
-    parser.add_argument("--format", choices=sorted({*formats.STREAMED, *formats.EXPORTED}))
+    parser.add_argument("--format", choices=sorted(formats.FORMATS))
     add_reading(parser)
 
 
@@ -55,8 +54,7 @@ def run_stage(stage: "Stage", options: Namespace) -> int:
     format = options.format or (
         formats.format_of(output) if output else "table" if on_screen else "jsonl"
     )
-    if format in ("carb", "html") and stage.record is not Triple:
-        raise SettingsError(f"the {format} format is for triples; write facts in another")
+    formats.check(format, stage.record, output)
     found = sources.find(options.inputs)
     if not found:
         raise InputError(f"there are no files in {', '.join(options.inputs)}")

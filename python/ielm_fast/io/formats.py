@@ -1,24 +1,67 @@
-"""The output formats, and the extensions that stand for them."""
+"""The table of output formats. A new format is a module in `writers` and an entry here."""
 
+import importlib
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from ielm_fast.errors import SettingsError
+from ielm_fast.records import Triple
 
-STREAMED = ("jsonl", "carb", "table")
-EXPORTED = ("jsonl", "csv", "parquet", "nt", "graphml", "neo4j", "html")
-_EXTENSIONS = {
-    **{f".{name}": name for name in (*EXPORTED, "carb")},
-    ".ndjson": "jsonl",
-    ".htm": "html",
-    ".tsv": "carb",
-    ".txt": "table",
+
+@dataclass(frozen=True)
+class Format:
+    """Its writers are named as `module.function`, so that their libraries load only when used.
+
+    `stream(results, file)` writes results to a binary file as they come.
+    `export(database, scratch, target)` writes the views that `export.reduction` defines. It may use
+    the folder `scratch`, and must leave `target` as it was if it fails.
+    """
+
+    extensions: tuple[str, ...]
+    stream: str | None = None
+    export: str | None = None
+    folder: bool = False  # its output is a folder of files
+    triples_only: bool = False
+
+
+FORMATS = {
+    "jsonl": Format((".jsonl", ".ndjson"), stream="lines.jsonl", export="tables.jsonl"),
+    "csv": Format((".csv",), export="tables.csv"),
+    "parquet": Format((".parquet",), export="tables.parquet"),
+    "nt": Format((".nt",), export="graphs.ntriples"),
+    "graphml": Format((".graphml",), export="graphs.graphml"),
+    "neo4j": Format((".neo4j",), export="graphs.neo4j", folder=True),
+    "html": Format((".html", ".htm"), export="html.html", triples_only=True),
+    "carb": Format((".carb", ".tsv"), stream="lines.carb", triples_only=True),
+    "table": Format((".txt",), stream="lines.table"),
 }
 
 
+def exported() -> list[str]:
+    """The formats in which a corpus run can be written."""
+    return [name for name, format in FORMATS.items() if format.export]
+
+
 def format_of(path: Path) -> str:
-    if path.suffix.lower() not in _EXTENSIONS:
+    known = {extension: name for name, own in FORMATS.items() for extension in own.extensions}
+    if path.suffix.lower() not in known:
         raise SettingsError(
             f"cannot tell a format from the name {path}: end it in one of "
-            f"{', '.join(_EXTENSIONS)}, or give --format"
+            f"{', '.join(known)}, or give --format"
         )
-    return _EXTENSIONS[path.suffix.lower()]
+    return known[path.suffix.lower()]
+
+
+def check(name: str, record: type, target: Path | None) -> None:
+    """Raises if the format cannot take such records, or cannot go to `target`."""
+    if FORMATS[name].triples_only and record is not Triple:
+        raise SettingsError(f"the {name} format is for triples; write facts in another")
+    if FORMATS[name].folder and target is None:
+        raise SettingsError(f"the {name} format is a folder: name it with -o")
+
+
+def writer(name: str) -> Any:
+    """The function that a `Format` names."""
+    module, _, function = name.rpartition(".")
+    return getattr(importlib.import_module(f"ielm_fast.io.writers.{module}"), function)

@@ -5,21 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from ielm_fast.errors import SettingsError
-from ielm_fast.io import sql
+from ielm_fast.io import formats, sql
 from ielm_fast.io.export.reduction import Reduction, Removed, reduce
 from ielm_fast.io.writers import graphs, html, tables
 
 __all__ = ["Reduction", "Removed", "export_files"]
-
-_WRITERS = {
-    "jsonl": tables.jsonl,
-    "csv": tables.csv,
-    "parquet": tables.parquet,
-    "html": html.html,
-    "nt": graphs.ntriples,
-    "graphml": graphs.graphml,
-    "neo4j": graphs.neo4j,
-}
 
 
 def export_files(
@@ -30,8 +20,9 @@ def export_files(
     remote: Any = None,
 ) -> Removed:
     """`remote` is the fsspec file system of the `paths`, where they are not on a local disk."""
-    if format not in _WRITERS:
-        raise SettingsError(f"an export's format is one of {', '.join(_WRITERS)}, not {format}")
+    if format not in (known := formats.exported()):
+        raise SettingsError(f"an export's format is one of {', '.join(known)}, not {format}")
+    write = formats.writer(str(formats.FORMATS[format].export))
     # Beside the output, since the system's temporary folder is often small, or held in memory.
     near = target.parent if not target.exists() or target.is_file() or target.is_dir() else None
     with sql.database("the export", near, gigabytes=1) as (database, scratch):
@@ -39,5 +30,5 @@ def export_files(
             database.register_filesystem(remote)
             paths = [remote.unstrip_protocol(path) for path in paths]
         removed = reduce(database, paths, reduction, scratch)
-        _WRITERS[format](database, scratch, target)
+        write(database, scratch, target)
     return removed
