@@ -16,6 +16,7 @@ import inputs
 from ielm_fast import Extractor, Settings
 from ielm_fast.corpus.runner import RunOptions, run
 from ielm_fast.corpus.stage import Stage
+from ielm_fast.io.formats import RECORD
 from processes import ielm, seconds, write_jsonl
 
 EXPORTED = int(os.environ.get("IELM_EXPORT_ROWS", 30_000_000))
@@ -55,7 +56,7 @@ def test_kills(state, articles, tmp_path):
     subprocess.run(command, check=True)
     ielm("extract", corpus, "-o", tmp_path / "whole.parquet")
     assert (
-        pq.read_table(tmp_path / "out/shards").to_pylist()
+        pq.read_table(tmp_path / "out/shards").drop_columns(RECORD).to_pylist()
         == pq.read_table(tmp_path / "whole.parquet").to_pylist()
     )
     state("after kill -9 at 20 random points", "equal to one uninterrupted extraction")

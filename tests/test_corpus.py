@@ -13,7 +13,7 @@ import pytest
 
 from ielm_fast import IelmError, Settings
 from ielm_fast.corpus import locks, runner
-from ielm_fast.corpus.export import export
+from ielm_fast.corpus.export import Reduction, export
 from ielm_fast.corpus.runner import RunOptions, run
 from ielm_fast.corpus.store import Store
 from stages import Echo, Roomy
@@ -59,6 +59,26 @@ def test_a_real_run_equals_extract(ielm, prose):
     exported = list(map(json.loads, Path("all.jsonl").read_text().splitlines()))
     assert exported == ielm("extract", "in", "--keep-field", "url", status=3).rows
     assert "binary False, not True" in ielm(*arguments, "--binary", status=1).stderr
+
+
+def test_a_run_counts_the_sentences_that_it_passes_over(ielm):
+    write("a.jsonl", ["Ada owns boats. Bob sells paint.", "Der Hund läuft schnell nach Hause."])
+    report = ielm("corpus", "run", "in", "--out", "out", "--workers", 1).stderr
+    (line,) = ielm("extract", "in").stderr.splitlines()
+    assert "passed over 1 sentence" in line
+    assert line in report
+    assert json.loads(Path("out/summary.json").read_text())["passed_over"] == 1
+
+
+def test_documents_that_share_an_id_do_not_share_their_pronouns():
+    write("a.jsonl", ["He", "He", "Ada", "Ada"])
+    go(workers=1)
+    export("in/out", "all.parquet", Reduction(merge=True))
+    merged = pq.read_table("all.parquet")
+    assert sorted((row["subject"], row["count"]) for row in merged.to_pylist()) == [
+        ("Ada", 2), ("He", 1), ("He", 1),
+    ]  # fmt: skip
+    assert not [name for name in merged.column_names if name.startswith("_")]
 
 
 def test_new_changed_and_vanished_files():

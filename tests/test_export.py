@@ -95,6 +95,28 @@ def test_merging_joins_only_equal_facts(export, monkeypatch, share):
     assert merged["ada"]["confidence"] == 0.9
 
 
+@pytest.mark.parametrize(
+    ("slots", "rows"),
+    [
+        ({"subject": "shares of their company"}, 2),
+        ({"subject": "a friend of hers"}, 2),
+        ({"subject": "the owner of that ship"}, 2),
+        ({"relation": "told him about"}, 2),
+        ({"when": "on the day of his birth"}, 2),
+        ({"attribution": "a man close to her"}, 2),
+        ({"subject": "the head of IT in the US"}, 1),
+        ({"subject": "a ship that sank in World War I"}, 1),
+        ({"subject": "the hermit's shelves"}, 1),
+        ({"subject": "a coal mine"}, 1),
+    ],
+)
+def test_a_pronoun_anywhere_keeps_a_fact_to_its_document(tmp_path, slots, rows):
+    shard = tmp_path / "shard.parquet"
+    pq.write_table(to_arrow([triple(doc=doc, **slots) for doc in ("d1", "d1", "d2")]), shard)
+    merged = export_files([str(shard)], tmp_path / "a.jsonl", "jsonl", Reduction(merge=True))
+    assert merged.written == rows
+
+
 def test_ntriples_assert_only_plain_assertions(export):
     graph = rdflib.Graph().parse(str(export("nt")), format="nt")
     label = {node: str(text) for node, text in graph.subject_objects(rdflib.RDFS.label)}

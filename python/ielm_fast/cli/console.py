@@ -13,6 +13,11 @@ def say(message: str) -> None:
     print(f"ielm: {line}", file=sys.stderr, flush=True)
 
 
+def say_passed_over(sentences: int) -> None:
+    if sentences:
+        say(f"passed over {sentences:,} sentence(s) in another language: the model reads English")
+
+
 def progress_bar(**options: Any) -> Any:
     """Shows once work has gone on for a while: smoothly on a terminal, and rarely in a log."""
     from tqdm import tqdm

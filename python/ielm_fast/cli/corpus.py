@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ielm_fast.cli.console import SET_ASIDE, progress_bar, say
+from ielm_fast.cli.console import SET_ASIDE, progress_bar, say, say_passed_over
 from ielm_fast.cli.kb import add_schema, stage_of
 from ielm_fast.cli.options import add_reading, add_settings, reading_of
 from ielm_fast.io import formats
@@ -96,6 +96,7 @@ def report_run(result: "Summary", out: object) -> int:
         say(str(broken))
     if result.failed:
         say(f"{summary.FAILURES} in {out} lists all that was set aside")
+    say_passed_over(result.passed_over)
     if result.vanished:
         say(f"kept the results of {result.vanished:,} file(s) that are gone; --prune drops them")
     say(

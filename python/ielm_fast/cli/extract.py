@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ielm_fast.cli.console import SET_ASIDE, progress_bar, say
+from ielm_fast.cli.console import SET_ASIDE, progress_bar, say, say_passed_over
 from ielm_fast.cli.options import add_reading, add_settings, reading_of, settings_of
 from ielm_fast.errors import InputError
 from ielm_fast.io import formats
@@ -87,8 +87,7 @@ def run_stage(stage: "Stage", options: Namespace) -> int:
         writing.write(pieces(), format, output, stage.record, reading.keep_fields)
     except _NothingRead:
         return 1
-    if foreign:
-        say(f"passed over {foreign:,} sentence(s) in another language: the model reads English")
+    say_passed_over(foreign)
     if broken:
         say(f"set aside {broken:,} broken record(s) or file(s), named above")
     return SET_ASIDE if broken else 0

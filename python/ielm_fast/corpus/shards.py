@@ -3,7 +3,7 @@
 import json
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import pyarrow as pa
@@ -13,6 +13,7 @@ from ielm_fast.corpus.stage import Stage
 from ielm_fast.corpus.store import Store
 from ielm_fast.errors import InputError
 from ielm_fast.io import rows
+from ielm_fast.io.formats import RECORD
 from ielm_fast.io.readers.reader import documents
 from ielm_fast.io.readers.records import Broken, Record
 
@@ -51,7 +52,7 @@ class ShardWorker:
 
     def __init__(self, stage: Stage, url: str, kept: Sequence[str]) -> None:
         self._processor = stage.load()
-        self._store, self._schema = Store(url), rows.schema(stage.record, kept)
+        self._store, self._schema = Store(url), rows.schema(stage.record, [*kept, RECORD])
 
     def signature(self) -> dict[str, Any]:
         return self._processor.signature
@@ -71,12 +72,14 @@ class ShardWorker:
 
     def _lines(self, shard: Shard, report: Report) -> Iterator[bytes]:
         sentences = foreign = 0
-        for piece in self._processor.stream(documents(shard.records, report.set_aside)):
+        records = map(_numbered, shard.records)
+        for piece in self._processor.stream(documents(records, report.set_aside)):
             document = piece.document
             assert document.source is not None
             counts = report.counts[document.source]
             counts["sentences"] += piece.counts.sentences
             counts["rows"] += len(piece.rows)
+            counts["passed_over"] += piece.counts.other_language
             sentences += piece.counts.sentences
             foreign += piece.counts.other_language
             if piece.counts.failed:
@@ -93,6 +96,12 @@ class ShardWorker:
                     ] += 1
                 sentences = foreign = 0
             yield rows.json_lines(piece.rows, document.kept)
+
+
+def _numbered(record: Record | Broken) -> Record | Broken:
+    if isinstance(record, Broken):
+        return record
+    return replace(record, kept=record.kept | {RECORD: str(record.line)})
 
 
 def _write(

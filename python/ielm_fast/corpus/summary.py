@@ -23,6 +23,7 @@ class Summary:
     other_language: int = 0
     failed: int = 0
     sentences: int = 0
+    passed_over: int = 0  # of the sentences, those in another language
     rows: int = 0
     examples: list[Broken] = field(default_factory=list)  # the first of those in FAILURES
     finished: bool = False

@@ -8,6 +8,10 @@ from typing import Any
 from ielm_fast.errors import SettingsError
 from ielm_fast.records import Triple
 
+# A column that a run keeps and no output shows: the number of each result's record in its source.
+# It tells documents apart that share an id.
+RECORD = "_record"
+
 
 @dataclass(frozen=True)
 class Format:

@@ -46,7 +46,8 @@ def name(text: str) -> str:
 def parquet_files(paths: Sequence[object]) -> str:
     """DuckDB reads each path as a pattern, and folders named `key=value` as columns."""
     exact = (re.sub(r"[*?[]", r"[\g<0>]", str(path)) for path in paths)
-    return f"read_parquet([{', '.join(map(literal, exact))}], hive_partitioning = false)"
+    options = "hive_partitioning = false, union_by_name = true"  # releases differ in their columns
+    return f"read_parquet([{', '.join(map(literal, exact))}], {options})"
 
 
 def columns(database: DuckDBPyConnection, view: str) -> dict[str, str]:

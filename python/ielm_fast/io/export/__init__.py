@@ -7,7 +7,6 @@ from typing import Any
 from ielm_fast.errors import SettingsError
 from ielm_fast.io import formats, sql
 from ielm_fast.io.export.reduction import Reduction, Removed, reduce
-from ielm_fast.io.writers import graphs, html, tables
 
 __all__ = ["Reduction", "Removed", "export_files"]
 

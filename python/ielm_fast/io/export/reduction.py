@@ -9,9 +9,17 @@ from duckdb import DuckDBPyConnection
 from ielm_fast.errors import SettingsError
 from ielm_fast.io import sql
 from ielm_fast.io.export.merging import merge
+from ielm_fast.io.formats import RECORD
 from ielm_fast.records import CAPITAL_NAMES, POINTING
 
-_POINTING = f"(?i){POINTING}"
+# A pronoun further inside a phrase ties it to its document too: "shares of their company".
+_POINTING_INSIDE = (
+    r"(?:^|[^\pL\pN-])(?:me|you|he|him|she|it|we|us|they|them|my|your|his|her|its|our|their"
+    r"|yours|hers|ours|theirs|this|these|those|of mine|\pL+sel(?:f|ves)"
+    r"|(?:about|after|at|before|by|during|for|from|in|into|of|on|to|under|with) that)"
+    r"(?:$|[^\pL\pN-])"
+)
+_POINTING = f"(?i:{POINTING})|{_POINTING_INSIDE}"
 
 
 @dataclass(frozen=True)
@@ -72,6 +80,7 @@ def reduce(
         removed.by["rare relation"] = removed.written - sql.count(database, kept)
 
     keys = {
+        "_document": _document(columns),
         **_node("subject", columns),
         **_node("object", columns),
         "_relation": relation,
@@ -90,16 +99,21 @@ def reduce(
         removed.by["merging"] = removed.written - sql.count(database, "keyed")
     else:
         database.execute(f"CREATE VIEW keyed AS SELECT *, {added} FROM {kept}")
-    database.execute(f"CREATE VIEW results AS SELECT * EXCLUDE ({', '.join(keys)}) FROM keyed")
+    hidden = ", ".join([*keys, *columns.keys() & {RECORD}])
+    database.execute(f"CREATE VIEW results AS SELECT * EXCLUDE ({hidden}) FROM keyed")
     return removed
+
+
+def _document(columns: dict[str, str]) -> str:
+    """A key that is equal within one document only."""
+    return f"to_json([source, doc_id{f', {RECORD}' if RECORD in columns else ''}])::VARCHAR"
 
 
 def _scope(text: str) -> str:
     """Empty for text that means the same everywhere, and otherwise its document."""
-    document = "to_json([source, doc_id])::VARCHAR"
     return (
         f"CASE WHEN regexp_matches({text}, {sql.literal(_POINTING)}) AND {text} NOT IN "
-        f"{CAPITAL_NAMES} THEN {document} ELSE '' END"
+        f"{CAPITAL_NAMES} THEN _document ELSE '' END"
     )
 
 
@@ -123,9 +137,10 @@ def _identity(keys: Iterable[str]) -> str:
     after_preposition = "regexp_replace(q.text, '^\\S+ ', '')"
     pointing = f"lambda q: regexp_matches({after_preposition}, {sql.literal(_POINTING)})"
     parts = [
-        *(key for key in keys if not key.endswith("_label")),
+        *(key for key in keys if not key.endswith(("_label", "_document"))),
         "attribution",
         _scope("attribution"),
-        f"CASE WHEN len(list_filter(_qualifiers, {pointing})) > 0 THEN [source, doc_id] END",
+        f"CASE WHEN regexp_matches(_relation, {sql.literal(_POINTING_INSIDE)}) THEN _document END",
+        f"CASE WHEN len(list_filter(_qualifiers, {pointing})) > 0 THEN _document END",
     ]
     return f"md5_number(to_json(row({', '.join(parts)}))::VARCHAR)"
