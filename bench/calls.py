@@ -99,7 +99,7 @@ def validate(path):
 
 
 def score(name, gold, predictions):
-    from ielm_fast.scoring import edl, report, score_files, slots, tac2009
+    from ielm_fast.scoring import edl, report, score_files, slots, tac2009  # noqa: F401
 
     return lambda: score_files(name, gold, predictions)
 
