@@ -5,7 +5,7 @@ from itertools import permutations
 import pytest
 
 from ielm_fast.entities.names import Directory, group, key_of, parse, same, shortens, spellings
-from ielm_fast.entities.values import iso_date, padded_date
+from ielm_fast.entities.values import amount, iso_date, padded_date
 
 
 def test_keys_are_those_that_stored_files_hold():
@@ -114,3 +114,24 @@ def test_dates(expected, texts):
 def test_tac_pads_a_date():
     dates = ["1961", "1961-05", "XXXX-05-04", "196X"]
     assert list(map(padded_date, dates)) == ["1961-XX-XX", "1961-05-XX", "XXXX-05-04", "196X-XX-XX"]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("$4.1 million", (4_100_000, "$")),
+        ("-£3bn", (-3e9, "£")),
+        ("EUR 1,250.50", (1250.5, "EUR")),
+        ("about 12 km2", (12, "km2")),
+        ("3m", (3, "m")),
+        (".85", (0.85, "")),
+        ("7 per cent", (7, "%")),
+        ("two hundred and twenty-one ships", (221, "ships")),
+        ("a million", (1e6, "")),
+        ("40-metre", (40, "metre")),
+        *((text, None) for text in ["over 5 mg", "3 to 4 days", "3–4", "dozens", "two thirds"]),
+        *((text, None) for text in ["1,5 kg", "4th", "5 or more", "nineteen sixty", ""]),
+    ],
+)
+def test_an_amount_keeps_its_unit_and_a_bound_or_a_range_is_none(text, expected):
+    assert amount(text) == expected

@@ -1,8 +1,10 @@
-"""Dates in ISO 8601, at the precision that the text gives. An X is a digit that it leaves open."""
+"""Amounts, and dates in ISO 8601 at the precision given. An X is a digit that is left open."""
 
 import calendar
 import re
+from decimal import Decimal
 from functools import lru_cache
+from typing import NamedTuple
 
 _NAMES = "january february march april may june july august september october november december"
 _MONTHS = {"sept": 9} | {
@@ -45,6 +47,33 @@ _LAYOUTS = [
 _EARLY = re.compile(rf"(?:(?:{_DAY} )?{_MONTH} )?(?P<y>\d\d?)", re.ASCII)
 _ERA = re.compile(r"\b(?:a\.?d|c\.?e)\b")
 _ISO = re.compile(r"(-?[\dX]{4,})(?:-(\d\d))?(?:-(\d\d))?")
+
+_SMALL = dict(
+    zip(
+        """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
+        fifteen sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty
+        ninety""".split(),
+        [*range(20), *range(20, 100, 10)],
+        strict=True,
+    )
+)
+_SCALES = {"dozen": 12, "hundred": 100} | {
+    word: 1000**power for power, word in enumerate("thousand million billion trillion".split(), 1)
+}
+_MONEY_SCALES = {"k": 10**3, "m": 10**6, "mn": 10**6, "b": 10**9, "bn": 10**9, "tn": 10**12}
+_NUMBER_WORD = rf"(?i:{'|'.join([*_SMALL, *_SCALES])})\b"
+_AMOUNT = re.compile(
+    r"(?i:(?:about|around|approximately|roughly|some|exactly|only|just|an estimated|a) |~ ?)?"
+    r"(?P<minus>[-−]|minus )?(?P<currency>[A-Z]{0,3}[$€£¥₹₩₽] ?|[A-Z]{3} )?(?P<inner_minus>[-−])?"
+    rf"(?:(?P<digits>(?:[0-9]{{1,3}}(?:,[0-9]{{3}}){{1,9}}|[0-9]{{1,30}})(?:\.[0-9]+)?|\.[0-9]+)"
+    rf"|(?={_NUMBER_WORD}))(?P<words>(?:(?:(?<=hundred) and |[ -])?{_NUMBER_WORD}){{0,12}}+)"
+    r"(?P<unit>.*)"
+)
+# What follows makes it a range, a fraction, an ordinal or a bound.
+_MORE_NUMBERS = re.compile(
+    rf"^[,.:/+]|^(?:st|nd|rd|th|s)\b|(?<![a-z])[0-9]|\b{_NUMBER_WORD}|[½¼¾]"
+    r"|\b(?:half|(?:third|quarter|fifth|tenth)s?|or (?:more|less|fewer))\b"
+)
 
 
 def date_of(year: int | None, month: int = 0, day: int = 0) -> str:
@@ -101,3 +130,36 @@ def padded_date(date: str) -> str:
     """An ISO date with all three parts, as TAC writes it: 1961-05-XX."""
     found = _ISO.fullmatch(date)
     return "-".join(part or "XX" for part in found.groups()) if found else date
+
+
+class Amount(NamedTuple):
+    value: float
+    unit: str  # as written, such as "$", "%" or "square miles"; empty for a bare number
+
+
+@lru_cache(1 << 14)
+def amount(text: str) -> Amount | None:
+    """The number and the unit of "$4.5 million", "about 12 km" or "twenty-one ships".
+
+    None unless the text is one amount: not "over 5 mg", "3 to 4 days" or "dozens".
+    """
+    found = _AMOUNT.fullmatch(" ".join(text.split()))
+    if not found or _MORE_NUMBERS.search(found["unit"]):
+        return None
+    total, group = Decimal(0), Decimal((found["digits"] or "0").replace(",", ""))
+    for word in re.findall("[a-z]+", found["words"].lower()):
+        if word in _SMALL:
+            if group % (10 if _SMALL[word] < 10 else 100):  # "nineteen sixty" is no sum
+                return None
+            group += _SMALL[word]
+        elif word in _SCALES:
+            group = (group or Decimal(not found["digits"] and not total)) * _SCALES[word]
+            if _SCALES[word] > 100:
+                total, group = total + group, Decimal(0)
+    unit = found["unit"].strip(" -")
+    value = total + group
+    if found["currency"] and unit.lower() in _MONEY_SCALES:
+        value, unit = value * _MONEY_SCALES[unit.lower()], ""
+    unit = " ".join(filter(None, [(found["currency"] or "").strip(), unit]))
+    sign = -1 if found["minus"] or found["inner_minus"] else 1
+    return Amount(float(sign * value), re.sub(r"(?i)^per ?cent\b", "%", unit))
