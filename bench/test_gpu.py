@@ -88,13 +88,13 @@ def test_paper(timed, state, chunked, tmp_path):
     slow = seconds(lambda: [plain.search(batch) for batch in batches]) / len(windows)
     parts = [windows * 4] * 16 if ON_GPU else [windows]
     with ThreadPoolExecutor(4) as pool:
-        _, taken = timed(lambda: list(pool.map(paper.search_batches, parts)), 3)
+        _, taken = timed(lambda: list(pool.map(paper.search, parts)), 3)
     fast = taken / sum(map(len, parts))
     state(
-        f"paper, model and kernel, {paper.route.name}",
+        f"paper, model and kernel, {paper.source.backend.name}",
         f"{slow / fast:.1f}x, {1 / fast:.0f} sentences/s",
     )
     state(
         "paper, the kernel's share of device time",
-        kernel_share(lambda: paper.search_batches(parts[0])),
+        kernel_share(lambda: paper.search(parts[0])),
     )

@@ -69,4 +69,5 @@ options = st.builds(
     per_subword=st.booleans(),
     whole_beam=st.booleans(),
     causal=st.booleans(),
+    max_triples=st.sampled_from([0, 1, 3, 40]),
 )

@@ -1,5 +1,7 @@
 """The kernel against its plain Python twins, on the CPU's back end and the rehearsed CUDA one."""
 
+import os
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import combinations, pairwise
 
@@ -70,6 +72,45 @@ def test_a_wide_beam_equals_exhaustive_search(back_end, seed, contiguous):
     relations.sort(key=lambda r: -sum(float(attention[0, 0][s]) for s in pairwise((0, *r, 9))))
     options = SearchOptions(256, 0, contiguous=contiguous, both_directions=False, whole_beam=True)
     assert [path.relation for path in kernel.search(attention, [nodes], options)] == relations
+
+
+@pytest.mark.parametrize("seed", range(16))
+def test_passing_over_pairs_loses_none_of_the_best_paths(back_end, seed):
+    """On peaked attention, where sums are inexact and most pairs are passed over."""
+    random = np.random.default_rng(seed)
+    attention = random.dirichlet([0.2] * 40, (12, 2, 40)).astype(np.float32)
+    nodes = [tensors.random_nodes(random, 40) for _ in attention]
+    names = ["whole_beam", "one_per_pair", "per_subword", "causal"]
+    options = SearchOptions(**{name: bool(seed >> bit & 1) for bit, name in enumerate(names)})
+    every = kernel.search(attention, nodes, replace(options, threshold=-1)).by_sentence(12)
+    best = kernel.search(attention, nodes, replace(options, max_triples=3)).by_sentence(12)
+    for found, own in zip(best, every, strict=True):
+        wanted = sorted(own, key=lambda path: -path.confidence)[:3]
+        assert found == [path for path in own if path in wanted and path.confidence >= 0.005]
+
+
+def test_a_decoders_path_ties_exactly_with_its_mirror_image(back_end):
+    attention = np.random.default_rng(0).random((30, 1, 15, 15), np.float32)
+    nodes = [[Node(3 * first, 3 * last, kind) for first, last, kind in SENTENCE]] * 30
+    options = SearchOptions(causal=True, one_per_pair=False, whole_beam=True)
+    paths = list(kernel.search(attention, nodes, options))
+    assert len({(p.sentence, p.relation, p.confidence) for p in paths}) == len(paths) / 2 == 90 * 2
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="there is no fork here")
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_threads_serve_several_callers_and_a_forked_child():
+    attention = np.random.default_rng(0).random((64, 2, 5, 5), np.float32)
+
+    def found(threads):
+        return list(kernel.search(attention, [SENTENCE] * 64, threads=threads))
+
+    alone = found(1)
+    with ThreadPoolExecutor(4) as callers:
+        assert list(callers.map(found, [2, 3, 8] * 8)) == [alone] * 24
+    if not (child := os.fork()):
+        os._exit(found(4) != alone)
+    assert os.waitpid(child, 0)[1] == 0
 
 
 def test_the_papers_worked_example():

@@ -1,5 +1,9 @@
 """The paper preset against its reference."""
 
+from dataclasses import replace
+from itertools import groupby
+from pathlib import Path
+
 import pytest
 from safetensors.torch import load_file, save_file
 
@@ -23,7 +27,7 @@ def assert_same(found, expected):
 
 
 @pytest.mark.parametrize(
-    ("name", "route"),
+    ("name", "backend"),
     [
         ("bert", "fused"),
         ("roberta", "fused"),
@@ -34,9 +38,9 @@ def assert_same(found, expected):
         ("odd gpt2", "early stop"),
     ],
 )
-def test_each_architecture_equals_the_reference(model, prose, name, route):
+def test_each_architecture_equals_the_reference(model, prose, name, backend):
     native = Extractor("paper", model=model(name))
-    assert native.engine.route.name == route
+    assert native.engine.source.backend.name == backend
     assert_same(native(prose), reference.Extractor(model=model(name))(prose))
 
 
@@ -44,7 +48,8 @@ def test_each_architecture_equals_the_reference(model, prose, name, route):
 @pytest.mark.parametrize(
     "settings",
     [
-        {"layer": "mean", "heads": "max", "whole_beam": True, "one_per_pair": False},
+        {"layer": "mean", "heads": "max", "max_triples": 0, "per_subword": True},
+        {"whole_beam": False, "one_per_pair": True, "max_triples": 2},
         {"layer": 0, "contiguous": False, "through_chunks": True, "beam": 2, "max_subwords": 48},
     ],
 )
@@ -56,16 +61,37 @@ def test_settings_reach_both_engines(model, prose, name, settings):
 def test_bert_base_finds_the_papers_example():
     paper = Extractor("paper")
     text = "Dylan was born in Minnesota."
-    assert paper.engine.route.name == "fused"
+    assert paper.engine.source.backend.name == "fused"
     assert_same(paper(text), reference.Extractor()(text))
-    assert [(t.relation, {t.subject, t.object}) for t in paper(text)] == [
-        ("was born in", {"Dylan", "Minnesota"})
-    ]
+    assert "was born in" in [t.relation for t in paper(text)]
+    assert [{t.subject, t.object} for t in paper(text)] == [{"Dylan", "Minnesota"}] * 3
+
+
+@pytest.mark.parametrize("name", ["bert", "gpt2"])
+@pytest.mark.parametrize("max_subwords", [256, 48])
+def test_a_sentence_gives_its_best_three_triples_in_order(model, prose, name, max_subwords):
+    """Also where it is read in several windows."""
+    settings = {"model": model(name), "max_subwords": max_subwords}
+    every = Extractor("paper", max_triples=0, **settings)(prose)
+    sentences = [list(own) for _, own in groupby(every, lambda triple: triple.sentence_index)]
+    for own in sentences:
+        assert own == sorted(own, key=lambda triple: -triple.confidence)
+    assert max(map(len, sentences)) > 3
+    assert Extractor("paper", **settings)(prose) == [t for own in sentences for t in own[:3]]
+
+
+def test_the_changelogs_options_give_one_triple_for_each_pair(ielm):
+    Path("a.txt").write_text("The old crew loaded the crates into the ship at the dock.")
+    options = ["--max-triples", 0, "--no-whole-beam", "--one-per-pair", "--per-subword"]
+    given = ["extract", "a.txt", "--preset", "paper", "--model", "baseline:distance"]
+    pairs = [frozenset((row["subject"], row["object"])) for row in ielm(*given, *options).rows]
+    assert len(pairs) == len(set(pairs)) == 6
+    assert len(ielm(*given, "--no-one-per-pair", "--no-per-subword").rows) == 3
 
 
 def test_eager_is_used_where_stopping_early_differs(model, monkeypatch):
     monkeypatch.setattr(backends.early_stop, "attention", lambda s, batch: s.attention(batch).mT)
-    assert Extractor("paper", model=model("llama")).engine.route.name == "eager"
+    assert Extractor("paper", model=model("llama")).engine.source.backend.name == "eager"
 
 
 def test_int8_does_not_depend_on_neighbours(model, prose):
@@ -73,12 +99,13 @@ def test_int8_does_not_depend_on_neighbours(model, prose):
     assert next(int8.pipe(["Ada owns boats.", "Bob sold carts.", prose])) == int8("Ada owns boats.")
 
 
-def test_the_gpu_route_runs_on_the_cpu(model, prose):
+def test_the_gpu_backend_runs_on_the_cpu(model, prose):
     """Half precision and padded batches."""
-    paper = Extractor("paper", model=model("bert"))
+    paper = Extractor("paper", model=model("bert"), max_triples=0)
     exact = set(map(str, paper(prose)))
-    paper.engine.route = backends.half_precision(LanguageModel(paper.settings))
-    assert paper.engine.route.name == "early stop float16"
+    half = backends.half_precision(LanguageModel(paper.settings))
+    paper.engine.source = replace(paper.engine.source, backend=half)
+    assert paper.engine.source.backend.name == "early stop float16"
     assert len(exact & set(map(str, paper(prose)))) > 0.9 * len(exact)
 
 
@@ -98,7 +125,7 @@ def test_odd_text_keeps_exact_offsets(model):
         + "x" * 900
         + " is a word. Ada owns boats."
     )
-    paper = Extractor("paper", model=model("bert"), threshold=0, one_per_pair=False)
+    paper = Extractor("paper", model=model("bert"), threshold=0, max_triples=0)
     triples = paper(text)
     assert "(Ada; owns; boats)" in map(str, triples)
     for triple in triples:
@@ -113,7 +140,7 @@ def test_odd_text_keeps_exact_offsets(model):
 def test_windows_neither_drop_nor_double(model):
     text = "; ".join(f"the crew loaded crate {n}" for n in range(40))
     triples = Extractor(
-        "paper", model=model("bert"), max_subwords=96, threshold=0, one_per_pair=False
+        "paper", model=model("bert"), max_subwords=96, threshold=0, whole_beam=False, max_triples=0
     )(text)
     pairs = [(t.subject_spans[0], t.object_spans[0]) for t in triples]
     assert len(pairs) == len(set(pairs))

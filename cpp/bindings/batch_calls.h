@@ -10,6 +10,8 @@
 
 namespace ielm {
 
+constexpr int kMostTriples = 1024;
+
 using Place = std::tuple<int, int, uintptr_t>;
 
 template <typename Call>
@@ -62,8 +64,11 @@ inline void bind_batch_calls(py::module_& module, bool cuda) {
                                   flag("one_per_pair"),
                                   flag("per_subword"),
                                   flag("whole_beam"),
-                                  flag("causal")};
+                                  flag("causal"),
+                                  given.attr("max_triples").cast<int32_t>()};
         require(options.beam >= 1 && options.beam <= kWidestBeam, "beam must be from 1 to 4096");
+        require(options.max_triples >= 0 && options.max_triples <= kMostTriples,
+                "max_triples must be from 0 to 1024");
         const Heads heads =
             given.attr("heads").cast<std::string>() == "max" ? Heads::kMax : Heads::kMean;
         Paths found = without_gil([&] {

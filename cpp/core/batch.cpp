@@ -29,63 +29,67 @@ T* room(std::vector<T>& buffer, int64_t size) {
 
 class Merger {
  public:
-  // Equals merge_cell for each pair of nodes, but adds up a node's query rows only once.
   void run(const Tensor& attention, const Layout& layout, int sentence, Heads heads, double* out) {
     const Node* nodes = layout.of(sentence);
     const int size = layout.size(sentence);
     int side = 0;
     for (int node = 0; node < size; ++node) side = std::max(side, nodes[node].last);
     float* square = room(square_, int64_t{side} * side);
-    double* row = room(row_, side);
-    reduce_heads(attention, sentence, side, heads, square);
-    bool finite = true;
-    for (const Node* from = nodes; from != nodes + size; ++from) {
-      std::fill_n(row, side, 0.0);
-      for (int64_t query = from->first; query < from->last; ++query) {
-        for (int key = 0; key < side; ++key) row[key] += square[query * side + key];
-      }
-      for (const Node* to = nodes; to != nodes + size; ++to) {
-        double total = 0;
-        for (int key = to->first; key < to->last; ++key) total += row[key];
-        finite &= is_finite(total);
-        *out++ = per_subword(total, *from);
-      }
+    double* rows = room(rows_, int64_t{side} * size);
+    if (!merge_sentence({attention, sentence, side, nodes, size, heads, square, rows, out})) {
+      throw NotFinite(sentence);
     }
-    if (!finite) throw NotFinite(sentence);
   }
 
  private:
   std::vector<float> square_;
-  std::vector<double> row_;
+  std::vector<double> rows_;
 };
 
 // One thread's buffers and results, on cache lines of their own.
-struct alignas(64) Searcher {
-  Merger merger;
-  std::vector<double> weights;
-  std::vector<Hypothesis> hypotheses;
-  std::vector<Step> trail;
-  Paths found;
-
+class alignas(64) Searcher {
+ public:
   void run(const Tensor& attention, const Layout& layout, int sentence, Heads heads,
            const WalkOptions& options) {
     const Node* nodes = layout.of(sentence);
     const int size = layout.size(sentence);
-    merger.run(attention, layout, sentence, heads, room(weights, int64_t{size} * size));
-    Walk walk(weights.data(), nodes, size, options,
-              {room(hypotheses, hypothesis_count(options.beam)),
-               room(trail, trail_size(options.beam, size))});
-    auto keep = [&](Path path, const Step* steps, int last) {
-      path.sentence = sentence;
-      path.relation = static_cast<int32_t>(found.relations.size());
-      if (path.relation > INT32_MAX - path.length)
-        throw std::length_error("too many paths in one batch");
-      found.relations.resize(path.relation + path.length);
-      unwind(path, steps, last, found.relations.data() + path.relation);
-      found.paths.push_back(path);
-    };
-    for_each_pair(layout, sentence, [&](int left, int right) { walk.run(left, right, keep); });
+    sentence_ = sentence;
+    merger_.run(attention, layout, sentence, heads, room(weights_, int64_t{size} * size));
+    Walk walk(weights_.data(), nodes, size, options,
+              {room(hypotheses_, hypothesis_count(options.beam)),
+               room(trail_, trail_size(options.beam, size))});
+    if (const int64_t most = options.max_triples) {
+      const auto before = static_cast<ptrdiff_t>(found.paths.size());
+      BestPaths(nodes, size, options, {room(best_, most), room(best_relations_, most * size)})
+          .run(walk, *this);
+      std::sort(found.paths.begin() + before, found.paths.end(), precedes);
+    } else {
+      for_each_pair(layout, sentence,
+                    [&](int left, int right) { walk.run(left, right, *this, options.threshold); });
+    }
   }
+
+  // As the walk's sink.
+  int32_t* add(Path path) {
+    path.sentence = sentence_;
+    path.relation = static_cast<int32_t>(found.relations.size());
+    if (path.relation > INT32_MAX - path.length)
+      throw std::length_error("too many paths in one batch");
+    found.paths.push_back(path);
+    found.relations.resize(path.relation + path.length);
+    return found.relations.data() + path.relation;
+  }
+
+  Paths found;
+
+ private:
+  int sentence_ = 0;
+  Merger merger_;
+  std::vector<double> weights_;
+  std::vector<Hypothesis> hypotheses_;
+  std::vector<Step> trail_;
+  std::vector<Path> best_;
+  std::vector<int32_t> best_relations_;
 };
 
 }  // namespace

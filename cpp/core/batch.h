@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/openie/labelling.h"
-#include "core/paper/walk.h"
+#include "core/paper/best.h"
 
 namespace ielm {
 

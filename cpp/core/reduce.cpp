@@ -54,47 +54,79 @@ IELM_SHARED void reduce_any_type(const Tensor& attention, int item, int side, fl
   }
 }
 
-template <int kLanes>
-IELM_SHARED void reduce(const Tensor& attention, int item, int side, Heads heads, float* square) {
-  if (heads == Heads::kMean) {
-    reduce_any_type<Heads::kMean, kLanes>(attention, item, side, square);
-  } else {
-    reduce_any_type<Heads::kMax, kLanes>(attention, item, side, square);
+// Nodes have few subwords, and how many cannot be predicted, so no inner loop runs over them.
+IELM_SHARED bool merge_nodes(const Merging& job) {
+  const int64_t side = job.side, size = job.size;
+  for (int64_t from = 0; from < size; ++from) {
+    double* row = job.rows + from * side;
+    const Node node = job.nodes[from];
+    if (node.first == node.last) std::fill_n(row, side, 0.0);
+    for (int64_t query = node.first; query < node.last; ++query) {
+      const float* cells = job.square + query * side;
+      if (query == node.first) {
+#pragma omp simd
+        for (int64_t key = 0; key < side; ++key) row[key] = cells[key];
+      } else {
+#pragma omp simd
+        for (int64_t key = 0; key < side; ++key) row[key] += cells[key];
+      }
+    }
   }
+  std::fill_n(job.out, size * size, 0.0);
+  for (int64_t to = 0; to < size; ++to) {
+    for (int64_t key = job.nodes[to].first; key < job.nodes[to].last; ++key) {
+      for (int64_t from = 0; from < size; ++from) {
+        job.out[from * size + to] += job.rows[from * side + key];
+      }
+    }
+  }
+  for (int64_t from = 0; from < size; ++from) {
+    const Node node = job.nodes[from];
+    if (node.last - node.first < 2) continue;
+    double* row = job.out + from * size;
+#pragma omp simd
+    for (int64_t to = 0; to < size; ++to) row[to] = per_subword(row[to], node);
+  }
+  int64_t bad = 0;
+#pragma omp simd reduction(| : bad)
+  for (int64_t cell = 0; cell < size * size; ++cell) bad |= !is_finite(job.out[cell]);
+  return !bad;
 }
 
-void reduce_baseline(const Tensor& attention, int item, int side, Heads heads, float* square) {
-  reduce<4>(attention, item, side, heads, square);
+template <int kLanes>
+IELM_SHARED bool merge(const Merging& job) {
+  if (job.heads == Heads::kMean) {
+    reduce_any_type<Heads::kMean, kLanes>(job.attention, job.item, job.side, job.square);
+  } else {
+    reduce_any_type<Heads::kMax, kLanes>(job.attention, job.item, job.side, job.square);
+  }
+  return merge_nodes(job);
 }
+
+bool merge_baseline(const Merging& job) { return merge<4>(job); }
 
 #ifdef IELM_X86
-__attribute__((target("avx2"))) void reduce_avx2(const Tensor& attention, int item, int side,
-                                                 Heads heads, float* square) {
-  if (side < 8) return reduce_baseline(attention, item, side, heads, square);
-  reduce<8>(attention, item, side, heads, square);
+__attribute__((target("avx2"))) bool merge_avx2(const Merging& job) {
+  return job.side < 8 ? merge_baseline(job) : merge<8>(job);
 }
 
-__attribute__((target("avx512f,avx512bw,avx512vl"))) void reduce_avx512(const Tensor& attention,
-                                                                        int item, int side,
-                                                                        Heads heads,
-                                                                        float* square) {
-  if (side < 16) return reduce_avx2(attention, item, side, heads, square);
-  reduce<16>(attention, item, side, heads, square);
+__attribute__((target("avx512f,avx512bw,avx512vl"))) bool merge_avx512(const Merging& job) {
+  return job.side < 16 ? merge_avx2(job) : merge<16>(job);
 }
 #endif
 
 struct InstructionSet {
   const char* name;
-  decltype(&reduce_baseline) reduce;
+  decltype(&merge_baseline) merge;
 };
 
 std::vector<InstructionSet> detect() {
-  std::vector<InstructionSet> found{{"baseline", reduce_baseline}};
+  std::vector<InstructionSet> found{{"baseline", merge_baseline}};
 #ifdef IELM_X86
   __builtin_cpu_init();
-  if (__builtin_cpu_supports("avx2")) found.push_back({"avx2", reduce_avx2});
+  if (__builtin_cpu_supports("avx2")) found.push_back({"avx2", merge_avx2});
   if (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl")) {
-    found.push_back({"avx512", reduce_avx512});
+    found.push_back({"avx512", merge_avx512});
   }
 #endif
   return found;
@@ -105,9 +137,7 @@ std::atomic<const InstructionSet*> chosen{&kAvailable.back()};
 
 }  // namespace
 
-void reduce_heads(const Tensor& attention, int item, int side, Heads heads, float* square) {
-  chosen.load()->reduce(attention, item, side, heads, square);
-}
+bool merge_sentence(const Merging& job) { return chosen.load()->merge(job); }
 
 std::vector<std::string> instruction_sets() {
   std::vector<std::string> names;

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <new>
-#include <tuple>
 
 #include "core/batch.h"
 #include "cuda/kernels.h"
@@ -175,41 +174,46 @@ std::vector<double> merge_batch(const Tensor& attention, const Layout& layout, H
 
 Paths search_batch(const Tensor& attention, const Layout& layout, Heads heads,
                    const WalkOptions& options, const Executor& executor) {
-  const std::vector<Pair> pairs = chunk_pairs(layout);
-  const auto count = static_cast<int64_t>(pairs.size());
+  const std::vector<Pair> pairs = options.max_triples ? std::vector<Pair>() : chunk_pairs(layout);
+  const int64_t most = options.max_triples, pair_count = static_cast<int64_t>(pairs.size());
+  const int64_t count = most ? layout.sentences : pair_count;
   const Session session(executor);
   const DeviceBatch batch(session, layout);
   const Buffer<double> weights(session, batch.cells());
   merge_into(session, batch, attention, heads, weights.get());
 
-  const int64_t steps = trail_size(options.beam, longest(layout));
+  const int32_t nodes = longest(layout);
+  const int64_t steps = trail_size(options.beam, nodes);
   const auto each = static_cast<int64_t>(steps * sizeof(Step) +
-                                         hypothesis_count(options.beam) * sizeof(Hypothesis));
+                                         hypothesis_count(options.beam) * sizeof(Hypothesis) +
+                                         most * (sizeof(Path) + nodes * sizeof(int32_t)));
   const int64_t threads = std::min(count, blocks_for(count, kScratchBytes / each) * kBlock);
-  const Buffer<Pair> device_pairs(session, count, pairs.data());
+  const Buffer<Pair> device_pairs(session, pair_count, pairs.data());
   const Buffer<Hypothesis> hypotheses(session, threads * hypothesis_count(options.beam));
   const Buffer<Step> trails(session, threads * steps);
+  const Buffer<Path> best(session, threads * most);
+  const Buffer<int32_t> best_relations(session, threads * most * nodes);
   const Buffer<Count> used(session, 2);
   // The room for results is a guess. The search counts what it needs, and runs again if short.
-  const Count guess = count * (options.whole_beam ? std::min(options.beam, 8) : 1);
+  const Count guess = count * (most ? most : options.whole_beam ? std::min(options.beam, 8) : 1);
   for (std::vector<Count> room{guess, 4 * guess};;) {
     if (room[1] > INT32_MAX) throw std::length_error("too many paths in one batch");
     const Buffer<Path> paths(session, room[0]);
     const Buffer<int32_t> relations(session, room[1]);
     const Found found{paths.get(), relations.get(), room[0], room[1], used.zeroed()};
-    const WalkJob job{
-        batch.grid(), weights.get(), device_pairs.get(), options, {hypotheses.get(), trails.get()},
-        steps,        found};
+    const WalkJob job{batch.grid(),
+                      weights.get(),
+                      device_pairs.get(),
+                      options,
+                      {hypotheses.get(), trails.get()},
+                      {best.get(), best_relations.get()},
+                      nodes,
+                      found};
     launch(session, job, count, kScratchBytes / each);
     const std::vector<Count> needed = used.download();
     if (needed[0] <= room[0] && needed[1] <= room[1]) {
       Paths result{paths.download(needed[0]), relations.download(needed[1])};
-      const auto place = [](const Path& path) {
-        return std::make_tuple(path.sentence, std::min(path.subject, path.object),
-                               std::max(path.subject, path.object), path.subject, path.rank);
-      };
-      std::sort(result.paths.begin(), result.paths.end(),
-                [&](const Path& a, const Path& b) { return place(a) < place(b); });
+      std::sort(result.paths.begin(), result.paths.end(), precedes);
       return result;
     }
     room = needed;

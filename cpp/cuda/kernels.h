@@ -1,10 +1,11 @@
-// What one GPU thread does with one item: a cell of merged attention, a pair of chunks, or a word.
+// What one GPU thread does with one item: a cell of merged attention, a pair of chunks, a sentence
+// or a word.
 #pragma once
 
 #include <cuda_runtime.h>
 
 #include "core/openie/labelling.h"
-#include "core/paper/walk.h"
+#include "core/paper/best.h"
 
 namespace ielm {
 
@@ -70,34 +71,45 @@ struct PathSink {
   const Found& found;
   int32_t sentence;
 
-  __device__ void operator()(Path path, const Step* trail, int last) const {
+  __device__ int32_t* add(Path path) const {
     const Count place = atomicAdd(found.used, Count{1});
     const Count first = atomicAdd(found.used + 1, static_cast<Count>(path.length));
-    if (place >= found.path_room || first + path.length > found.relation_room) return;
+    if (place >= found.path_room || first + path.length > found.relation_room) return nullptr;
     path.sentence = sentence;
     path.relation = static_cast<int32_t>(first);
-    unwind(path, trail, last, found.relations + first);
     found.paths[place] = path;
+    return found.relations + first;
   }
 };
 
+// An item is a pair of chunks. With `max_triples` it is a sentence, since one pair's paths then
+// rule out another's.
 struct WalkJob {
   Grid grid;
   const double* weights;
   const Pair* pairs;
   WalkOptions options;
-  WalkScratch scratch;  // for all threads
-  int64_t steps;        // in each thread's trail
+  WalkScratch scratch;  // for all threads, as is `best`
+  BestScratch best;
+  int32_t longest;  // sentence, in nodes
   Found found;
 
   __device__ void operator()(int64_t item, int64_t thread) const {
-    const Pair pair = pairs[item];
-    Walk walk(weights + grid.squares[pair.sentence], grid.layout.of(pair.sentence),
-              grid.layout.size(pair.sentence), options,
+    const int32_t sentence =
+        options.max_triples ? static_cast<int32_t>(item) : pairs[item].sentence;
+    const Node* nodes = grid.layout.of(sentence);
+    const int32_t size = grid.layout.size(sentence);
+    Walk walk(weights + grid.squares[sentence], nodes, size, options,
               {scratch.hypotheses + thread * hypothesis_count(options.beam),
-               scratch.trail + thread * steps});
-    PathSink sink{found, pair.sentence};
-    walk.run(pair.left, pair.right, sink);
+               scratch.trail + thread * trail_size(options.beam, longest)});
+    PathSink sink{found, sentence};
+    if (options.max_triples) {
+      const int64_t first = thread * options.max_triples;
+      BestPaths(nodes, size, options, {best.paths + first, best.relations + first * longest})
+          .run(walk, sink);
+    } else {
+      walk.run(pairs[item].left, pairs[item].right, sink, options.threshold);
+    }
   }
 };
 

@@ -17,6 +17,7 @@ Precision = Literal["float32", "int8"]
 PAPER_MODEL = "google-bert/bert-base-cased"
 SHIPPED_MODEL = "default"
 PAPER_THRESHOLD = 0.005
+PAPER_TRIPLES = 3  # for each sentence
 BASELINES = ("baseline:uniform", "baseline:distance")  # stand-ins for a model, in the paper preset
 
 
@@ -34,7 +35,8 @@ def _check_range(name: str, value: object, low: int, high: int) -> None:
 class SearchOptions:
     """How the paper's beam search runs. `Settings` describes each field but `causal`.
 
-    With `causal`, a step between two nodes reads the later node's row, as a decoder needs.
+    With `causal`, a step between two nodes reads the later node's row, as a decoder needs. Unlike
+    the paper preset, the defaults here give one path for every pair of chunks.
     """
 
     beam: int = 6
@@ -47,9 +49,11 @@ class SearchOptions:
     per_subword: bool = True
     whole_beam: bool = False
     causal: bool = False
+    max_triples: int = 0
 
     def __post_init__(self) -> None:
         _check_range("beam", self.beam, 1, 4096)
+        _check_range("max_triples", self.max_triples, 0, 1024)
         check_choice("heads", self.heads, Heads)
         if math.isnan(self.threshold):
             raise SettingsError("threshold must be a number, not NaN")
@@ -85,9 +89,12 @@ class Settings:
     contiguous: bool = _setting(True, "a relation's words are neighbours", "paper")
     through_chunks: bool = _setting(False, "a relation may hold noun chunks", "paper")
     both_directions: bool = _setting(True, "search right to left as well", "paper")
-    one_per_pair: bool = _setting(True, "keep only the more confident direction", "paper")
-    per_subword: bool = _setting(True, "a path's length is in subwords, not nodes", "paper")
-    whole_beam: bool = _setting(False, "keep every path in the beam, not only the best", "paper")
+    one_per_pair: bool = _setting(False, "keep only the more confident direction", "paper")
+    per_subword: bool = _setting(False, "a path's length is in subwords, not nodes", "paper")
+    whole_beam: bool = _setting(True, "keep every path in the beam, not only the best", "paper")
+    max_triples: int | None = _setting(
+        None, "a sentence's best to keep, or 0 for all; by default 3, and all for facts", "paper"
+    )
     max_subwords: int = _setting(256, "longer sentences are windowed", "paper")
 
     def __post_init__(self) -> None:
@@ -122,11 +129,10 @@ class Settings:
         return cls(**given | {name: os.fspath(given[name]) for name in paths})
 
     def search_options(self, causal: bool) -> SearchOptions:
-        threshold = PAPER_THRESHOLD if self.threshold is None else self.threshold
-        shared = {f.name for f in fields(SearchOptions)} - {"threshold", "causal"}
-        return SearchOptions(
-            threshold=threshold, causal=causal, **{name: getattr(self, name) for name in shared}
-        )
+        given = {f.name: getattr(self, f.name, None) for f in fields(SearchOptions)}
+        unset = {"threshold": PAPER_THRESHOLD, "max_triples": PAPER_TRIPLES, "causal": causal}
+        chosen: dict[str, Any] = unset | {k: v for k, v in given.items() if v is not None}
+        return SearchOptions(**chosen)
 
     def decisive(self) -> dict[str, Any]:
         """The version, and the settings of this preset that can change its triples."""
@@ -135,6 +141,8 @@ class Settings:
             for setting in fields(self)
             if setting.metadata["preset"] in (None, self.preset) and setting.name != "threads"
         }
+        if self.preset == "paper" and self.max_triples is None:
+            found["max_triples"] = PAPER_TRIPLES
         return {"version": __version__, **found, "model": self.model_name}
 
     @property

@@ -108,6 +108,12 @@ class Paths:
         for sentence, subject, object_, _, first, length, confidence in self.table.tolist():
             yield Path(sentence, subject, tuple(nodes[first : first + length]), object_, confidence)
 
+    def by_sentence(self, sentences: int) -> list[list[Path]]:
+        found: list[list[Path]] = [[] for _ in range(sentences)]
+        for path in self:
+            found[path.sentence].append(path)
+        return found
+
 
 @dataclass(frozen=True)
 class Labelling:

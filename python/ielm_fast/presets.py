@@ -12,7 +12,7 @@ from ielm_fast.runtime.devices import require_gpu
 from ielm_fast.text.sentences import split_lines, split_sentences
 
 if TYPE_CHECKING:
-    from ielm_fast.paper.attention_source import Probe
+    from ielm_fast.paper.attention_source import AttentionSource
 
 Splitter = Callable[[str], Iterator[Span]]
 
@@ -41,7 +41,7 @@ class Engine(Protocol):
 Loader = Callable[[Settings], Engine]
 
 
-def load(settings: Settings, loaded: "Probe | None" = None) -> Engine:
+def load(settings: Settings, loaded: "AttentionSource | None" = None) -> Engine:
     """`loaded` is the model of these settings, if another engine already has it."""
     require(settings)
     if settings.preset == "default":

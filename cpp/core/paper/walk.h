@@ -11,10 +11,11 @@ struct WalkOptions {
   bool contiguous;      // the relation's words are neighbours in the sentence
   bool through_chunks;  // a relation may hold noun chunks
   bool both_directions;
-  bool one_per_pair;  // report only the more confident of the two directions
-  bool per_subword;   // a path's length counts subwords, and not nodes
-  bool whole_beam;    // report every path left in the beam, not only the best
-  bool causal;        // a step reads the later node's row
+  bool one_per_pair;    // report only the more confident of the two directions
+  bool per_subword;     // a path's length counts subwords, and not nodes
+  bool whole_beam;      // report every path left in the beam, not only the best
+  bool causal;          // a step reads the later node's row
+  int32_t max_triples;  // report only a sentence's most confident paths; 0 for all
 };
 
 // A step of a path. `parent` indexes the scratch's trail, and is -1 at the first argument.
@@ -51,29 +52,55 @@ class Walk {
                    const WalkOptions& options, WalkScratch scratch)
       : weights_(weights), nodes_(nodes), size_(size), options_(options), scratch_(scratch) {}
 
-  // Searches between two chunks, `left` before `right`, and calls sink(path, trail, last) for each
-  // path that passes the threshold. The last step of its relation is trail[last].
+  // Searches between two chunks, `left` before `right`. Each path of at least the confidence
+  // `least` goes to sink.add(path), which returns where its relation's nodes go, or null to drop
+  // it.
   template <typename Sink>
-  IELM_SHARED void run(int32_t left, int32_t right, Sink& sink) {
-    // Scores that differ only by the order of their sum are a tie, which goes left to right.
-    constexpr double kTie = 1e-9;
+  IELM_SHARED void run(int32_t left, int32_t right, Sink& sink, double least) {
+    bool rightward = reaches(left, right, least);
+    bool leftward = options_.both_directions && reaches(right, left, least);
+    if (!rightward && !leftward) return;
+    if (options_.one_per_pair) {  // the weaker direction can still displace the other
+      rightward = true;
+      leftward = options_.both_directions;
+    }
     steps_ = 0;
-    const Beam forward = search(left, right, scratch_.hypotheses);
-    Beam backward{};
-    if (options_.both_directions)
-      backward = search(right, left, scratch_.hypotheses + 2 * options_.beam);
-    const bool reversed =
-        backward.count && confidence(backward.paths[0]) > confidence(forward.paths[0]) + kTie;
-    if (!options_.one_per_pair || !reversed) report(forward, left, right, sink);
-    if (!options_.one_per_pair || reversed) report(backward, right, left, sink);
+    const Beam forward = rightward ? search(left, right, scratch_.hypotheses) : Beam{};
+    const Beam backward =
+        leftward ? search(right, left, scratch_.hypotheses + 2 * options_.beam) : Beam{};
+    const bool reversed = options_.one_per_pair && backward.count &&
+                          confidence(backward.paths[0]) > confidence(forward.paths[0]) + kTie;
+    if (!reversed) report(forward, left, right, sink, least);
+    if (!options_.one_per_pair || reversed) report(backward, right, left, sink, least);
   }
 
  private:
+  // Scores that differ only by the order of their sum are a tie, which goes left to right.
+  static constexpr double kTie = 1e-9;
+
   // Most beams never fill, so one is kept in no order, and its worst is found only when needed.
   struct Beam {
     Hypothesis* paths;
     int32_t count, worst;
   };
+
+  // False only if no path from `start` to `end` has the confidence `least`. One that has it scores
+  // at least `least` for each unit of its length, so one pass finds the largest surplus.
+  IELM_SHARED bool reaches(int32_t start, int32_t end, double least) const {
+    if (!options_.contiguous) return true;
+    constexpr double kNone = -1e300;
+    const double price = least - kTie * (1 + (least < 0 ? -least : least));
+    const int32_t step = end > start ? 1 : -1;
+    double open = kNone, closed = kNone;  // of the best path up to `node`, and on to `end`
+    for (int32_t node = start + step; node != end; node += step) {
+      const double begun = weight(start, node), continued = open + weight(node - step, node);
+      open = (begun > continued ? begun : continued) - price * length(node);
+      open = walkable(node) ? open : kNone;
+      const double ended = open + weight(node, end);
+      closed = ended > closed ? ended : closed;
+    }
+    return closed >= price * (length(start) + length(end));
+  }
 
   // Returns the finished paths, with those that will be reported first and in order.
   IELM_SHARED Beam search(int32_t start, int32_t end, Hypothesis* room) {
@@ -115,12 +142,21 @@ class Walk {
     return options_.whole_beam ? beam.count : beam.count > 0;
   }
 
+  IELM_SHARED int32_t length(int32_t node) const {
+    const int32_t subwords = nodes_[node].last - nodes_[node].first;
+    return options_.per_subword && subwords > 1 ? subwords : 1;
+  }
+
+  // A decoder gives a path and its mirror image the same weights. Both are added from left to
+  // right, so that they tie exactly.
   IELM_SHARED double confidence(const Hypothesis& path) const {
-    int32_t length = 0;
+    const bool mirrored = options_.causal && path.tip.node < scratch_.trail[path.tip.parent].node;
+    double score = mirrored ? 0 : path.score;
+    int32_t total = 0;
     for (Step step = path.tip;; step = scratch_.trail[step.parent]) {
-      const int32_t subwords = nodes_[step.node].last - nodes_[step.node].first;
-      length += options_.per_subword && subwords > 1 ? subwords : 1;
-      if (step.parent < 0) return path.score / length;
+      total += length(step.node);
+      if (step.parent < 0) return score / total;
+      if (mirrored) score += weight(step.node, scratch_.trail[step.parent].node);
     }
   }
 
@@ -193,14 +229,19 @@ class Walk {
   }
 
   template <typename Sink>
-  IELM_SHARED void report(const Beam& beam, int32_t start, int32_t end, Sink& sink) const {
+  IELM_SHARED void report(const Beam& beam, int32_t start, int32_t end, Sink& sink,
+                          double least) const {
     for (int32_t rank = 0; rank < reported(beam); ++rank) {
       Path path{0, start, end, rank, 0, 0, confidence(beam.paths[rank])};
-      if (path.confidence < options_.threshold) continue;
-      const int32_t last = beam.paths[rank].tip.parent;
-      for (Step step = scratch_.trail[last]; step.parent >= 0; step = scratch_.trail[step.parent])
-        ++path.length;
-      sink(path, scratch_.trail, last);
+      if (path.confidence < least) continue;
+      const Step last = scratch_.trail[beam.paths[rank].tip.parent];
+      for (Step step = last; step.parent >= 0; step = scratch_.trail[step.parent]) ++path.length;
+      int32_t* relation = sink.add(path);  // it gets the nodes in sentence order
+      Step step = last;
+      for (int32_t index = 0; relation && index < path.length; ++index) {
+        relation[end > start ? path.length - 1 - index : index] = step.node;
+        step = scratch_.trail[step.parent];
+      }
     }
   }
 
@@ -212,12 +253,5 @@ class Walk {
   int32_t steps_ = 0;
   int32_t direction_ = 1;
 };
-
-// Writes a relation's nodes in sentence order.
-IELM_SHARED void unwind(const Path& path, const Step* trail, int32_t last, int32_t* nodes) {
-  for (int32_t index = 0; index < path.length; ++index, last = trail[last].parent) {
-    nodes[path.object > path.subject ? path.length - 1 - index : index] = trail[last].node;
-  }
-}
 
 }  // namespace ielm

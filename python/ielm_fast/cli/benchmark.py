@@ -59,7 +59,7 @@ def add_commands(commands: Any) -> None:
     draw.add_argument("-o", "--output", type=Path, required=True, help=".png, .svg or .pdf")
     draw.add_argument("--subject", default="", metavar="WORDS", help="that the subject must hold")
     draw.add_argument("--object", default="", metavar="WORDS", help="that the object must hold")
-    add_settings(draw, without=(*_FIXED, "one_per_pair"))
+    add_settings(draw, without=(*_FIXED, "one_per_pair", "max_triples"))
     draw.set_defaults(run=_draw)
 
 

@@ -20,6 +20,7 @@ _PARSERS: dict[str, Any] = {
     "threshold": float,
     "layer": layer,
     "beam": int,
+    "max_triples": int,
     "max_subwords": int,
 }
 
@@ -37,7 +38,8 @@ def add_settings(parser: ArgumentParser, without: Container[str] = ()) -> None:
         text, default = setting.metadata["help"], setting.default
         extra: dict[str, Any] = {"type": _PARSERS.get(setting.name, str)}
         if isinstance(default, bool):
-            extra = {"action": BooleanOptionalAction if default else "store_true"}
+            both_ways = default or setting.metadata["preset"] == "paper"
+            extra = {"action": BooleanOptionalAction if both_ways else "store_true"}
             if setting.name == "resolve_pronouns":  # facts have it on unless told otherwise
                 extra, default = {"action": BooleanOptionalAction}, None
         elif get_origin(setting.type) is Literal:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ielm_fast import kernel
 from ielm_fast.config import BASELINES, Heads, Settings
 from ielm_fast.paper import attention_source
-from ielm_fast.paper.backends import Route
+from ielm_fast.paper.backends import Backend
 from ielm_fast.paper.chunks import Chunker
 from ielm_fast.paper.engine import Paper
 from ielm_fast.paper.huggingface import LanguageModel, mean_of, torch_threads
@@ -57,8 +57,8 @@ class Replay:
             source = attention_source.load(settings)
         else:
             attention = partial(self._attention, self.view(settings))
-            route = Route("replay", attention, Batching(_TOKENS), self._context, False)
-            source = attention_source.of(self.model, route)
+            backend = Backend("replay", attention, Batching(_TOKENS), self._context, False)
+            source = attention_source.of(self.model, backend)
         if settings.threshold is None:
             settings = replace(settings, threshold=threshold)
         engine = Paper(settings, self._chunker, source)

@@ -32,7 +32,7 @@ class Model:
         return runs.evaluate(data_set, replace(setup, load=self._load), self.settings)
 
     def _load(self, settings: Settings) -> presets.Engine:
-        self._engine = presets.load(settings, getattr(self._engine, "probe", None))
+        self._engine = presets.load(settings, getattr(self._engine, "source", None))
         self.parameters = self._engine.parameters
         return self._engine
 

@@ -116,6 +116,7 @@ class FactExtractor(Pipeline[tuple[Annotated, list[_Claim]], Fact]):
         # Every triple counts here: short ones from the default preset, both directions from paper.
         own: Any = {"binary": True, "threshold": 0}
         if chosen.preset == "paper":
+            chosen = replace(chosen, max_triples=chosen.max_triples or 0)
             own = {"one_per_pair": False, "threshold": None}
         engine = load(replace(chosen, **own))
         self.annotator = Annotator(chosen, engine, self._heads)

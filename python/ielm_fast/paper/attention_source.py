@@ -24,28 +24,30 @@ _WEIGHTS: tuple[_Weights, ...] = (
 
 
 @dataclass(frozen=True)
-class Probe:
-    """It holds no more of the model than its route needs, so a fused model's copy is freed."""
+class AttentionSource:
+    """It holds no more of the model than its backend needs, so a fused model's copy is freed."""
 
     aligner: Aligner
-    route: backends.Route
+    backend: backends.Backend
     causal: bool
     revision: str
     parameters: int
 
 
-def load(settings: Settings) -> Probe:
+def load(settings: Settings) -> AttentionSource:
     if settings.model in BASELINES:
         attention = partial(_without_model, _WEIGHTS[BASELINES.index(settings.model)])
-        route = backends.Route("no model", attention, Batching(4096), nullcontext, True)
-        return Probe(Aligner([], [], settings.max_subwords), route, False, "none", 0)
+        backend = backends.Backend("no model", attention, Batching(4096), nullcontext, True)
+        return AttentionSource(Aligner([], [], settings.max_subwords), backend, False, "none", 0)
     source = LanguageModel(settings)
-    route = backends.choose(source, settings.precision == "int8", thread_count(settings.threads))
-    return of(source, route)
+    backend = backends.choose(source, settings.precision == "int8", thread_count(settings.threads))
+    return of(source, backend)
 
 
-def of(source: LanguageModel, route: backends.Route) -> Probe:
-    return Probe(source.aligner, route, source.causal, source.revision, source.parameters)
+def of(source: LanguageModel, backend: backends.Backend) -> AttentionSource:
+    return AttentionSource(
+        source.aligner, backend, source.causal, source.revision, source.parameters
+    )
 
 
 def _without_model(weights: _Weights, batch: Sequence[Sequence[int]]) -> NDArray[np.float32]:

@@ -24,7 +24,7 @@ _HALF_TOLERANCE = 0.05
 
 
 @dataclass(frozen=True)
-class Route:
+class Backend:
     name: str
     attention: Attention
     batching: Batching
@@ -32,7 +32,7 @@ class Route:
     single_threaded: bool  # a call keeps one core busy at most, so run one for each core
 
 
-def choose(source: LanguageModel, int8: bool, threads: int) -> Route:
+def choose(source: LanguageModel, int8: bool, threads: int) -> Backend:
     if source.device.type == "cuda":
         return half_precision(source)
     from ielm_fast.paper.fused import Fused
@@ -46,16 +46,20 @@ def choose(source: LanguageModel, int8: bool, threads: int) -> Route:
             if int8:
                 del fused
                 fused = Fused(source, int8=True)
-            return Route("fused" + " int8" * int8, fused, Batching(_CPU_TOKENS), nullcontext, True)
+            return Backend(
+                "fused" + " int8" * int8, fused, Batching(_CPU_TOKENS), nullcontext, True
+            )
     if int8:
         raise SettingsError(
             f"int8 is for plain BERT-like and GPT-2 models, and {source.name} is none"
         )
     name, attention = _in_torch(source, samples, expected)
-    return Route(name, attention, Batching(2 * _CPU_TOKENS), partial(torch_threads, threads), False)
+    return Backend(
+        name, attention, Batching(2 * _CPU_TOKENS), partial(torch_threads, threads), False
+    )
 
 
-def half_precision(source: LanguageModel) -> Route:
+def half_precision(source: LanguageModel) -> Backend:
     """float16, unless that changes the attention, as it does in models that overflow it."""
     expected = source.attention(source.samples)
     name, attention = _in_torch(source, source.samples, expected)
@@ -69,7 +73,7 @@ def half_precision(source: LanguageModel) -> Route:
         warnings.warn(f"{source.name} is inexact in float16, so it runs in float32", stacklevel=2)
         for tensor, values in zip(state, exact, strict=True):
             tensor.data = values.to(source.device)
-    return Route(name, attention, gpu.batching(_GPU_TOKENS), gpu.Streams(source.device).use, True)
+    return Backend(name, attention, gpu.batching(_GPU_TOKENS), gpu.Streams(source.device).use, True)
 
 
 def _in_torch(

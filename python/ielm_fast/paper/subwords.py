@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol
 
 from tokenizers import Tokenizer
 
-from ielm_fast.kernel import Kind, Node
+from ielm_fast.kernel import Kind, Node, Path
 from ielm_fast.records import Sentence, Span, Triple
 from ielm_fast.text.windows import windows
 
@@ -37,12 +37,11 @@ class Window:
     units: Sequence[Unit]
     shared: int  # how many of its first nodes the window before it also has
 
-    def triple(
-        self, sentence: Sentence, subject: int, relation: Sequence[int], object_: int, score: float
-    ) -> Triple | None:
-        """The triple for a path through this window, unless the window before has given it."""
-        if max(subject, object_) < self.shared:
-            return None
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def triple(self, sentence: Sentence, path: Path) -> Triple:
+        _, subject, relation, object_, score = path
         text, offset = sentence.text, sentence.offset
         slots = [self._spans(nodes) for nodes in ((subject,), relation, (object_,))]
         first, middle, last = (" ".join([text[a:b] for a, b in spans]) for spans in slots)

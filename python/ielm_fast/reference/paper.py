@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from ielm_fast.config import PAPER_THRESHOLD, Settings
 from ielm_fast.kernel import Path
+from ielm_fast.paper import ranking
 from ielm_fast.paper.huggingface import LanguageModel, torch_threads
 from ielm_fast.paper.subwords import UnitSource, Window
 from ielm_fast.presets import Pace
@@ -30,18 +31,14 @@ class Reference:
     def extract(self, sentences: Sequence[Sentence]) -> list[list[Triple]]:
         texts = [sentence.text for sentence in sentences]
         windows = self.model.aligner.windows(texts, self.chunker.units(texts))
-        results: list[list[Triple]] = [[] for _ in sentences]
+        paths: list[list[Path]] = [[] for _ in windows]
         for first in range(0, len(windows), BATCH_SIZE):
-            batch = windows[first : first + BATCH_SIZE]
-            for index, subject, relation, object_, confidence in self.search(batch):
-                window = batch[index]
-                sentence = sentences[window.sentence]
-                triple = window.triple(sentence, subject, relation, object_, confidence)
-                if triple is not None:
-                    results[window.sentence].append(triple)
-        return results
+            for path in self.search(windows[first : first + BATCH_SIZE]):
+                paths[first + path.sentence].append(path)
+        return ranking.best_triples(sentences, windows, paths, self.options.max_triples)
 
     def search(self, batch: Sequence[Window]) -> list[Path]:
         with torch_threads(self.threads):
             attention = self.model.attention([window.ids for window in batch]).cpu()
-            return search(attention, [window.nodes for window in batch], self.options)
+            options = ranking.options_for(batch, self.options)
+            return search(attention, [window.nodes for window in batch], options)

@@ -1,7 +1,7 @@
 """The paper's subword merge and beam search (its Algorithm 1)."""
 
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import Any
 
 from ielm_fast.config import Heads, SearchOptions
@@ -72,6 +72,10 @@ def search_pair(
         length = len(path)
         if options.per_subword:
             length = sum(max(nodes[node].last - nodes[node].first, 1) for node in path)
+        if options.causal and end < start:  # left to right, to tie with its mirror image exactly
+            score = 0.0
+            for source, target in pairwise(reversed(path)):
+                score += weights[target][source]
         results.append((score / length, path))
         if not options.whole_beam:
             break
@@ -82,6 +86,7 @@ def search(attention: Any, batch: Sequence[Sequence[Node]], options: SearchOptio
     """Searches between every pair of noun chunks in each sentence of a batch."""
     paths = []
     for sentence, nodes in enumerate(batch):
+        own = []
         weights = merge(attention[sentence], nodes, options.heads)
         chunks = [index for index, node in enumerate(nodes) if node.kind == Kind.CHUNK]
         for left, right in combinations(chunks, 2):
@@ -94,5 +99,9 @@ def search(attention: Any, batch: Sequence[Sequence[Node]], options: SearchOptio
                     found = backward
             for confidence, (start, *relation, end) in found:
                 if confidence >= options.threshold:
-                    paths.append(Path(sentence, start, tuple(sorted(relation)), end, confidence))
+                    own.append(Path(sentence, start, tuple(sorted(relation)), end, confidence))
+        if options.max_triples:  # of equals, the earlier
+            best = sorted(range(len(own)), key=lambda n: -own[n].confidence)[: options.max_triples]
+            own = [own[number] for number in sorted(best)]
+        paths += own
     return paths

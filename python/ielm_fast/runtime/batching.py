@@ -1,12 +1,13 @@
 """Groups inputs of like length into batches."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from dataclasses import dataclass
 from itertools import chain
 from typing import TypeVar
 
 from ielm_fast.errors import DeviceError
 
+Input = TypeVar("Input", bound=Sized)
 Result = TypeVar("Result")
 
 
@@ -19,8 +20,8 @@ class Batching:
 
     def each(
         self,
-        inputs: Sequence[Sequence[int]],
-        job: Callable[[list[Sequence[int]]], Iterable[Result]],
+        inputs: Sequence[Input],
+        job: Callable[[list[Input]], Iterable[Result]],
     ) -> Iterator[tuple[int, Result]]:
         """Each input's number and result, shortest first, from a job that takes a batch."""
         order = sorted(range(len(inputs)), key=lambda number: len(inputs[number]))
