@@ -6,12 +6,15 @@ from typing import TYPE_CHECKING, Any
 from ielm_fast.config import Settings
 from ielm_fast.errors import IelmError
 from ielm_fast.records import Document, Qualifier, Triple
+from ielm_fast.runtime import telemetry
 from ielm_fast.version import __version__
 
 if TYPE_CHECKING:
     from ielm_fast.extractor import Extractor, extract
     from ielm_fast.io.readers.reader import read
     from ielm_fast.io.rows import to_arrow
+
+telemetry.turn_off()
 
 __all__ = [
     "Document",

@@ -13,6 +13,7 @@ from transformers import AutoModel, AutoTokenizer
 from ielm_fast.config import Settings
 from ielm_fast.errors import ModelError, SettingsError
 from ielm_fast.paper.subwords import SubwordAligner
+from ielm_fast.runtime.telemetry import anonymise_hub
 
 _SAMPLES = (
     "The harbour master, who had sailed from Bergen in 1911, opened a school for young pilots.",
@@ -108,6 +109,7 @@ def _quiet() -> Iterator[None]:
 
 
 def _load(name: str) -> tuple[Any, Any]:
+    anonymise_hub()
     try:
         with _quiet():
             model, report = AutoModel.from_pretrained(

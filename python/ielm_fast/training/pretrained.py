@@ -11,6 +11,7 @@ from ielm_fast.errors import ModelError
 from ielm_fast.model import folder
 from ielm_fast.model.network import Layer, Network, dequantised
 from ielm_fast.model.shape import MOST_SUBWORDS, REACH, Dimensions
+from ielm_fast.runtime.telemetry import anonymise_hub
 
 # BERT's vocabulary is in order of frequency, so these are the marks and the commonest words.
 _TUNED_PIECES = 5000
@@ -43,6 +44,7 @@ def resumed(path: Path) -> Network:
 
 
 def vocabulary(name: str) -> list[str]:
+    anonymise_hub()
     ids = AutoTokenizer.from_pretrained(name).get_vocab()
     if ids.get("[PAD]") != 0 or "[CLS]" not in ids or "The" in ids or len(ids) >= 2**15:
         raise ModelError(
@@ -54,6 +56,7 @@ def vocabulary(name: str) -> list[str]:
 @torch.no_grad()
 def shrink(name: str, size: Dimensions, sample: Tensor) -> Network:
     """Keeps the first layers, and of those the directions, heads and neurons that `sample` uses."""
+    anonymise_hub()
     bert = BertModel.from_pretrained(name, add_pooling_layer=False, use_safetensors=True).eval()
     config = bert.config
     head_width = config.hidden_size // config.num_attention_heads
