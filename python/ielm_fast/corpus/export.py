@@ -28,12 +28,12 @@ def export(
     """Writes a run's results. The format is by default that of the output's extension."""
     store, target = Store(run), Path(output)
     manifest = _manifest(store)
-    resolved = target.resolve()
+    resolved = Path(os.path.realpath(target))
     protect(
         (Source(n, Path(manifest.root, n)) for unit in manifest.units for n in unit.files), target
     )
     if store.local and any(
-        resolved.is_relative_to(Path(store.path(name)).resolve()) for name in _OWN
+        resolved.is_relative_to(os.path.realpath(store.path(name))) for name in _OWN
     ):
         raise InputError(f"{output} is a part of the run, and would be overwritten")
     names = finished_shards(store, partial)

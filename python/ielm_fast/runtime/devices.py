@@ -30,10 +30,26 @@ def thread_count(asked: int | None) -> int:
 @cache
 def _cpu_allowance() -> int:
     count = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-    with suppress(OSError, ValueError):  # a container's quota; "max" where there is none
-        quota, period = Path("/sys/fs/cgroup/cpu.max").read_text().split()
-        count = min(count, math.ceil(int(quota) / int(period)))
-    return count
+    return min([count, *_cpu_quotas(Path("/proc/self/cgroup"), Path("/sys/fs/cgroup"))])
+
+
+def _cpu_quotas(membership: Path, mounts: Path) -> Iterator[int]:
+    """The cores that each control group above this process allows, in versions 1 and 2."""
+    try:
+        groups = [line.split(":", 2) for line in os.fsdecode(membership.read_bytes()).splitlines()]
+    except OSError:
+        return
+    for _, controllers, path in groups:
+        if controllers and "cpu" not in controllers.split(","):
+            continue
+        names = ["cpu.cfs_quota_us", "cpu.cfs_period_us"] if controllers else ["cpu.max"]
+        mount, group = mounts / ("cpu" if controllers else ""), Path(path.lstrip("/"))
+        for folder in (group, *group.parents):  # a container sees its own group as the top one
+            with suppress(OSError, ValueError):  # no quota is "max" in version 2, and -1 in 1
+                text = " ".join((mount / folder / name).read_text() for name in names)
+                quota, period = map(int, text.split())
+                if quota > 0:
+                    yield math.ceil(quota / period)
 
 
 def require_gpu(device: str) -> None:

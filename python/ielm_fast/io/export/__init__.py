@@ -7,6 +7,7 @@ from typing import Any
 from ielm_fast.errors import SettingsError
 from ielm_fast.io import formats, sql
 from ielm_fast.io.export.reduction import Reduction, Removed, reduce
+from ielm_fast.runtime.files import is_stream
 
 __all__ = ["Reduction", "Removed", "export_files"]
 
@@ -23,7 +24,7 @@ def export_files(
         raise SettingsError(f"an export's format is one of {', '.join(known)}, not {format}")
     write = formats.writer(str(formats.FORMATS[format].export))
     # Beside the output, since the system's temporary folder is often small, or held in memory.
-    near = target.parent if not target.exists() or target.is_file() or target.is_dir() else None
+    near = None if is_stream(target) else target.parent
     with sql.database("the export", near, gigabytes=1) as (database, scratch):
         if remote:
             database.register_filesystem(remote)
