@@ -41,6 +41,31 @@ endfunction()
 ielm_module(_core cpp/bindings/module.cpp cpp/bindings/facts.cpp
             cpp/core/batch.cpp cpp/core/openie/compose.cpp cpp/core/pool.cpp cpp/core/reduce.cpp)
 
+target_sources(_core PRIVATE cpp/bindings/encoder.cpp cpp/core/encoder/encoder.cpp
+               cpp/core/encoder/weights.cpp)
+
+# The encoder's kernels are built once for each instruction set. Other builds use ONNX Runtime.
+function(encoder_kernels name)
+  add_library(${name} OBJECT cpp/core/encoder/kernels.cpp)
+  set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+  target_include_directories(${name} PRIVATE cpp)
+  target_compile_definitions(${name} PRIVATE IELM_KERNELS=${name})
+  target_compile_options(${name} PRIVATE
+    $<TARGET_PROPERTY:_core,COMPILE_OPTIONS> -mavx2 -mfma -mbmi -mpopcnt ${ARGN})
+  target_link_libraries(_core PRIVATE ${name})
+endfunction()
+
+include(CheckCXXCompilerFlag)
+if(NOT MSVC AND CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|amd64)$" AND CMAKE_SIZEOF_VOID_P EQUAL 8)
+  check_cxx_compiler_flag(-mavxvnni IELM_X86_KERNELS)
+endif()
+if(IELM_X86_KERNELS)
+  target_compile_definitions(_core PRIVATE IELM_X86_KERNELS)
+  encoder_kernels(kAvx2)
+  encoder_kernels(kAvxVnni -mavxvnni)
+  encoder_kernels(kAvx512Vnni -mavx512vnni -mavx512bw -mavx512dq -mavx512vl)
+endif()
+
 if(IELM_REHEARSAL)
   ielm_module(_rehearsal tests/rehearsal/module.cpp)
   target_include_directories(_rehearsal PRIVATE tests/rehearsal)

@@ -122,5 +122,6 @@ def test_the_native_core_includes_only_itself_and_the_standard_library():
     text = "".join(path.read_text("utf-8") for path in (ROOT / "cpp/core").rglob("*.*"))
     headers = set(re.findall(r"#include (\S+)", text))
     assert headers
-    allowed = r'<\w+>|<pthread\.h>|"core/[\w/]+\.h"'  # only POSIX can tell a pool of a fork
+    # Only POSIX can tell a pool of a fork. The other two come with the compiler.
+    allowed = r'<\w+>|<(pthread|immintrin|cpuid)\.h>|"core/[\w/]+\.h"'
     assert [name for name in headers if not re.fullmatch(allowed, name)] == []
