@@ -13,8 +13,11 @@ from ielm_fast.corpus import manifest, store
 from ielm_fast.datasets import gum, links, names, queries, relations
 from ielm_fast.io import rows
 from ielm_fast.io.readers import dumps, reader, sources, tac, webpages, wikitext  # noqa: F401
-from ielm_fast.kb import FactExtractor, build, phrases, schema, staging
+from ielm_fast.kb import FactExtractor, build, phrases, schema
+from ielm_fast.kb.lists import Lists
+from ielm_fast.kb.rows import TABLES
 from ielm_fast.model import folder
+from ielm_fast.runtime.processes import Pool
 from ielm_fast.scoring import edl, report, slots, tac2009  # noqa: F401
 from ielm_fast.tac import validation
 
@@ -62,20 +65,14 @@ def _prose(content, _):
             rows.json_lines([row])
 
 
-class _Typed(staging.Staging):
-    """Takes what the real tables would, without a database."""
-
-    def __init__(self):
-        self._snippets = bytearray(64)
-
-    def _add(self, table, *row):
-        for column, value in zip(staging._STAGED[table].split(", "), row, strict=True):
-            pa.scalar(value, pa.int32() if column.endswith("INTEGER") else pa.string())
-
-
 def _kb_source(name, content, scratch):
+    """Every row must be one that the real tables would take."""
     source = sources.Source(name, _saved(scratch / name, content))
-    build.load(source, _Typed(), "utf-8-sig", lambda: None)
+    for found in build.read(source, Lists(), "utf-8-sig", Pool(1)):
+        for table, columns in TABLES.items():
+            for row in found.tables[table]:
+                for column, value in zip(columns.split(", "), row, strict=True):
+                    pa.scalar(value, pa.int32() if column.endswith("INTEGER") else pa.string())
 
 
 def _schema(name, content, scratch):

@@ -70,7 +70,7 @@ def test_a_list_of_ones_own_entities(ielm, name, content):
     ("name", "content", "cause"),
     [
         ("a.json", wikidata()[:-2], "closing ] is missing"),
-        ("a.json", wikidata()[:400], "line 2 is not a Wikidata entity"),
+        ("a.json", wikidata()[:400], "cut short, or line 2 is not a Wikidata entity"),
         ("a.xml", wikipedia()[:-30], "cut short"),
         ("a.csv", "id,name\n1,A\n1,B", "line 3: the id 1"),
         ("a.csv", "id,name\n", "no entity"),

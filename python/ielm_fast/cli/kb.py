@@ -6,7 +6,7 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ielm_fast.cli.console import named_bar, progress_bar, say
+from ielm_fast.cli.console import SET_ASIDE, named_bar, progress_bar, say
 from ielm_fast.cli.extract import add_files, run_stage
 from ielm_fast.cli.options import add_data, add_reading, add_settings, reading_of, settings_of
 from ielm_fast.errors import SettingsError, require_extra
@@ -35,6 +35,10 @@ def add_commands(commands: Any) -> None:
     )
     build.add_argument("--out", type=Path, required=True, metavar="DIR")
     build.add_argument("--encoding", default="utf-8-sig", help="of the lists (default: UTF-8)")
+    build.add_argument(
+        "--prefix-ids", action="store_true", help="put each list's name before its ids: people:1"
+    )
+    build.add_argument("--threads", type=int, metavar="N", help="(default: all cores)")
     build.set_defaults(run=_build)
 
     learn = steps.add_parser(
@@ -124,15 +128,29 @@ def stage_of(options: Namespace) -> "Stage":
     )
 
 
-def _build(options: Namespace) -> None:
+def _build(options: Namespace) -> int:
     from ielm_fast.io.readers.records import ReadOptions
     from ielm_fast.kb.build import build
 
+    status = 0
+
+    def set_aside(problem: str) -> None:
+        nonlocal status
+        status = SET_ASIDE
+        say(problem)
+
     with progress_bar(unit=" records") as bar:
         kb = build(
-            options.inputs, options.out, ReadOptions(encoding=options.encoding).encoding, bar.update
+            options.inputs,
+            options.out,
+            ReadOptions(encoding=options.encoding).encoding,
+            bar.update,
+            set_aside=set_aside,
+            prefix_ids=options.prefix_ids,
+            threads=options.threads,
         )
     _report(kb.meta)
+    return status
 
 
 def _map(options: Namespace) -> None:

@@ -1,8 +1,6 @@
 """Worker processes, and what is done when one hangs or dies."""
 
 import multiprocessing
-import os
-import signal
 import threading
 from collections import Counter
 from collections.abc import Callable
@@ -12,6 +10,7 @@ from typing import Any, Protocol
 from ielm_fast.corpus.shards import Shard, ShardWorker
 from ielm_fast.errors import IelmError
 from ielm_fast.io.readers.records import Broken, Record
+from ielm_fast.runtime.processes import follow_parent
 
 Loader = Callable[[], ShardWorker]
 # These say that something is wrong with the run, and not with a record.
@@ -63,8 +62,7 @@ class LocalWorker:
 
 
 def _serve(load: Loader, connection: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent stops its workers
-    threading.Thread(target=_follow_parent, daemon=True).start()
+    follow_parent()
     worker = None
     while True:
         try:
@@ -79,13 +77,6 @@ def _serve(load: Loader, connection: Connection) -> None:
         except Exception as error:
             result = WorkerLost(f"it raised {error!r}")
         connection.send(result)
-
-
-def _follow_parent() -> None:
-    parent = multiprocessing.parent_process()
-    assert parent
-    parent.join()
-    os._exit(1)
 
 
 def run_shard(

@@ -2,177 +2,86 @@
 
 import io
 import os
-import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import IO, Any
-
-import orjson
 
 from ielm_fast.errors import InputError
-from ielm_fast.io.readers import dumps, sources, tables
-from ielm_fast.io.readers.records import MOST_RECORD
+from ielm_fast.io.readers import sources, tables
 from ielm_fast.io.readers.sources import READ_ERRORS, Source
-from ielm_fast.io.readers.wikitext import text_and_links
-from ielm_fast.kb import tac_sources
-from ielm_fast.kb.staging import Staging, building
+from ielm_fast.kb import tac_sources, wiki_sources
+from ielm_fast.kb.lists import Lists
+from ielm_fast.kb.rows import Batch, Rows
+from ielm_fast.kb.staging import building
 from ielm_fast.kb.store import KnowledgeBase
-from ielm_fast.text.sentences import encodable
+from ielm_fast.runtime.devices import thread_count
+from ielm_fast.runtime.processes import Pool
 
-LANGUAGES = ("en", "es", "zh")
-_KINDS = {
-    **dict.fromkeys(["per", "person", "people", "human"], "PER"),
-    **dict.fromkeys(["org", "organization", "organisation", "company"], "ORG"),
-    **dict.fromkeys(["loc", "gpe", "fac", "location", "place", "city", "country"], "LOC"),
-}
-_DATE_LENGTHS = {9: -6, 10: -3}  # by Wikidata's precision: a year, a month
+_START = 1 << 16  # bytes that tell what a source is
+_MOST_BROKEN = 1000  # records of one source, if they also outnumber its good ones
+
+
+def _refuse(problem: str) -> None:
+    raise InputError(problem)
 
 
 def build(
     inputs: Sequence[str | os.PathLike[str]],
     out: str | os.PathLike[str],
     encoding: str = "utf-8-sig",
-    progress: Callable[[], object] = lambda: None,
+    progress: Callable[[int], object] = lambda records: None,
+    *,
+    set_aside: Callable[[str], None] = _refuse,
+    prefix_ids: bool = False,
+    threads: int | None = None,
 ) -> KnowledgeBase:
-    """Each input is a Wikipedia XML dump, a Wikidata JSON dump, or a CSV or JSONL list."""
-    found = sources.find([os.fspath(given) for given in inputs])
-    with building(Path(out)) as staging:
+    """Each input is a dump of Wikipedia, Wikidata or Freebase, TAC's KB, or a CSV or JSONL list.
+
+    `set_aside` is told of each broken record of a dump. Large dumps are parsed by other processes,
+    so a script must call this under `if __name__ == "__main__"`.
+    """
+    found, lists = sources.find([os.fspath(given) for given in inputs]), Lists(prefix_ids)
+    with building(Path(out), threads) as staging, Pool(thread_count(threads)) as pool:
         for source in found:
-            load(source, staging, encoding, progress)
+            for rows in read(source, lists, encoding, pool):
+                for problem in rows.broken:
+                    set_aside(f"{source.name}: {problem}")
+                staging.take(rows)
+                progress(rows.records)
     return KnowledgeBase(out)
 
 
-def load(source: Source, staging: Staging, encoding: str, progress: Callable[[], object]) -> None:
+def read(source: Source, lists: Lists, encoding: str, pool: Pool) -> Iterator[Rows]:
+    records = broken = 0
     try:
         with source.open() as raw:
-            for _ in _records(source, io.BufferedReader(raw, 1 << 20), staging, encoding):
-                progress()
+            stream = io.BufferedReader(raw, 1 << 20)
+            for rows in pool.results(_batches(source, stream, lists, encoding)):
+                records, broken = records + rows.records, broken + len(rows.broken)
+                if rows.broken and broken > max(_MOST_BROKEN, records / 2):
+                    raise InputError(f"most of its records are broken: {rows.broken[0]}")
+                yield rows
     except (InputError, UnicodeError, *READ_ERRORS) as error:
         raise InputError(f"{source.name}: {error}") from error
 
 
-def _records(
-    source: Source, stream: io.BufferedReader, staging: Staging, encoding: str
-) -> Iterator[None]:
-    start = stream.peek(4096)[:4096]
-    if b"<knowledge_base" in start:
-        return tac_sources.reference_kb(stream, staging)
-    if re.search(rb"\A\S*\bm\.\w+>?\s", start):
-        return tac_sources.freebase(stream, staging)
+def _batches(
+    source: Source, stream: io.BufferedReader, lists: Lists, encoding: str
+) -> Iterator[Batch]:
+    start = stream.peek(_START)[:_START]
+    if tac_sources.is_reference_kb(start):
+        return tac_sources.reference_kb(stream)
+    if tac_sources.is_freebase(start):
+        return tac_sources.freebase(stream)
     if source.format == "mediawiki":
-        language = next(
-            (code for code in LANGUAGES if Path(source.name).name.startswith(f"{code}wiki")), "en"
-        )
-        return _wikipedia(stream, staging, language)
+        name = Path(source.name).name
+        named = (code for code in wiki_sources.LANGUAGES if name.startswith(f"{code}wiki"))
+        return wiki_sources.wikipedia(stream, next(named, "en"))
     if source.format not in ("jsonl", "csv"):
         raise InputError(
             "it is not a Wikipedia dump (.xml), a Wikidata dump (.json) or a list (.csv, .jsonl)"
         )
-    # Only Wikidata's own records say "type": "item" and the like; its dumps are one long array.
-    if source.format == "jsonl" and re.search(
-        rb'\A\[\s*\n|"type": ?"(?:item|property|lexeme)"', start
-    ):
-        return _wikidata(stream, staging)
+    if source.format == "jsonl" and wiki_sources.is_wikidata(start):
+        return wiki_sources.wikidata(stream)
     text = io.TextIOWrapper(stream, encoding, "surrogateescape", newline="")
-    return _entity_list(
-        tables.json_rows(text) if source.format == "jsonl" else tables.csv_rows(text, "name"),
-        staging,
-    )
-
-
-def _wikipedia(stream: IO[bytes], staging: Staging, language: str) -> Iterator[None]:
-    for page in dumps.pages(stream):
-        if page.redirect is None:
-            staging.add_article(page.title, *text_and_links(page.text), language)
-        else:
-            staging.add_redirect(page.title, page.redirect, language)
-        yield
-
-
-def _wikidata(stream: IO[bytes], staging: Staging) -> Iterator[None]:
-    unclosed = False
-    for number, line in enumerate(iter(lambda: stream.readline(MOST_RECORD), b""), 1):
-        line = line.strip().removesuffix(b",")
-        if number == 1 and line == b"{":  # one entity, saved with indents
-            line += stream.read(MOST_RECORD)
-        if line in (b"[", b"]"):
-            unclosed = line == b"["
-        elif line:
-            try:
-                record = orjson.loads(line)
-                for item in record.get("entities", {"": record}).values():
-                    _add_item(item, staging)
-            except (ValueError, KeyError, TypeError, AttributeError) as error:
-                raise InputError(f"line {number} is not a Wikidata entity: {error!r}") from error
-            yield
-    if unclosed:
-        raise InputError("it is cut short: its closing ] is missing")
-
-
-def _add_item(item: Mapping[str, Any], staging: Staging) -> None:
-    if item["type"] != "item":
-        return
-
-    def ours(part: str) -> Iterator[tuple[str, Any]]:
-        own = item.get(part) or {}
-        for language in (*LANGUAGES, "mul", "zh-hans", "zh-hant", "zh-cn", "zh-tw"):
-            if language in own:
-                yield language, own[language]
-
-    id_ = item["id"]
-    staging.add_item(
-        id_,
-        {language: label["value"] for language, label in ours("labels")},
-        [alias["value"] for _, aliases in ours("aliases") for alias in aliases],
-        " ".join(description["value"] for _, description in ours("descriptions")),
-    )
-    for language in LANGUAGES:
-        if sitelink := (item.get("sitelinks") or {}).get(f"{language}wiki"):
-            staging.add_sitelink(id_, sitelink["title"], language)
-    for property_, claims in (item.get("claims") or {}).items():
-        for claim in claims:
-            value = claim["mainsnak"].get("datavalue")
-            if value is None or claim.get("rank") == "deprecated":
-                continue
-            if value["type"] == "wikibase-entityid" and value["value"]["entity-type"] == "item":
-                staging.add_claim(id_, property_, f"Q{value['value']['numeric-id']}")
-            elif value["type"] == "time":
-                date = value["value"]["time"].partition("T")[0].lstrip("+0")
-                staging.add_claim(
-                    id_, property_, date[: _DATE_LENGTHS.get(max(value["value"]["precision"], 9))]
-                )
-
-
-def _entity_list(rows: Iterator[tables.Row], staging: Staging) -> Iterator[None]:
-    """Fields: name, and if wanted id, aliases (a list, or a|b), type, description, count."""
-    names: dict[str, str] = {}
-    for line, row in rows:
-        if isinstance(row, str):
-            raise InputError(f"line {line}: {row}")
-        fields = {tables.folded(name): value for name, value in row.items()}
-        name, id_, kind, description, count = (
-            encodable(str(fields.get(field) or "")).strip()
-            for field in ("name", "id", "type", "description", "count")
-        )
-        if not name or not (count or "0").isdecimal() or len(count) > 9:
-            raise InputError(
-                f"line {line}: it needs a name, and a count must be a "
-                "whole number of up to nine digits"
-            )
-        if names.setdefault(id_ or name, name) != name:
-            raise InputError(
-                f"line {line}: the id {id_} is also that of "
-                f"{names[id_]}; list other names as aliases"
-            )
-        aliases = fields.get("aliases") or []
-        aliases = aliases if isinstance(aliases, list) else re.split(r"[|;]", str(aliases))
-        aliases = [encodable(str(alias)) for alias in aliases]
-        staging.add_item(
-            id_ or name,
-            {"en": name},
-            aliases,
-            description,
-            _KINDS.get(kind.lower()),
-            int(count or 0),
-        )
-        yield
+    table = tables.json_rows(text) if source.format == "jsonl" else tables.csv_rows(text, "name")
+    return lists.read(source.name, table)

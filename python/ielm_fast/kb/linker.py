@@ -4,7 +4,7 @@ import json
 import math
 import re
 from collections.abc import Iterator, Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
 from ielm_fast.entities.tagger import SHIPPED
@@ -38,6 +38,14 @@ class _Profile(NamedTuple):
     terms: dict[str, float]  # of unit length
 
 
+@cache
+def _rarities() -> tuple[dict[str, float], float]:
+    """A weight for each word of the vocabulary, and the one for any other."""
+    ranks = enumerate(folder.read_pieces(folder.SHIPPED)[_COMMONEST:])
+    rarity = {word: math.log(1 + rank / 100) for rank, word in ranks}
+    return rarity, max(rarity.values())
+
+
 class Linker:
     """`prior` is the paper's dictionary: the entity that a name most often links to.
 
@@ -52,9 +60,7 @@ class Linker:
     ) -> None:
         self.kb, self._method = kb, method
         self._weights = json.loads((SHIPPED / WEIGHTS).read_bytes()) if weights is None else weights
-        ranks = enumerate(folder.read_pieces(folder.SHIPPED)[_COMMONEST:])
-        self._rarity = {word: math.log(1 + rank / 100) for rank, word in ranks}
-        self._unseen = max(self._rarity.values())
+        self._rarity, self._unseen = _rarities()
         self.candidates = lru_cache(50_000)(kb.candidates)
         self._profile = lru_cache(50_000)(self._load_profile)
         self._terms_in = lru_cache(64)(self._terms)
@@ -135,8 +141,7 @@ class Linker:
         return {word: weight / length for word, weight in terms.items()}
 
     def _load_profile(self, id_: str) -> _Profile:
-        entity = self.kb.entity(id_)
-        assert entity
+        entity = self.kb.entity_of(id_)
         title = frozenset(_WORD.findall(entity.title.lower()))
         return _Profile(
             entity.kind, entity.links, title, self._terms(f"{entity.title} {entity.context}")

@@ -2,13 +2,12 @@
 
 import json
 import os
-import threading
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ielm_fast.entities.names import key_of
 from ielm_fast.errors import InputError
-from ielm_fast.kb.sqlite import opening
+from ielm_fast.kb.sqlite import Database
 
 FORMAT = 1
 FILE = "kb.sqlite"
@@ -58,12 +57,12 @@ class KnowledgeBase:
         path = Path(folder, FILE)
         if not path.is_file():
             raise InputError(f"{folder} is not a knowledge base: make one with ielm kb build")
-        self._lock = threading.Lock()
-        with opening(path, "store", FORMAT, check_same_thread=False) as self._database:
-            self._rows("PRAGMA mmap_size = 2000000000")
+        self._database = Database(path, "store", FORMAT)
+        with self._database.checked():
             self.meta = {
                 name: json.loads(value) for name, value in self._rows("SELECT * FROM meta")
             }
+            self.revision: str = self.meta["revision"]
 
     def candidates(self, name: str) -> list[Candidate]:
         """The entities with this name, the most linked first."""
@@ -75,8 +74,16 @@ class KnowledgeBase:
 
     def entity(self, id: str) -> Entity | None:
         for row in self._rows("SELECT * FROM entities WHERE id = ?", id):
-            return Entity(row[0], row[1], row[2], json.loads(row[3] or "{}"), row[4], row[5])
+            with self._database.checked():
+                labels = json.loads(row[3] or "{}")
+            return Entity(row[0], row[1], row[2], labels, row[4], row[5])
         return None
+
+    def entity_of(self, candidate: str) -> Entity:
+        """The entity of a candidate's id, which only a damaged store lacks."""
+        if entity := self.entity(candidate):
+            return entity
+        raise self._database.damage(f"it has a name for {candidate}, and no such entity")
 
     def by_title(self, title: str) -> str | None:
         """The entity of an English Wikipedia article or redirect."""
@@ -84,7 +91,7 @@ class KnowledgeBase:
         return rows[0][0] if rows else None
 
     def properties(self, subject: str, object_: str) -> list[str]:
-        """The claims that lead from one entity to another, or to a date such as 1815-12-10."""
+        """The claims that lead from one entity to another, or to an ISO date: 1815-12-10, 18XX."""
         query = "SELECT property FROM claims WHERE subject = ? AND object = ?"
         return [name for (name,) in self._rows(query, subject, object_)]
 
@@ -93,5 +100,4 @@ class KnowledgeBase:
         return self._rows("SELECT property, object FROM claims WHERE subject = ?", subject)
 
     def _rows(self, query: str, *values: str) -> list[Any]:
-        with self._lock:
-            return self._database.execute(query, values).fetchall()
+        return self._database.rows(query, values)

@@ -3,13 +3,13 @@
 import json
 import re
 from collections.abc import Iterator
+from functools import partial
 from typing import IO
+from xml.etree.ElementTree import Element
 
 from ielm_fast.entities.names import acronym
-from ielm_fast.errors import InputError
 from ielm_fast.io.readers import dumps
-from ielm_fast.io.readers.records import MOST_RECORD
-from ielm_fast.kb.staging import QUALIFIER, Staging
+from ielm_fast.kb.rows import BATCH_RECORDS, QUALIFIER, Batch, Rows, line_blocks, rows_of_lines
 from ielm_fast.kb.store import ALIAS, ANCHOR, INFOBOX, TITLE
 from ielm_fast.text.sentences import encodable
 
@@ -19,6 +19,11 @@ _NAME_FIELDS = frozenset(
     "name fullname full_name birth_name birthname alias nickname abbreviation".split()
 )
 _TRIPLE = re.compile(r'(\S+)\s+(\S+)\s+(?:"(.*)"(?:@([\w-]+)|\^\^\S+)?|(\S+?))\s*\.?\s*')
+# The dump opens with triples about its own schema, whose subjects are no entities.
+_FREEBASE = re.compile(
+    rb"(?:\xef\xbb\xbf)?\s*(?:[#@].*\s+)*+"
+    rb"(?:<https?://rdf\.(?:freebase|basekb)\.com/\S+|(?:<\S+/|<?\w+:|<)?m\.\w+>?)[ \t]+\S+[ \t]"
+)
 _FREEBASE_KINDS = {
     "people.person": "PER",
     "organization.organization": "ORG",
@@ -26,58 +31,73 @@ _FREEBASE_KINDS = {
 }
 
 
-def reference_kb(stream: IO[bytes], staging: Staging) -> Iterator[None]:
+def is_reference_kb(start: bytes) -> bool:
+    return start.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<") and b"<knowledge_base" in start
+
+
+def reference_kb(stream: IO[bytes]) -> Iterator[Batch]:
+    rows = Rows()
     for entity in dumps.elements(stream, "knowledge_base", "entity", "TAC knowledge base"):
-        id_, name = entity.get("id"), entity.get("name")
-        if not id_ or not name:
-            raise InputError(f"an entity lacks its id or its name: {entity.attrib}")
-        short, kind = QUALIFIER.sub("", name), _KINDS.get(entity.get("type", ""))
-        aliases = [short, *([acronym(short)] if kind != "PER" and len(acronym(short)) > 2 else [])]
-        staging.add_item(id_, {"en": name}, aliases, entity.findtext("wiki_text", "")[:_TEXT], kind)
-        for fact in entity.iter("fact"):
-            field, value = fact.get("name", "").lower(), " ".join("".join(fact.itertext()).split())
-            if not value:
-                continue
-            staging.add_claim(id_, INFOBOX + field, value)
-            if field in _NAME_FIELDS:
-                staging.add_name(id_, value, 0, ALIAS)
-            for link in fact.iter("link"):
-                if target := link.get("entity_id"):
-                    staging.add_claim(id_, INFOBOX + field, target)
-                    staging.add_name(target, link.text or "", 1, ANCHOR)
-        yield
+        if (id_ := entity.get("id")) and (name := entity.get("name")):
+            _add_node(id_, name, entity, rows)
+        else:
+            rows.broken.append(f"an entity lacks its id or its name: {entity.attrib}")
+        rows.records += 1
+        if rows.records == BATCH_RECORDS:
+            yield rows
+            rows = Rows()
+    yield rows
 
 
-def freebase(stream: IO[bytes], staging: Staging) -> Iterator[None]:
+def _add_node(id_: str, name: str, entity: Element, rows: Rows) -> None:
+    short, kind = QUALIFIER.sub("", name), _KINDS.get(entity.get("type", ""))
+    aliases = [short, *([acronym(short)] if kind != "PER" and len(acronym(short)) > 2 else [])]
+    rows.add_item(id_, {"en": name}, aliases, entity.findtext("wiki_text", "")[:_TEXT], kind)
+    for fact in entity.iter("fact"):
+        field, value = fact.get("name", "").lower(), " ".join("".join(fact.itertext()).split())
+        if not value:
+            continue
+        rows.add_claim(id_, INFOBOX + field, value)
+        if field in _NAME_FIELDS:
+            rows.add_name(id_, value, 0, ALIAS)
+        for link in fact.iter("link"):
+            if target := link.get("entity_id"):
+                rows.add_claim(id_, INFOBOX + field, target)
+                rows.add_name(target, link.text or "", 1, ANCHOR)
+
+
+def is_freebase(start: bytes) -> bool:
+    return bool(_FREEBASE.match(start))
+
+
+def freebase(stream: IO[bytes]) -> Iterator[Batch]:
     """N-Triples or BaseKB's tabbed lines, in any order."""
-    for number, line in enumerate(iter(lambda: stream.readline(MOST_RECORD), b""), 1):
-        if not line.strip():
-            continue
-        try:
-            if not (triple := _TRIPLE.fullmatch(line.decode())):
-                raise ValueError("it has no three parts")
-            text = (
-                encodable(json.loads(f'"{_escapes(triple[3])}"', strict=False)) if triple[3] else ""
-            )
-        except ValueError as error:
-            raise InputError(f"line {number} is not a triple: {error}") from error
-        id_, predicate, target = (
-            re.split(r"[/:#]", (part or "").strip("<>"))[-1] for part in triple.group(1, 2, 5)
-        )
-        language = (triple[4] or "").partition("-")[0]
-        if not id_.startswith("m.") or (text and language not in ("en", "es", "zh")):
-            continue
-        if predicate in ("type.object.name", "label"):
-            if language == "en":
-                staging.add_item(id_, {language: text}, (), "")
-            staging.add_name(id_, text, 0, TITLE)
-        elif predicate == "common.topic.alias":
-            staging.add_name(id_, text, 0, ALIAS)
-        elif predicate == "common.topic.description" or target in _FREEBASE_KINDS:
-            staging.add_item(id_, {}, (), text[:_TEXT], _FREEBASE_KINDS.get(target))
-        elif target.startswith("m."):
-            staging.add_claim(id_, predicate, target)
-        yield
+    for number, block in line_blocks(stream):
+        yield partial(rows_of_lines, _add_triple, "a triple", number, block)
+
+
+def _add_triple(line: bytes, rows: Rows) -> None:
+    if line.startswith((b"#", b"@")):  # a comment, or a prefix
+        return
+    if not (triple := _TRIPLE.fullmatch(line.decode())):
+        raise ValueError("it has no three parts")
+    id_, predicate, target = (
+        re.split(r"[/:#]", (part or "").strip("<>"))[-1] for part in triple.group(1, 2, 5)
+    )
+    language = (triple[4] or "").partition("-")[0]
+    if not id_.startswith("m.") or (triple[3] and language not in ("en", "es", "zh")):
+        return
+    text = encodable(json.loads(f'"{_escapes(triple[3])}"', strict=False)) if triple[3] else ""
+    if predicate in ("type.object.name", "label"):
+        if language == "en":
+            rows.add_item(id_, {language: text}, (), "")
+        rows.add_name(id_, text, 0, TITLE)
+    elif predicate == "common.topic.alias":
+        rows.add_name(id_, text, 0, ALIAS)
+    elif predicate == "common.topic.description" or target in _FREEBASE_KINDS:
+        rows.add_item(id_, {}, (), text[:_TEXT], _FREEBASE_KINDS.get(target))
+    elif target.startswith("m."):
+        rows.add_claim(id_, predicate, target)
 
 
 def _escapes(literal: str) -> str:

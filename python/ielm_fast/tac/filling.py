@@ -63,11 +63,11 @@ class SlotFiller:
     """`infoboxes` is a JSON file that lists the raw fields of the reference KB behind each slot."""
 
     def __init__(self, index: Index, kb: KnowledgeBase | None, infoboxes: Path = INFOBOXES) -> None:
-        if index.meta["kb"] != (kb and kb.meta["revision"]):
+        if index.kb != (kb and kb.revision):
             raise InputError(
                 "give the knowledge base that the index was built with, or none if it had none"
             )
-        self.index, self.year, self._kb = index, index.meta["year"], kb
+        self.index, self.year, self._kb = index, index.year, kb
         self._fields = json_file(infoboxes)
         if not isinstance(self._fields, dict) or not all(
             isinstance(v, list) for v in self._fields.values()

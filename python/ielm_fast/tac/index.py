@@ -4,13 +4,12 @@ import json
 import sqlite3
 import zlib
 from collections.abc import Iterable, Sequence
-from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
 from ielm_fast.entities.names import key_of
 from ielm_fast.errors import InputError
-from ielm_fast.kb.sqlite import opening
+from ielm_fast.kb.sqlite import Database, insert, writing
 from ielm_fast.records import Document
 from ielm_fast.scoring.edl import Annotation
 
@@ -65,8 +64,7 @@ def build_index(
 
     partial = folder / f".{FILE}.partial"
     partial.unlink(missing_ok=True)
-    with closing(sqlite3.connect(partial)) as index:
-        index.executescript(f"PRAGMA journal_mode = OFF; PRAGMA user_version = {FORMAT}; {_TABLES}")
+    with writing(partial, _TABLES, FORMAT) as index:
         index.execute("INSERT INTO meta VALUES (?)", [json.dumps(meta)])
         for document in documents:
             packed = zlib.compress(document.text.encode(errors="surrogatepass"), 1)
@@ -76,13 +74,9 @@ def build_index(
                 raise InputError(
                     f"two documents have the id {document.id}, so an answer could not name its own"
                 ) from None
-        index.executemany(
-            "INSERT INTO mentions VALUES (?, ?, ?, ?)", (mention[:4] for mention in mentions)
-        )
-        facts = ((key_of(name), *rest) for name, *rest in results.rows(folder / RUN, _FACTS))
-        index.executemany(
-            f"INSERT INTO facts VALUES ({', '.join('?' * len(Indexed._fields))})", facts
-        )
+        insert(index, "mentions", (mention[:4] for mention in mentions))
+        facts = results.rows(folder / RUN, _FACTS)
+        insert(index, "facts", ((key_of(name), *rest) for name, *rest in facts))
         if mentions:
             index.execute(_RELINK.format(slot="subject", start="subject_start", end="subject_end"))
             index.execute(_RELINK.format(slot="object", start="start", end="end"))
@@ -96,23 +90,26 @@ class Index:
     def __init__(self, folder: Path) -> None:
         if not (folder / FILE).is_file():
             raise InputError(f"{folder} is not an index: make one with ielm tac index")
-        with opening(folder / FILE, "index", FORMAT) as self._index:
-            self.meta = json.loads(self._index.execute("SELECT value FROM meta").fetchone()[0])
+        self._index = Database(folder / FILE, "index", FORMAT)
+        with self._index.checked():
+            meta = json.loads(self._index.rows("SELECT value FROM meta")[0][0])
+            self.year: int = meta["year"]
+            self.kb: str | None = meta["kb"]  # its revision
 
     def text(self, document: str) -> str | None:
-        found = self._index.execute(
-            "SELECT text FROM documents WHERE id = ?", [document]
-        ).fetchone()
-        return zlib.decompress(found[0]).decode(errors="surrogatepass") if found else None
+        for (packed,) in self._index.rows("SELECT text FROM documents WHERE id = ?", [document]):
+            with self._index.checked():
+                return zlib.decompress(packed).decode(errors="surrogatepass")
+        return None
 
     def entity_at(self, document: str, offset: int) -> str | None:
         """By the EDL run, if one was given."""
         query = "SELECT entity FROM mentions WHERE document = ? AND ? BETWEEN start AND end"
-        return next((entity for (entity,) in self._index.execute(query, (document, offset))), None)
+        return next((entity for (entity,) in self._index.rows(query, (document, offset))), None)
 
     def facts(self, names: Sequence[str], entities: Sequence[str]) -> list[Indexed]:
         some, others = (", ".join("?" * len(values)) for values in (names, entities))
         query = (
             f"SELECT * FROM facts WHERE name IN ({some}) OR subject_id IN ({others}) ORDER BY rowid"
         )
-        return list(map(Indexed._make, self._index.execute(query, [*names, *entities])))
+        return list(map(Indexed._make, self._index.rows(query, [*names, *entities])))

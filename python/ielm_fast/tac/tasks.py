@@ -28,7 +28,7 @@ def index(
 ) -> Summary:  # fmt: skip
     """The paper preset fills slots as in the paper, by the mapping alone."""
     mentions = edl.read_run(edl_run) if edl_run else []
-    meta: dict[str, object] = {"year": year, "kb": kb and KnowledgeBase(kb).meta["revision"]}
+    meta: dict[str, object] = {"year": year, "kb": kb and KnowledgeBase(kb).revision}
     settings = replace(settings, resolve_pronouns=True)
     stage = FactStage(settings, Schema.load(f"tac{year}"), kb, learned=settings.preset == "default")
     summary = runner.run(inputs, out / RUN, stage, reading, _PRUNING, progress)
