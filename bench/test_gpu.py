@@ -13,8 +13,8 @@ import torch
 import transformers
 
 from ielm_fast import Extractor, Settings
-from ielm_fast.evaluation.facts.trial import Setup
-from ielm_fast.evaluation.runs import evaluate
+from ielm_fast.evaluation.config import EvalConfig
+from ielm_fast.evaluation.registry import evaluate
 from ielm_fast.io import rows
 from ielm_fast.kernel import Kind
 from ielm_fast.paper import attention_source
@@ -66,7 +66,7 @@ def test_default(timed, state, chunked, tmp_path):
 
 def test_default_quality(state):
     for device in (DEVICE, "cpu"):
-        result = evaluate("carb", Setup(KIT), Settings(device=device)).scores
+        result = evaluate("carb", EvalConfig(KIT), Settings(device=device)).scores
         state(f"default, CaRB F1 on {device}", f"{100 * result['f1']:.2f}")
 
 

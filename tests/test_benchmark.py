@@ -7,9 +7,12 @@ import pytest
 
 import tiny_benchmarks
 from ielm_fast import Settings
-from ielm_fast.evaluation import markdown, published, runs
-from ielm_fast.evaluation.facts.trial import Setup
-from ielm_fast.paper import attention_source
+from ielm_fast.datasets import relations
+from ielm_fast.evaluation import markdown, published, registry
+from ielm_fast.evaluation.config import EvalConfig
+from ielm_fast.paper import attention_source, huggingface
+from ielm_fast.scoring.report import SCORERS, find_gold
+from ielm_fast.scoring.tuples import by_sentence, read_predictions
 
 pytestmark = pytest.mark.usefixtures("one_pipeline")
 
@@ -22,7 +25,7 @@ def sets(tmp_path, monkeypatch):
 
 def test_models_and_files_on_several_data_sets(ielm, model, monkeypatch):
     loaded, load = [], attention_source.load
-    monkeypatch.setattr(attention_source, "load", lambda s: loaded.append(1) or load(s))
+    monkeypatch.setattr(attention_source, "load", lambda *s: loaded.append(1) or load(*s))
     Path("openie4.tsv").write_text("The mill stands near the river in the north .\t1\tis\tit\tso\n")
     names, bert = ["carb", "re-oie2016", "knowledgenet"], model("bert")
     systems = ["--model", "default", "--model", bert, "--predictions", "openie4.tsv"]
@@ -46,6 +49,49 @@ def test_models_and_files_on_several_data_sets(ielm, model, monkeypatch):
 
     (again,) = ielm("benchmark", *names, "--predictions", "out/predictions/default", "--json").rows
     assert [r["auc"] for r in again["results"]] == [results["default", n]["auc"] for n in names[:2]]
+
+
+def test_every_benchmark_has_its_code():
+    for benchmark in registry.BENCHMARKS.values():
+        assert hasattr(benchmark.resolve(), "score") == (benchmark.kind != "component")
+    assert registry.names("triples") == list(SCORERS)
+
+
+@pytest.mark.parametrize("name", registry.names("triples"))
+@pytest.mark.parametrize("system", ["default", "bert", "baseline:distance"])
+def test_a_benchmark_equals_extracting_and_scoring(ielm, model, sets, name, system):
+    """At a threshold that leaves some sentences no triple, which Re-OIE2016 scores apart."""
+    gold = find_gold(name, sets, "test")
+    tuples = json.loads(gold.read_text()) if gold.suffix == ".json" else None
+    if tuples:
+        gold.write_text(json.dumps({sentence: own * 2 for sentence, own in tuples.items()}))
+    sentences = dict.fromkeys(one.sentence for one in SCORERS[name].read_gold(gold))
+    Path("in.txt").write_text("\n".join(sentences))
+    chosen = model(system) if system == "bert" else system
+    settings = [] if system == "default" else ["--preset", "paper", "--model", chosen]
+
+    def by_hand(threshold):
+        given = ["--threshold", threshold]
+        ielm("extract", "in.txt", "--lines", "--pretokenized", *settings, *given, "-o", "out.tsv")
+        return ielm("score", name, "--gold", gold, "--predictions", "out.tsv", *given, "--json")
+
+    (whole,) = by_hand(0).rows
+    triples = by_sentence(read_predictions(Path("out.tsv"))).values()
+    threshold = max(own[0].confidence for own in triples) * (1 - 1e-4)
+    (cut,) = by_hand(threshold).rows
+    options = ["--threshold", threshold, "--json", "--resamples", 100]
+    (found,) = ielm("benchmark", name, *settings, *options).rows
+    assert 0 < cut["predictions"] < whole["predictions"]
+    assert cut.items() <= found.items()
+    assert found["whole_curve"].items() <= whole.items()
+
+
+def test_a_benchmark_of_facts_scores_the_facts_that_a_user_gets(ielm, sets):
+    passages = relations.knowledgenet(sets, "test")
+    Path("in.txt").write_text("\n".join(passage.text for passage in passages))
+    facts = ielm("kb", "facts", "in.txt", "--schema", "knowledgenet", "--lines").rows
+    (found,) = ielm("benchmark", "knowledgenet", "--json", "--resamples", 100).rows
+    assert found["predictions"] == sum(f["predicate"] == "PLACE_OF_BIRTH" for f in facts) > 0
 
 
 def test_a_model_that_does_not_load_costs_the_others_nothing(ielm, tmp_path):
@@ -86,21 +132,31 @@ def test_the_study_runs_the_model_once_and_equals_fresh_runs(ielm, model, sets, 
     assert report["windows_run"] == len(tiny_benchmarks.FACTS)
     panels = [point["panel"] for point in report["points"]]
     assert (panels.count("layers"), panels.count("no model")) == (6, 2)
-    changes = [{"beam": 1}, {"layer": "mean"}, {"heads": "max"}, {"model": "baseline:distance"}]
+    changes = [
+        {"beam": 1},
+        {"beam": 6},
+        {"max_triples": 1},
+        {"layer": "mean"},
+        {"heads": "max"},
+        {"model": "baseline:distance"},
+    ]
     changes += [{"layer": 1, "both_directions": False}]
     for change in changes:
         (point,) = [point for point in report["points"] if point["change"] == change]
         settings = Settings("paper", **{"model": model(kind), **change})
-        fresh = runs.evaluate(name, Setup(sets, "dev"), settings).scores
+        fresh = registry.evaluate(name, EvalConfig(sets, "dev"), settings).scores
         assert point["f1"] == pytest.approx(fresh.get("at_threshold", fresh)["f1"])
-        assert point.get("auc") == pytest.approx(fresh.get("auc"))
+        assert point.get("auc") == pytest.approx(fresh.get("whole_curve", {}).get("auc"))
     rare = next(p for p in report["points"] if p["change"] == {"min_relation_count": 20})
     assert rare["f1"] == 0
 
 
-def test_the_paper_in_one_command(ielm, model):
+def test_the_paper_in_one_command(ielm, model, monkeypatch):
+    loaded, load = [], huggingface._load
+    monkeypatch.setattr(huggingface, "_load", lambda name: loaded.append(name) or load(name))
     done = ielm("benchmark", "paper", "--model", model("bert"), "--out", "out", "--resamples", 100)
     assert "wikidata-oie is left out" in done.stderr
+    assert len(loaded) == 1
     assert sorted(path.name for path in Path("out").iterdir()) == [
         *("attention.png", "curves.png", "errors.md", "predictions", "report.json", "report.md"),
         *("study.json", "study.md", "study.png"),

@@ -14,8 +14,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ielm_fast import Document, Extractor, IelmError, Settings, extract, to_arrow
-from ielm_fast.evaluation.facts.trial import Setup
-from ielm_fast.evaluation.runs import evaluate
+from ielm_fast.evaluation.config import EvalConfig
+from ielm_fast.evaluation.registry import evaluate
 from ielm_fast.model import backends, folder
 
 
@@ -214,6 +214,6 @@ def test_a_model_of_an_unknown_format_is_refused(tmp_path):
 
 
 def test_quality_on_carb_dev(data):
-    result = evaluate("carb", Setup(data, "dev"), Settings()).scores
+    result = evaluate("carb", EvalConfig(data, "dev"), Settings()).scores
     assert result["f1"] > 0.6
     assert result["f1"] - result["at_threshold"]["f1"] < 0.015

@@ -18,7 +18,7 @@ GOLD = "Ada owns red boats .\towns\tAda\tred boats\nAda owns red boats .\towns\t
 @pytest.mark.parametrize("name", ["carb", "re-oie2016"])
 def test_the_official_scorers_figures(data, system, name):
     outputs = data / "carb/system_outputs"
-    gold = report.BENCHMARKS[name].read_gold(report.find_gold(name, data, "test"))
+    gold = report.SCORERS[name].read_gold(report.find_gold(name, data, "test"))
     result = report.score(name, gold, read_predictions(outputs / f"{system}.tsv.gz")).scores
     for measure, value in json.loads((outputs / "expected.json").read_text())[system][name].items():
         assert result[measure] == pytest.approx(value, abs=0.001)

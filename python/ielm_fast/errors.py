@@ -38,3 +38,8 @@ def require_extra(extra: str, purpose: str, *modules: str) -> None:
             raise MissingExtraError(
                 f'{purpose} needs {module}, from an extra: pip install "ielm-fast[{extra}]"'
             )
+
+
+def printable(text: str) -> str:
+    """As one line, with nothing in it that a terminal would act on."""
+    return "".join(c if c.isprintable() else " " for c in text)

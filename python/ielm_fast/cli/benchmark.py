@@ -13,13 +13,13 @@ from ielm_fast.cli.options import add_data, add_settings, given_settings, settin
 from ielm_fast.cli.scores import OPEN, print_scores
 from ielm_fast.config import BASELINES
 from ielm_fast.errors import SettingsError
+from ielm_fast.evaluation import registry
 
 if TYPE_CHECKING:
-    from ielm_fast.evaluation.facts.trial import Setup
+    from ielm_fast.evaluation.config import EvalConfig
 
-_FACTS = ("knowledgenet", "redocred", "fewrel", "wikidata-oie", "tac-kbp-oie")
-_COMPONENTS = ("linking", "aida", "pronouns", "names", "discovery", "cross-lingual", "slots")
-_STUDIED = ("carb", "knowledgenet", "redocred", "tac-kbp-oie")
+_COMPARED, _COMPONENTS = registry.names("triples", "facts"), registry.names("component")
+_STUDIED = [name for name, benchmark in registry.BENCHMARKS.items() if benchmark.studied]
 _FIXED = ("preset", "engine", "precision", "binary", "lines", "resolve_pronouns")
 
 
@@ -30,8 +30,8 @@ def add_commands(commands: Any) -> None:
         description="Several systems or data sets give the paper's tables, in Markdown.",
     )
     benchmark.add_argument(
-        "names", nargs="+", choices=["paper", *OPEN, *_FACTS, *_COMPONENTS], metavar="NAME",
-        help=f"any of {', '.join([*OPEN, *_FACTS])}; or one of {', '.join(_COMPONENTS)}; or paper, "
+        "names", nargs="+", choices=["paper", *registry.BENCHMARKS], metavar="NAME",
+        help=f"any of {', '.join(_COMPARED)}; or one of {', '.join(_COMPONENTS)}; or paper, "
         "for its models on its data sets, with the study and the picture",
     )  # fmt: skip
     benchmark.add_argument(
@@ -75,55 +75,58 @@ def _add_run(parser: ArgumentParser) -> None:
     add_schema(parser)
 
 
-def _setup(options: Namespace) -> "Setup":
-    from ielm_fast.evaluation.facts.trial import Setup
+def _config(options: Namespace) -> "EvalConfig":
+    from ielm_fast.evaluation.config import EvalConfig
 
-    return Setup(
+    return EvalConfig(
         options.data, options.split, options.schema, options.kb, options.linker,
         not options.mapping_only, options.min_relation_count,
     )  # fmt: skip
 
 
 def _benchmark(options: Namespace) -> int:
-    from ielm_fast.evaluation import runs, systems
+    from ielm_fast.evaluation import systems
     from ielm_fast.scoring import resampling
 
-    names, setup = list(dict.fromkeys(options.names)), _setup(options)
+    names, config = list(dict.fromkeys(options.names)), _config(options)
     several = len(names) > 1 or len(options.models) > 1 or options.predictions or options.out
     if alone := next((name for name in names if name in _COMPONENTS), None):
         if several:
             raise SettingsError(f"{alone} scores one component, and takes no part in a comparison")
         settings = settings_of(options, model=next(iter(options.models), None))
-        print_scores(runs.component(alone, setup, settings), options.json)
+        print_scores(registry.score_component(alone, config, settings), options.json)
         return 0
     if several or names == ["paper"]:
-        return _compare(options, names, setup)
+        return _compare(options, names, config)
     resampling.check_resamples(options.resamples)
     (model,) = systems.models(options.models, given_settings(options))
+    data_set = registry.read(names[0], config)
     with progress_bar(unit=" sentences") as bar:
-        outcome = model.run(names[0], replace(setup, progress=bar.update))
+        outcome = model.run(data_set, replace(config, progress=bar.update))
     f1 = resampling.estimates(outcome, options.resamples)["f1"]
     print_scores(outcome.scores | {"f1_interval": f1.interval}, options.json)
     return 0
 
 
-def _compare(options: Namespace, names: list[str], setup: "Setup") -> int:
+def _compare(options: Namespace, names: list[str], config: "EvalConfig") -> int:
     from ielm_fast.evaluation import comparison, markdown, paper, systems
 
     whole, models, given = "paper" in names, options.models, given_settings(options)
     if whole:
         paper.require(options.out)
-        present, absent = paper.data_sets(setup)
+        present, absent = paper.data_sets(config)
         names = list(dict.fromkeys([*present, *(name for name in names if name != "paper")]))
         models = models or paper.MODELS
         for name in absent:
-            say(f"{name} is left out: build it in {setup.data / name} with ielm kb dataset")
+            say(f"{name} is left out: build it in {config.data / name} with ielm kb dataset")
     chosen: list[systems.System] = [*map(systems.Output.of, options.predictions)]
     if models or not chosen or given["preset"] == "paper":
         chosen[:0] = systems.models(models, given)
+    if whole:
+        paper.prepare(chosen)
     with progress_bar(unit=" sentences") as bar:
         report = comparison.compare(
-            names, chosen, replace(setup, progress=bar.update), options.resamples, options.out,
+            names, chosen, replace(config, progress=bar.update), options.resamples, options.out,
             lambda step: bar.set_description(step, refresh=False),
         )  # fmt: skip
     for failure in report["failures"]:
@@ -134,7 +137,7 @@ def _compare(options: Namespace, names: list[str], setup: "Setup") -> int:
         return 1
     _print(json.dumps(report) + "\n" if options.json else markdown.tables(report))
     if whole:
-        paper.illustrate(chosen, report, setup, options.resamples, options.out, named_bar)
+        paper.illustrate(chosen, report, config, options.resamples, options.out, named_bar)
     return SET_ASIDE if report["failures"] else 0
 
 
@@ -144,9 +147,9 @@ def _study(options: Namespace) -> None:
 
     if options.passages is not None and options.passages < 1:
         raise SettingsError("--passages must be at least 1")
-    setup = replace(_setup(options), most_passages=options.passages)
+    config = replace(_config(options), most_passages=options.passages)
     settings = settings_of(options, preset="paper")
-    report = study(options.name, setup, settings, options.resamples, options.out, named_bar)
+    report = study(options.name, config, settings, options.resamples, options.out, named_bar)
     _print(json.dumps(report) + "\n" if options.json else markdown.study(report))
 
 

@@ -4,13 +4,13 @@ import sys
 from collections.abc import Iterable
 from typing import Any
 
+from ielm_fast.errors import printable
+
 SET_ASIDE = 3  # the exit status when the work is done but for some broken records
 
 
 def say(message: str) -> None:
-    """One line, with nothing in it that a terminal would act on."""
-    line = "".join(c if c.isprintable() else " " for c in message)
-    print(f"ielm: {line}", file=sys.stderr, flush=True)
+    print(f"ielm: {printable(message)}", file=sys.stderr, flush=True)
 
 
 def say_passed_over(sentences: int) -> None:

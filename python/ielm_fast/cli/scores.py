@@ -5,7 +5,9 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-OPEN = ("carb", "re-oie2016")
+from ielm_fast.evaluation import registry
+
+OPEN = registry.names("triples")
 TAC = ("link", "slots-2009", "slots-2013", "edl")
 
 
@@ -62,13 +64,20 @@ def _shown(value: Any) -> str:
 def _print_points(result: dict[str, Any]) -> None:
     print(f"{'':22}threshold  precision  recall     F1    AUC")
     measures = {"official": result, "one to one": result.get("one_to_one")}
-    for name, scores in measures.items():
-        for place, point in (("best", scores), ("given", scores["at_threshold"])) if scores else ():
-            auc = f"{100 * point['auc']:7.1f}" if "auc" in point else ""
-            print(
-                f"{f'{name}, {place}':22}{point['threshold']:9.3f}{100 * point['precision']:11.1f}"
-                f"{100 * point['recall']:8.1f}{100 * point['f1']:7.1f}{auc}"
-            )
+    points = {
+        f"{name}, {place}": point
+        for name, scores in measures.items()
+        if scores
+        for place, point in (("best", scores), ("given", scores["at_threshold"]))
+    }
+    if "whole_curve" in result:
+        points["whole curve, best"] = result["whole_curve"]
+    for name, point in points.items():
+        auc = f"{100 * point['auc']:7.1f}" if "auc" in point else ""
+        print(
+            f"{name:22}{point['threshold']:9.3f}{100 * point['precision']:11.1f}"
+            f"{100 * point['recall']:8.1f}{100 * point['f1']:7.1f}{auc}"
+        )
     if "f1_interval" in result:
         print(f"95% interval of F1 at the given threshold: {_shown(result['f1_interval'])}")
     print(

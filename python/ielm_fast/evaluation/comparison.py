@@ -5,7 +5,6 @@ import platform
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from itertools import combinations
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -13,8 +12,8 @@ from typing import Any
 import numpy as np
 
 from ielm_fast.errors import IelmError, InputError, SettingsError, require_extra
-from ielm_fast.evaluation import markdown, published, runs
-from ielm_fast.evaluation.facts.trial import Setup
+from ielm_fast.evaluation import markdown, published, registry
+from ielm_fast.evaluation.config import EvalConfig
 from ielm_fast.evaluation.systems import Model, Output, System
 from ielm_fast.runtime.devices import thread_count
 from ielm_fast.runtime.files import replacing, write_json
@@ -32,7 +31,7 @@ Report = dict[str, Any]
 def compare(
     data_sets: Sequence[str],
     systems: Sequence[System],
-    setup: Setup,
+    config: EvalConfig,
     resamples: int = resampling.RESAMPLES,
     out: Path | None = None,
     announce: Callable[[str], object] = lambda _: None,
@@ -41,11 +40,14 @@ def compare(
 
     The files in `out` are rewritten after each system, so a stopped run keeps what it had.
     """
-    _check(data_sets, systems, setup, resamples, out)
+    _check(systems, resamples, out)
+    read = {name: registry.read(name, config) for name in data_sets}
+    if out:
+        out.mkdir(parents=True, exist_ok=True)
     report: Report = {
         "format": FORMAT,
         "version": __version__,
-        "split": setup.split,
+        "split": config.split,
         "resamples": resamples,
         "seed": resampling.SEED,
         "hardware": f"{platform.system()} on {platform.machine()}, {thread_count(None)} core(s)",
@@ -53,10 +55,10 @@ def compare(
     }
     f1: dict[str, dict[str, resampling.Estimate]] = {name: {} for name in data_sets}
     for system in systems:
-        for name in data_sets:
+        for name, data_set in read.items():
             announce(f"{system.name} on {name}")
             try:
-                outcome = system.run(name, setup)
+                outcome = system.run(data_set, config)
             except IelmError as error:
                 failure = {"system": system.name, "data_set": name, "cause": str(error)}
                 report["failures"].append(failure)
@@ -65,36 +67,27 @@ def compare(
                 continue
             if outcome:
                 found = resampling.estimates(outcome, resamples)
+                report["tests"] += [
+                    {"data_set": name, "system": system.name, "against": other}
+                    | resampling.paired_test(found["f1"], theirs)
+                    for other, theirs in f1[name].items()
+                ]
                 f1[name][system.name] = found["f1"]
                 report["results"].append(_result(system, name, outcome, found))
                 if out and isinstance(system, Model) and outcome.predictions is not None:
-                    _save_predictions(outcome, _folder(out, system) / f"{name}.tsv")
+                    _save_predictions(outcome.whole, _folder(out, system) / f"{name}.tsv")
         system.close()
         gc.collect()  # two large models may not fit at once
-        report["tests"] = [
-            {"data_set": name, "system": one, "against": other}
-            | resampling.paired_test(own[one], own[other])
-            for name, own in f1.items()
-            for other, one in combinations(own, 2)
-        ]
         if out and report["results"]:
             _save(report, out)
     return report
 
 
-def _check(
-    data_sets: Sequence[str],
-    systems: Sequence[System],
-    setup: Setup,
-    resamples: int,
-    out: Path | None,
-) -> None:
+def _check(systems: Sequence[System], resamples: int, out: Path | None) -> None:
     resampling.check_resamples(resamples)
     (name, count), *_ = Counter(_slug(system.name) for system in systems).most_common()
     if count > 1:
         raise SettingsError(f"{count} systems are called {name}: give a file as NAME=FILE")
-    for name in data_sets:
-        runs.check(name, setup)
     if out is None:
         return
     require_extra("plots", "--out", "matplotlib")
@@ -102,7 +95,6 @@ def _check(
     for system in systems:
         if isinstance(system, Output) and any(map(system.path.resolve().is_relative_to, written)):
             raise InputError(f"{system.path} is an input, and would be overwritten")
-    out.mkdir(parents=True, exist_ok=True)
 
 
 def _result(
@@ -111,7 +103,8 @@ def _result(
     result = {"system": system.name, "data_set": name, "parameters": system.parameters}
     scores: dict[str, Any] = {**outcome.scores}
     if "auc" in found:
-        curve, best = outcome.tally.curve(), scores.pop("threshold")
+        curve, best = outcome.whole.tally.curve(), scores.pop("threshold")
+        scores.pop("whole_curve", None)  # the estimates have it
         del scores["at_threshold"]
         kept = np.unique(np.linspace(0, len(curve.thresholds) - 1, _CURVE_POINTS).astype(int))
         scores |= {

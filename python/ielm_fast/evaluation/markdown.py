@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from ielm_fast.errors import printable
 from ielm_fast.evaluation.published import TIMED_ON
 from ielm_fast.scoring.mistakes import KINDS
 
@@ -19,11 +20,12 @@ def signature(fields: Mapping[str, Any]) -> str:
 
 def tables(report: Mapping[str, Any]) -> str:
     results = report["results"]
-    data_sets = _distinct(result["data_set"] for result in results)
+    data_sets = distinct(results, "data_set")
     parts = [
         "# IELM benchmark",
         f"ielm-fast {report['version']}, {report['split']} split. Scores are percentages. A model "
-        "is scored at its own threshold, and a file at its best one. Intervals hold 95% of "
+        "is scored at its own threshold, and a file at its best one. A model's best F1 and AUC "
+        "are over all its triples, down to threshold 0. Intervals hold 95% of "
         f"{report['resamples']:,} bootstrap resamples, and p is two-sided, paired, and not "
         "corrected for the number of tests.",
         "## F1",
@@ -80,7 +82,7 @@ def study(report: Mapping[str, Any]) -> str:
         f"{_text(report['model'])} on {report['data_set']} dev. Each row changes the settings in "
         "the way that it names, and p is for its gap from the unchanged settings.",
     ]
-    for panel in _distinct(point["panel"] for point in report["points"]):
+    for panel in distinct(report["points"], "panel"):
         rows = [
             [
                 ", ".join(f"{name} {value}" for name, value in point["change"].items()),
@@ -162,13 +164,13 @@ def _p(value: float) -> str:
     return f"{value:.3f}" if value > 0.001 else "≤ 0.001"
 
 
-def _distinct(names: Iterable[str]) -> list[str]:
-    return list(dict.fromkeys(names))
+def distinct(rows: Iterable[Result], column: str) -> list[str]:
+    """The column's values, in the order in which they first occur."""
+    return list(dict.fromkeys(row[column] for row in rows))
 
 
 def _text(text: str) -> str:
-    plain = "".join(c if c.isprintable() else " " for c in text)
-    return _MARKUP.sub(r"\\\g<0>", plain)
+    return _MARKUP.sub(r"\\\g<0>", printable(text))
 
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

@@ -15,6 +15,7 @@ from matplotlib.patches import FancyArrowPatch, Rectangle
 from numpy.typing import NDArray
 
 from ielm_fast.errors import SettingsError
+from ielm_fast.evaluation.markdown import distinct
 from ielm_fast.io.readers.sources import protect
 from ielm_fast.runtime.files import replacing
 
@@ -48,8 +49,7 @@ def _figure(path: Path, width: float, height: float) -> Iterator[Figure]:
 
 def curves(results: Sequence[Row], path: Path) -> None:
     """A panel for each data set, with a dot where each system's threshold puts it."""
-    names = list(dict.fromkeys(result["data_set"] for result in results))
-    systems = list(dict.fromkeys(result["system"] for result in results))
+    names, systems = distinct(results, "data_set"), distinct(results, "system")
     with _figure(path, 4 * len(names) + 3, max(4, 0.2 * len(systems))) as figure:
         panels = dict(zip(names, figure.subplots(1, len(names), squeeze=False)[0], strict=True))
         lines = {}
@@ -72,7 +72,7 @@ def study(report: Row, path: Path) -> None:
     for point in report["points"]:
         panels.setdefault(point["panel"], []).append(point)
     layers, baselines = panels.pop("layers"), panels.pop("no model")
-    with _figure(path, 10, 6) as figure:
+    with _figure(path, 11, 6) as figure:
         figure.suptitle(f"F1 of {report['model']} on {report['data_set']} dev, with 95% intervals")
         top, bottom = figure.subfigures(2, squeeze=False, height_ratios=(2, 3))[:, 0]
         widths = [len(points) + 1 for points in panels.values()]

@@ -2,12 +2,12 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ielm_fast import kernel
+from ielm_fast import kernel, presets
 from ielm_fast.config import BASELINES, Heads, Settings
 from ielm_fast.paper import attention_source
 from ielm_fast.paper.backends import Backend
@@ -38,11 +38,12 @@ class _KeptChunks(Chunker):
 class Replay:
     """Keeps one matrix for each window and each of `views`, which is set before the first run."""
 
-    def __init__(self, settings: Settings) -> None:
-        self.model = LanguageModel(replace(settings, layer="mean"))
-        self.views: Collection[View] = ()
+    def __init__(self, settings: Settings, loaded: LanguageModel | None = None) -> None:
+        self.model = loaded or LanguageModel(settings)
+        self.views: Collection[View] = [self.view(settings)]
         self.windows_run = 0
         self._context = partial(torch_threads, thread_count(settings.threads))
+        self._other = cache(presets.load)
         self._chunker: _KeptChunks | None = None
         self._kept: dict[tuple[int, ...], dict[View, NDArray[np.float32]]] = {}
 
@@ -50,8 +51,10 @@ class Replay:
         layer = settings.layer
         return layer if layer == "mean" else self.model.layer_number(layer), settings.heads
 
-    def load(self, threshold: float, settings: Settings) -> Paper:
-        """An engine whose own threshold is `threshold`."""
+    def load(self, threshold: float, settings: Settings) -> presets.Engine:
+        """The paper's engine gets `threshold` as its own. Any other, as for names, loads once."""
+        if settings.preset != "paper":
+            return self._other(settings)
         self._chunker = self._chunker or _KeptChunks(settings)
         if settings.model in BASELINES:
             source = attention_source.load(settings)

@@ -5,18 +5,23 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ielm_fast import presets
 from ielm_fast.config import BASELINES, SHIPPED_MODEL, Settings
 from ielm_fast.errors import InputError
-from ielm_fast.evaluation import runs
-from ielm_fast.evaluation.facts.trial import Setup
+from ielm_fast.evaluation.config import EvalConfig
+from ielm_fast.evaluation.registry import DataSet
+from ielm_fast.evaluation.triples import OpenTriples
 from ielm_fast.model import folder
 from ielm_fast.scoring import report
 from ielm_fast.scoring.outcome import Outcome
 from ielm_fast.scoring.tuples import read_predictions
 from ielm_fast.version import __version__
+
+if TYPE_CHECKING:
+    from ielm_fast.paper.attention_source import AttentionSource
+    from ielm_fast.paper.huggingface import LanguageModel
 
 
 class Model:
@@ -26,18 +31,28 @@ class Model:
         self.settings = settings
         self.name = settings.model_name
         self.parameters: int | None = None
-        self._engine: presets.Engine | None = None
+        self.keep = False  # its language model, past `close`, for the study
+        self.language_model: LanguageModel | None = None
+        self._source: AttentionSource | None = None
 
-    def run(self, data_set: str, setup: Setup) -> Outcome:
-        return runs.evaluate(data_set, replace(setup, load=self._load), self.settings)
+    def run(self, data_set: DataSet, config: EvalConfig) -> Outcome:
+        return data_set.score(replace(config, load=self._load), self.settings)
 
     def _load(self, settings: Settings) -> presets.Engine:
-        self._engine = presets.load(settings, getattr(self._engine, "source", None))
-        self.parameters = self._engine.parameters
-        return self._engine
+        if (settings.preset, settings.engine) == ("paper", "native") and self._source is None:
+            presets.require(settings)
+            from ielm_fast.paper import attention_source, huggingface
+
+            if self.keep:
+                self.language_model = huggingface.LanguageModel(settings)
+            self._source = attention_source.load(settings, self.language_model)
+        engine = presets.load(settings, self._source)
+        if settings.preset == self.settings.preset:
+            self.parameters = engine.parameters
+        return engine
 
     def close(self) -> None:
-        self._engine = None
+        self._source = None
 
 
 @dataclass
@@ -57,11 +72,11 @@ class Output:
             raise InputError(f"{path}: no such file or folder")
         return cls(name or re.sub(r"(\.(tsv|txt|carb|gz))+$", "", Path(path).name), Path(path))
 
-    def run(self, data_set: str, setup: Setup) -> Outcome | None:
-        path = self.path / f"{data_set}.tsv" if self.path.is_dir() else self.path
-        if data_set not in report.BENCHMARKS or not path.exists():
+    def run(self, data_set: DataSet, config: EvalConfig) -> Outcome | None:
+        path = self.path / f"{data_set.name}.tsv" if self.path.is_dir() else self.path
+        if not isinstance(data_set, OpenTriples) or not path.exists():
             return None
-        outcome = report.score(data_set, runs.gold_of(data_set, setup), read_predictions(path))
+        outcome = report.score(data_set.name, data_set.gold, read_predictions(path))
         with path.open("rb") as file:
             revision = hashlib.file_digest(file, "sha256").hexdigest()[:12]
         signature = {"version": __version__, "file": path.name, "revision": revision}

@@ -15,6 +15,7 @@ from ielm_fast.datasets.gum import gum
 from ielm_fast.datasets.queries import Query
 from ielm_fast.entities.mentions import PRONOUNS
 from ielm_fast.entities.names import key_of
+from ielm_fast.evaluation.config import EvalConfig
 from ielm_fast.io.rows import json_lines
 from ielm_fast.kb import staging
 from ielm_fast.kb.linker import Linker
@@ -43,15 +44,15 @@ _SLOTS = {
 _NO_NAMES = frozenset([*PRONOUNS, "who", "whom", "whose", "which", "that", "where", "when"])
 
 
-def score_names(data: Path, split: str, settings: Settings) -> dict[str, Any]:
+def score_names(config: EvalConfig, settings: Settings) -> dict[str, Any]:
     """Exact spans. UNER has one kind for all places; AnCora's spans include names of any kind."""
     finder = Finder(Encoder(settings.model))
     sets = {
-        f"uner {name}": names.uner(data, f"{name}-ud-{split}")
-        for name in ["zh_gsdsimp", *["zh_pud", "en_pud"] * (split == "test")]
+        f"uner {name}": names.uner(config.data, f"{name}-ud-{config.split}")
+        for name in ["zh_gsdsimp", *["zh_pud", "en_pud"] * (config.split == "test")]
     }
     results = {}
-    for title, sentences in (sets | {"ancora": names.ancora(data, split)}).items():
+    for title, sentences in (sets | {"ancora": names.ancora(config.data, config.split)}).items():
         counts: Counter[str] = Counter()
         texts, golds = zip(*sentences, strict=True)
         for mentions, gold in zip(finder.find(texts), golds, strict=True):
@@ -71,9 +72,9 @@ def score_names(data: Path, split: str, settings: Settings) -> dict[str, Any]:
     return results
 
 
-def score_discovery(data: Path, split: str, settings: Settings) -> dict[str, Any]:
+def score_discovery(config: EvalConfig, settings: Settings) -> dict[str, Any]:
     """On GUM. A mention stands for the first gold head within it; clusters are by document."""
-    documents = gum(data, split)
+    documents = gum(config.data, config.split)
     gold: dict[Hashable, Hashable] = {}
     system: dict[Hashable, Hashable] = {}
     found = Discoverer(replace(settings, lines=True)).pipe(document.text for document in documents)
@@ -93,13 +94,13 @@ def score_discovery(data: Path, split: str, settings: Settings) -> dict[str, Any
     }
 
 
-def score_cross_lingual(data: Path) -> dict[str, Any]:
+def score_cross_lingual(config: EvalConfig, settings: Settings) -> dict[str, Any]:
     """Links the title of each concept's Spanish or Chinese article to its English node.
 
     The store has every concept's labels in all three languages, and only English text.
     """
     path = locate(
-        data, "codex_trilingual", "types_en_es_zh.jsonl", "https://github.com/tsafavi/codex"
+        config.data, "codex_trilingual", "types_en_es_zh.jsonl", "https://github.com/tsafavi/codex"
     )
     concepts = list(json_records(path))
     with tempfile.TemporaryDirectory(prefix="ielm-", ignore_cleanup_errors=True) as folder:
@@ -132,12 +133,16 @@ def score_cross_lingual(data: Path) -> dict[str, Any]:
     return results
 
 
-def score_slots(data: Path, split: str, settings: Settings) -> dict[str, Any]:
+def score_slots(config: EvalConfig, settings: Settings) -> dict[str, Any]:
     """The 2009 slots. "all" is over KnowledgeNet; Re-DocRED measures seven more."""
-    counts = _slot_counts(relations.knowledgenet(data, split), _SLOTS["knowledgenet"], settings)
+    counts = _slot_counts(
+        relations.knowledgenet(config.data, config.split), _SLOTS["knowledgenet"], settings
+    )
     every = sum(counts.values(), Counter())
     counts |= _slot_counts(
-        relations.redocred(data, split), _SLOTS["redocred"], replace(settings, pretokenized=True)
+        relations.redocred(config.data, config.split),
+        _SLOTS["redocred"],
+        replace(settings, pretokenized=True),
     )
     return {
         slot: measures(own["right"], own["given"], own["right"], own["wanted"])

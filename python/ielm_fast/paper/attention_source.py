@@ -34,12 +34,12 @@ class AttentionSource:
     parameters: int
 
 
-def load(settings: Settings) -> AttentionSource:
+def load(settings: Settings, loaded: LanguageModel | None = None) -> AttentionSource:
     if settings.model in BASELINES:
         attention = partial(_without_model, _WEIGHTS[BASELINES.index(settings.model)])
         backend = backends.Backend("no model", attention, Batching(4096), nullcontext, True)
         return AttentionSource(Aligner([], [], settings.max_subwords), backend, False, "none", 0)
-    source = LanguageModel(settings)
+    source = loaded or LanguageModel(settings)
     backend = backends.choose(source, settings.precision == "int8", thread_count(settings.threads))
     return of(source, backend)
 

@@ -44,7 +44,8 @@ class LanguageModel:
         if not attentions or any(a is None or a.shape[2:] != (size, size) for a in attentions):
             raise ModelError(f"{self.name} does not give attention between all pairs of subwords")
         self.causal = not attentions[-1].triu(1).any()
-        self.layers = self._all_layers = range(len(attentions))
+        self.layers = range(len(attentions))
+        self.depth = len(attentions)
         if settings.layer != "mean":
             number = self.layer_number(settings.layer)
             self.layers = range(number, number + 1)
@@ -54,7 +55,7 @@ class LanguageModel:
 
     def layer_number(self, layer: int) -> int:
         """From 0, for a layer that may be counted from the end."""
-        count = len(self._all_layers)
+        count = self.depth
         if not -count <= layer < count:
             raise SettingsError(f"layer {layer} is out of range: {self.name} has {count} layers")
         return layer % count

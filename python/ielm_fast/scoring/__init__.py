@@ -48,7 +48,7 @@ def score_files(
         return edl.score(edl.read_run(key), edl.read_run(run))
     from ielm_fast.scoring import report, tuples
 
-    if name not in report.BENCHMARKS:
+    if name not in report.SCORERS:
         raise SettingsError(f"there is no scorer named {name!r}")
-    wanted = report.BENCHMARKS[name].read_gold(key)
+    wanted = report.SCORERS[name].read_gold(key)
     return report.score(name, wanted, tuples.read_predictions(run), threshold).scores

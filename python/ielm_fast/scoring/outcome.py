@@ -16,3 +16,9 @@ class Outcome:
     threshold: float | None = 0.0  # that the system stands by; None for the best one
     mistakes: Callable[[], Iterable[Mistake]] = tuple  # found on request
     predictions: Sequence[Extraction] | None = None  # of open extraction
+    uncut: "Outcome | None" = None  # the same system at threshold 0, if it has a threshold
+
+    @property
+    def whole(self) -> "Outcome":
+        """The one with the whole curve."""
+        return self.uncut or self

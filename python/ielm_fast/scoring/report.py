@@ -12,23 +12,25 @@ from ielm_fast.scoring.curve import Tally
 from ielm_fast.scoring.outcome import Outcome
 from ielm_fast.scoring.tuples import BySentence, Extraction, by_sentence
 
+SUMMARY = ("precision", "recall", "f1", "threshold", "auc")  # of a curve: its best point and area
+
 
 @dataclass(frozen=True)
-class Benchmark:
+class Scorer:
     read_gold: Callable[[Path], list[Extraction]]
     tallies: Callable[[BySentence, BySentence], dict[str, Tally]]  # one of them "official"
     files: dict[str, str]  # each split's gold file
     origin: str
 
 
-BENCHMARKS = {
-    "carb": Benchmark(
+SCORERS = {
+    "carb": Scorer(
         carb.read_gold,
         carb.tallies,
         {"test": "test.tsv", "dev": "dev.tsv"},
         "data/gold/ in https://github.com/dair-iitd/CaRB",
     ),
-    "re-oie2016": Benchmark(
+    "re-oie2016": Scorer(
         reoie.read_gold,
         reoie.tallies,
         {"test": "Re-OIE2016.json"},
@@ -39,14 +41,14 @@ BENCHMARKS = {
 
 def find_gold(name: str, folder: Path, split: str) -> Path:
     """The benchmark's gold file, in `folder`, its subfolder `name`, or a clone of its source."""
-    benchmark = BENCHMARKS[name]
-    if split not in benchmark.files:
+    scorer = SCORERS[name]
+    if split not in scorer.files:
         raise InputError(f"{name} has no {split} split")
-    file = benchmark.files[split]
+    file = scorer.files[split]
     for subfolder in (name, "", "data/gold", "evaluate"):
         if (folder / subfolder / file).is_file():
             return folder / subfolder / file
-    raise InputError(f"{file} is not in {folder / name}: get it from {benchmark.origin}")
+    raise InputError(f"{file} is not in {folder / name}: get it from {scorer.origin}")
 
 
 def score(
@@ -69,7 +71,7 @@ def score(
             f"{ignored} of {len(predictions)} predictions are for sentences that the gold lacks: "
             "check the split, and extract with --lines"
         )
-    tallies = BENCHMARKS[name].tallies(wanted, given)
+    tallies = SCORERS[name].tallies(wanted, given)
     scores = {}
     for measure, tally in tallies.items():
         curve = tally.curve()

@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ielm_fast.errors import SettingsError
-from ielm_fast.scoring.curve import Curve, Vector
+from ielm_fast.scoring.curve import Vector
 from ielm_fast.scoring.outcome import Outcome
 
 RESAMPLES, MOST_RESAMPLES = 1000, 100_000
@@ -37,17 +38,18 @@ def estimates(outcome: Outcome, resamples: int = RESAMPLES) -> dict[str, Estimat
     threshold of its own takes the best in each resample.
     """
 
-    def measures(curve: Curve) -> tuple[float, ...]:
-        best = curve.best
+    def measures(weights: NDArray[np.intp] | None) -> tuple[float, ...]:
+        curve = outcome.tally.curve(weights)
+        whole = outcome.uncut.tally.curve(weights) if outcome.uncut else curve
+        best = whole.best
         point = best if outcome.threshold is None else curve.at(outcome.threshold)
-        return point.precision, point.recall, point.f1, best.f1, curve.auc
+        return point.precision, point.recall, point.f1, best.f1, whole.auc
 
-    tally, random = outcome.tally, np.random.default_rng(SEED)
-    size = len(tally.gold)
+    size, random = len(outcome.tally.gold), np.random.default_rng(SEED)
     draws = (random.integers(size, size=size) for _ in range(resamples))
-    table = np.array([measures(tally.curve(np.bincount(units, minlength=size))) for units in draws])
+    table = np.array([measures(np.bincount(units, minlength=size)) for units in draws])
     names = _MEASURES[: 3 if outcome.predictions is None else None]
-    return dict(zip(names, map(Estimate, measures(tally.curve()), table.T), strict=False))
+    return dict(zip(names, map(Estimate, measures(None), table.T), strict=False))
 
 
 def summary(found: dict[str, Estimate]) -> dict[str, object]:

@@ -8,11 +8,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from ielm_fast.config import Settings
 from ielm_fast.datasets import links, locate
 from ielm_fast.datasets.links import Linked
+from ielm_fast.evaluation.config import EvalConfig
 from ielm_fast.io.readers import dumps, sources
 from ielm_fast.io.readers.wikitext import text_and_links
-from ielm_fast.kb.linker import Linker, Method
+from ielm_fast.kb.linker import Linker
 from ielm_fast.kb.staging import building
 from ielm_fast.kb.store import KnowledgeBase
 from ielm_fast.scoring.overlap import measures
@@ -48,12 +50,12 @@ def built_from(documents: Sequence[Linked]) -> Iterator[KnowledgeBase]:
         yield KnowledgeBase(folder)
 
 
-def score_held_out(data: Path, split: str) -> dict[str, Any]:
+def score_held_out(config: EvalConfig, settings: Settings) -> dict[str, Any]:
     """Each fold is linked with a knowledge base built from the other documents' links.
 
     A mention is ambiguous if its name has several candidates, the right one among them.
     """
-    documents = wikipedia(data)
+    documents, split = wikipedia(config.data), config.split
     if split != "test":
         documents = [document for document in documents if fold_of(document) not in TEST_FOLDS]
     counts: Counter[str] = Counter()
@@ -83,11 +85,12 @@ def score_held_out(data: Path, split: str) -> dict[str, Any]:
     }
 
 
-def score_aida(data: Path, split: str, kb: KnowledgeBase, method: Method) -> dict[str, Any]:
+def score_aida(config: EvalConfig, settings: Settings) -> dict[str, Any]:
     """End to end, as in the paper's Table 1: the dictionary finds the names; spans must match."""
-    linker = Linker(kb, method)
+    kb = config.knowledge_base("aida")
+    linker = Linker(kb, config.linker)
     counts: Counter[str] = Counter()
-    for _, text, gold in links.aida(data, split):
+    for _, text, gold in links.aida(config.data, config.split):
         wanted = {(start, end, kb.by_title(title)) for start, end, title in gold}
         linked = ((a, b, linker.link(text[a:b], text, a)) for a, b, _ in linker.spot(text))
         found = {link for link in linked if link[2]}

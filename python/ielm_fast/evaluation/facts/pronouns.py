@@ -11,6 +11,7 @@ from ielm_fast.entities.annotator import Annotator
 from ielm_fast.entities.mentions import PRONOUNS, Mention
 from ielm_fast.entities.pronouns import REACH, Annotated, Resolver
 from ielm_fast.entities.tagger import SHIPPED
+from ielm_fast.evaluation.config import EvalConfig
 from ielm_fast.model.engine import Default
 from ielm_fast.records import Sentence
 from ielm_fast.scoring.overlap import measures
@@ -68,6 +69,6 @@ def score(
     }
 
 
-def score_gum(data: Path, split: str) -> dict[str, Any]:
-    documents, annotator = gum(data, split), annotator_of()
+def score_gum(config: EvalConfig, settings: Settings) -> dict[str, Any]:
+    documents, annotator = gum(config.data, config.split), annotator_of()
     return score(documents, list(annotate(documents, annotator)), annotator.resolver)

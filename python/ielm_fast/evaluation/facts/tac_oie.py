@@ -11,8 +11,9 @@ from ielm_fast.datasets.queries import read_queries
 from ielm_fast.entities.mentions import is_pronoun
 from ielm_fast.entities.names import key_of
 from ielm_fast.errors import InputError
+from ielm_fast.evaluation.config import EvalConfig
 from ielm_fast.evaluation.facts import folder as files
-from ielm_fast.evaluation.facts.trial import Setup, Trial
+from ielm_fast.evaluation.facts.timed import TimedFactExtractor
 from ielm_fast.io.readers.reader import read
 from ielm_fast.io.rows import json_lines
 from ielm_fast.runtime.files import replacing, text_lines
@@ -51,42 +52,50 @@ def build(inputs: Sequence[str], queries: Path, key: Path, out: Path) -> dict[st
     return files.finish(out, NAME, statistics)
 
 
-def score(setup: Setup, settings: Settings) -> Outcome:
+class TacKbpOie:
     """The official measure, where an answer must match in document, filler and filler offsets.
 
     The dev split is a fifth of the queries, as in the paper's study, and the test split all.
     """
-    data = setup.folder(NAME)
-    files.card(data, NAME)
 
-    def wanted(query: str) -> bool:
-        return setup.split == "test" or zlib.crc32(query.encode()) % 5 == 0
+    def __init__(self, name: str, config: EvalConfig) -> None:
+        data = config.folder(name)
+        files.card(data, name)
 
-    asked: dict[str, list[str]] = {}
-    for item in read_queries(data / QUERIES):
-        if wanted(item.id):
-            asked.setdefault(key_of(item.name), []).append(item.id)
-    keys: dict[str, list[slots.Judged]] = {query: [] for own in asked.values() for query in own}
-    for judged in slots.read_key(data / KEY):
-        if wanted(judged.answer.query):
-            keys.setdefault(judged.answer.query, []).append(judged)
-    if not keys:
-        raise InputError(f"{data} has too few queries for a dev split")
-    assessed = {judged.answer.document for key in keys.values() for judged in key}
-    trial = Trial(setup, "tac2013", replace(settings, resolve_pronouns=True))
-    pieces = trial.stream(d for d in files.documents(data) if d.id in assessed)
-    facts = [f for p in pieces for f in p.rows if key_of(f.subject_resolved or f.subject) in asked]
-    best: dict[str, dict[tuple[str, str], slots.Answer]] = {query: {} for query in keys}
-    rare = trial.rare
-    for fact in sorted(facts, key=lambda fact: -fact.confidence):
-        if fact.phrase in rare or is_pronoun(fact.object):
-            continue
-        (start, end), filler = fact.object_spans[0], " ".join(fact.object.split())
-        single = fact.predicate in slots.SINGLE_VALUED
-        value = "" if single else key_of(fact.object_resolved or filler)
-        for query in asked[key_of(fact.subject_resolved or fact.subject)]:
-            answer = slots.Answer(
-                query, fact.predicate, fact.doc_id, filler, (f"{start}-{end - 1}",)
-            )
-            best[query].setdefault((fact.predicate, value), answer)
-    return trial.outcome([slots.count(keys[q], best[q].values(), offsets=1) for q in keys])
+        def wanted(query: str) -> bool:
+            return config.split == "test" or zlib.crc32(query.encode()) % 5 == 0
+
+        asked: dict[str, list[str]] = {}
+        for item in read_queries(data / QUERIES):
+            if wanted(item.id):
+                asked.setdefault(key_of(item.name), []).append(item.id)
+        keys: dict[str, list[slots.Judged]] = {query: [] for own in asked.values() for query in own}
+        for judged in slots.read_key(data / KEY):
+            if wanted(judged.answer.query):
+                keys.setdefault(judged.answer.query, []).append(judged)
+        if not keys:
+            raise InputError(f"{data} has too few queries for a dev split")
+        self.name, self._data, self._asked, self._keys = name, data, asked, keys
+
+    def score(self, config: EvalConfig, settings: Settings) -> Outcome:
+        data, asked, keys = self._data, self._asked, self._keys
+        assessed = {judged.answer.document for key in keys.values() for judged in key}
+        extractor = TimedFactExtractor(config, "tac2013", replace(settings, resolve_pronouns=True))
+        pieces = extractor.stream(d for d in files.documents(data) if d.id in assessed)
+        facts = [
+            f for p in pieces for f in p.rows if key_of(f.subject_resolved or f.subject) in asked
+        ]
+        best: dict[str, dict[tuple[str, str], slots.Answer]] = {query: {} for query in keys}
+        rare = extractor.rare
+        for fact in sorted(facts, key=lambda fact: -fact.confidence):
+            if fact.phrase in rare or is_pronoun(fact.object):
+                continue
+            (start, end), filler = fact.object_spans[0], " ".join(fact.object.split())
+            single = fact.predicate in slots.SINGLE_VALUED
+            value = "" if single else key_of(fact.object_resolved or filler)
+            for query in asked[key_of(fact.subject_resolved or fact.subject)]:
+                answer = slots.Answer(
+                    query, fact.predicate, fact.doc_id, filler, (f"{start}-{end - 1}",)
+                )
+                best[query].setdefault((fact.predicate, value), answer)
+        return extractor.outcome([slots.count(keys[q], best[q].values(), offsets=1) for q in keys])

@@ -9,8 +9,9 @@ from typing import Any
 
 from ielm_fast.config import Settings
 from ielm_fast.errors import InputError
+from ielm_fast.evaluation.config import EvalConfig
 from ielm_fast.evaluation.facts import folder as files
-from ielm_fast.evaluation.facts.trial import Setup, Trial
+from ielm_fast.evaluation.facts.timed import TimedFactExtractor
 from ielm_fast.io import sql
 from ielm_fast.io.rows import json_lines
 from ielm_fast.kb.facts import Fact
@@ -80,52 +81,59 @@ def _align(document: Document, linker: Linker) -> Iterator[dict[str, Any]]:
                     yield _row(document.id, predicate, subject, object_)
 
 
-def score(setup: Setup, settings: Settings) -> Outcome:
-    """The paper's exact match: the predicate, and both arguments' entities and spans.
+class WikidataOie:
+    def __init__(self, name: str, config: EvalConfig) -> None:
+        self.name, self._data = name, config.folder(name)
+        built_with = files.card(self._data, name)["kb"]
+        if config.split != "test":
+            raise InputError(f"{name} has no {config.split} split")
+        self._linker = Linker(config.knowledge_base(name), "prior")
+        if built_with != self._linker.kb.meta["revision"]:
+            raise InputError(f"{self._data} was built with another knowledge base than {config.kb}")
 
-    An argument is linked by the dictionary that built the gold.
-    """
-    data = setup.folder(NAME)
-    if setup.split != "test":
-        raise InputError(f"{NAME} has no {setup.split} split")
-    linker = Linker(setup.knowledge_base(NAME), "prior")
-    if files.card(data, NAME)["kb"] != linker.kb.meta["revision"]:
-        raise InputError(f"{data} was built with another knowledge base than {setup.kb}")
-    examined = {document.id: document for document in islice(files.documents(data), _EXAMINED)}
-    trial = Trial(setup, "wikidata", replace(settings, resolve_pronouns=False), watched=examined)
-    facts: dict[str, list[Fact]] = {name: [] for name in examined}
-    with sql.database() as (database, scratch):
-        with (scratch / "predicted").open("wb") as file:
-            for piece in trial.stream(files.documents(data)):
-                facts.get(piece.document.id, []).extend(piece.rows)
-                file.write(json_lines(_linked(piece.rows, linker)))
-        rare = trial.rare
-        counted = database.execute(
-            f"""WITH gold AS (SELECT DISTINCT * FROM {_table(data / GOLD)}),
-            predicted AS (
-                SELECT DISTINCT * EXCLUDE phrase
-                FROM {_table(scratch / "predicted", phrase="VARCHAR")}
-                WHERE phrase IS NULL OR NOT list_contains(?::VARCHAR[], phrase))
-            SELECT count(hit), count(given), count(hit), count(wanted)
-            FROM range({_GROUPS}) LEFT JOIN (
-                SELECT doc_id, given, wanted, given + wanted AS hit
-                FROM (SELECT *, 1 AS given FROM predicted)
-                NATURAL FULL JOIN (SELECT *, 1 AS wanted FROM gold)
-            ) ON range = md5_number(doc_id) % {_GROUPS}
-            GROUP BY range ORDER BY range""",
-            [sorted(rare)],
-        ).fetchall()
+    def score(self, config: EvalConfig, settings: Settings) -> Outcome:
+        """The paper's exact match: the predicate, and both arguments' entities and spans.
 
-    def wrong() -> Iterator[mistakes.Mistake]:
-        for name, document in examined.items():
-            gold = [
-                (row["predicate"], (row["subject_span"],), (row["object_span"],))
-                for row in _align(document, linker)
-            ]
-            kept = [fact for fact in facts[name] if fact.phrase not in rare]
-            yield from mistakes.of_facts(document.text, gold, kept, trial.triples[name])
+        An argument is linked by the dictionary that built the gold.
+        """
+        data, linker = self._data, self._linker
+        examined = {document.id: document for document in islice(files.documents(data), _EXAMINED)}
+        extractor = TimedFactExtractor(
+            config, "wikidata", replace(settings, resolve_pronouns=False), watched=examined
+        )
+        facts: dict[str, list[Fact]] = {name: [] for name in examined}
+        with sql.database() as (database, scratch):
+            with (scratch / "predicted").open("wb") as file:
+                for piece in extractor.stream(files.documents(data)):
+                    facts.get(piece.document.id, []).extend(piece.rows)
+                    file.write(json_lines(_linked(piece.rows, linker)))
+            rare = extractor.rare
+            counted = database.execute(
+                f"""WITH gold AS (SELECT DISTINCT * FROM {_table(data / GOLD)}),
+                predicted AS (
+                    SELECT DISTINCT * EXCLUDE phrase
+                    FROM {_table(scratch / "predicted", phrase="VARCHAR")}
+                    WHERE phrase IS NULL OR NOT list_contains(?::VARCHAR[], phrase))
+                SELECT count(hit), count(given), count(hit), count(wanted)
+                FROM range({_GROUPS}) LEFT JOIN (
+                    SELECT doc_id, given, wanted, given + wanted AS hit
+                    FROM (SELECT *, 1 AS given FROM predicted)
+                    NATURAL FULL JOIN (SELECT *, 1 AS wanted FROM gold)
+                ) ON range = md5_number(doc_id) % {_GROUPS}
+                GROUP BY range ORDER BY range""",
+                [sorted(rare)],
+            ).fetchall()
 
-    return trial.outcome(counted, wrong)
+        def wrong() -> Iterator[mistakes.Mistake]:
+            for name, document in examined.items():
+                gold = [
+                    (row["predicate"], (row["subject_span"],), (row["object_span"],))
+                    for row in _align(document, linker)
+                ]
+                kept = [fact for fact in facts[name] if fact.phrase not in rare]
+                yield from mistakes.of_facts(document.text, gold, kept, extractor.triples[name])
+
+        return extractor.outcome(counted, wrong)
 
 
 def _linked(facts: Iterable[Fact], linker: Linker) -> Iterator[dict[str, Any]]:
