@@ -10,34 +10,64 @@
 namespace ielm::encoder {
 namespace {
 
-// Normalises one row in place, and writes it as bytes too.
-IELM_INLINE void normalise(const Norm norm, int width, float* state, uint8_t* bytes) {
-  Floats sums[kStripes] = {}, squares[kStripes] = {};
-  for (int column = 0; column < width; column += kStripes * kLanes) {
-    IELM_UNROLLED for (int stripe = 0; stripe < kStripes; ++stripe) {
-      const Floats value = load(state + column + stripe * kLanes);
-      sums[stripe] += value;
-      squares[stripe] = fused(value, value, squares[stripe]);
+// A row's sums are kept in this many parts at any width of vector, so that they round alike.
+constexpr int kParts = 16;
+
+// The total of each of kLanes rows of parts.
+IELM_INLINE Floats totals(const float (&parts)[kLanes][kParts]) {
+  Floats columns[kParts];
+  transpose(parts, sizeof *parts, kParts, columns, 1);
+  IELM_UNROLLED for (int index = 1; index < kParts; ++index) columns[0] += columns[index];
+  return columns[0];
+}
+
+// Normalises up to kLanes rows in place, and writes them as bytes too.
+IELM_INLINE void normalise(const Norm norm, int width, int rows, float* states, uint8_t* bytes) {
+  alignas(Floats) float sums[kLanes][kParts] = {}, squares[kLanes][kParts] = {};
+  for (int row = 0; row < rows; ++row) {
+    IELM_UNROLLED for (int part = 0; part < kParts; part += kLanes) {
+      Floats sum{}, square{};
+      for (int column = part; column < width; column += 4 * kParts) {
+        const auto value = [&](int index) {
+          return load(states + row * width + column + index * kParts);
+        };
+        const Floats a = value(0), b = value(1), c = value(2), d = value(3);
+        sum += (a + b) + (c + d);
+        square += fused(a, a, b * b) + fused(c, c, d * d);
+      }
+      store(sums[row] + part, sum);
+      store(squares[row] + part, square);
     }
   }
-  const float share = 1.0f / width, mean = total(sums) * share;
-  const float variance = __builtin_fabsf(total(squares) * share - mean * mean);
-  const float spread = _mm_sqrt_ss(_mm_set_ss(variance + kNormEpsilon))[0];
-  const Floats scale = splat(1 / spread), shift = scale * -mean;
-  const auto finish = [&](int column) {
-    const Floats value = fused(fused(load(state + column), scale, shift), load(norm.gains + column),
-                               load(norm.biases + column));
-    store(state + column, value);
-    return fused(value, splat(norm.to_bytes), splat(128));
-  };
-  for (int column = 0; column < width; column += 2 * kLanes) {
-    store_bytes(bytes + column, finish(column), finish(column + kLanes));
+  const Floats means = totals(sums) * (1.0f / width);
+  const Floats variances = larger(totals(squares) * (1.0f / width) - means * means, Floats{});
+  float scales[kLanes], shifts[kLanes];
+  store(scales, 1 / square_root(variances + kNormEpsilon));
+  store(shifts, load(scales) * -means);
+  for (int column = 0; column < width; column += 4 * kLanes) {
+    Floats gains[4], biases[4];
+    IELM_UNROLLED for (int index = 0; index < 4; ++index) {
+      gains[index] = load(norm.gains + column + index * kLanes);
+      biases[index] = load(norm.biases + column + index * kLanes);
+    }
+    for (int row = 0, at = column; row < rows; ++row, at += width) {
+      const Floats scale = splat(scales[row]), shift = splat(shifts[row]);
+      const auto finish = [&](int index) {
+        float* state = states + at + index * kLanes;
+        const Floats value = fused(fused(load(state), scale, shift), gains[index], biases[index]);
+        store(state, value);
+        return fused(value, splat(norm.to_bytes), splat(128));
+      };
+      store_bytes(bytes + at, finish(0), finish(1));
+      store_bytes(bytes + at + 2 * kLanes, finish(2), finish(3));
+    }
   }
 }
 
 void normalise_rows(const Norm& norm, int width, int rows, const Activations held) {
-  for (int row = 0; row < rows; ++row) {
-    normalise(norm, width, held.states + row * width, held.bytes + row * width);
+  for (int row = 0; row < rows; row += kLanes) {
+    normalise(norm, width, rows - row < kLanes ? rows - row : kLanes, held.states + row * width,
+              held.bytes + row * width);
   }
 }
 
@@ -62,12 +92,13 @@ __attribute__((noinline)) void attend(const Attention attention) {
 __attribute__((noinline)) void add_down(const Matrix down, int rows, const Matrix* next,
                                         const Activations held) {
   Prefetcher ahead(next, rows);
-  Sparse sparse[2];  // a row is read a turn early, so that its stores have landed when it is used
-  sparse[0].read(held.hidden, down);
-  for (int row = 0; row < rows; ++row) {
+  // A row takes three turns, so that each step finds the stores of the step before it landed.
+  Sparse sparse[3];
+  for (int row = -2; row < rows; ++row) {
     ahead.advance();
-    if (row + 1 < rows) sparse[(row + 1) % 2].read(held.hidden + (row + 1) * down.depth, down);
-    add_sparse_product(sparse[row % 2], down, held.states + row * down.columns);
+    if (row + 2 < rows) sparse[(row + 2) % 3].find(held.hidden + (row + 2) * down.depth, down);
+    if (row + 1 < rows && row + 1 >= 0) sparse[(row + 1) % 3].take_values();
+    if (row >= 0) add_sparse_product(sparse[row % 3], down, held.states + row * down.columns);
   }
 }
 
@@ -83,7 +114,7 @@ void encode(const Network& network, const Window* windows, int count, const Acti
     const Layer& layer = network.layers[depth];
     product(layer.qkv, held.bytes, rows, 0, 3 * width, &layer.mix,
             [=](int row, int column, Floats a, Floats b) {
-              store(held.qkv + row * stride + column, to_shorts(a, b));
+              store(held.qkv + row * stride + column, to_shorts(rounded(a), rounded(b)));
             });
     for (int index = 0, row = 0; index < count; row += windows[index++].length) {
       attend(

@@ -122,31 +122,28 @@ __attribute__((noinline)) void product(const Matrix matrix, const uint8_t* bytes
   }
 }
 
-// The bytes of one row that are not zero, and where their rows of the matrix start. After a ReLU
-// they are about one in twelve.
-struct Sparse {
-  int count;
+// The bytes of one row that are not zero. After a ReLU they are about one in twelve.
+struct alignas(64) Sparse {
+  uint32_t items[kWidestFeedForward + 64];  // a byte, and above it where its row of a matrix starts
   uint8_t values[kWidestFeedForward + 64];
-  int32_t offsets[kWidestFeedForward + 64];
+  int count;
 
-  IELM_INLINE void read(const uint8_t* row, const Matrix& matrix) {
-    int found = 0;
-    for (int start = 0; start < matrix.depth; start += 64) {
-      uint64_t bits = nonzero_bytes(row + start);
-      // Whole runs of eight are written, since a loop that stopped in time would be mispredicted.
-      int slot = found;
-      found += __builtin_popcountll(bits);
-      do {
-        IELM_UNROLLED for (int run = 0; run < 8; ++run, ++slot, bits &= bits - 1) {
-          const int index = start + (_tzcnt_u64(bits) & 63);
-          values[slot] = row[index];
-          offsets[slot] = index * matrix.columns;
-        }
-      } while (bits);
+  IELM_INLINE void find(const uint8_t* row, const Matrix& matrix) {
+    uint32_t* end = items;
+    for (int first = 0; first < matrix.depth; first += 64) {
+      end = append_nonzero(end, row + first, first, matrix.columns << 8);
     }
-    store(values + found, int32_t{});
-    store(offsets + found, __m128i{});
-    count = found;
+    store(end, Ints{});
+    count = end - items;
+  }
+
+  IELM_INLINE void take_values() {
+    for (int slot = 0; slot < count; slot += 64) {
+      IELM_UNROLLED for (int at = slot; at < slot + 64; at += 2 * kLanes) {
+        store_bytes(values + at, load<Ints>(items + at) & 255,
+                    load<Ints>(items + at + kLanes) & 255);
+      }
+    }
   }
 };
 
@@ -161,7 +158,9 @@ IELM_INLINE void add_sparse_columns(const Sparse& row, const Matrix& matrix, int
     const Ints values = ByteDot::broadcast(row.values + slot);
     IELM_UNROLLED for (int run = 0; run < kRuns; ++run) {
       const int8_t* cells = matrix.cells + column + run * sizeof(Ints);
-      const auto line = [&](int index) { return load<Ints>(cells + row.offsets[slot + index]); };
+      const auto line = [&](int index) {
+        return load<Ints>(cells + (row.items[slot + index] >> 8));
+      };
       const Pair upper = interleave<8>(line(0), line(1)), lower = interleave<8>(line(2), line(3));
       const Pair left = interleave<16>(upper.low, lower.low);
       const Pair right = interleave<16>(upper.high, lower.high);

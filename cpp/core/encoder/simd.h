@@ -49,6 +49,7 @@ IELM_INLINE void store(void* to, Value value) {
 IELM_INLINE Floats splat(float value) { return IELM_INTRINSIC(set1_ps)(value); }
 IELM_INLINE Floats fused(Floats a, Floats b, Floats c) { return IELM_INTRINSIC(fmadd_ps)(a, b, c); }
 IELM_INLINE Floats larger(Floats a, Floats b) { return IELM_INTRINSIC(max_ps)(a, b); }
+IELM_INLINE Floats square_root(Floats value) { return IELM_INTRINSIC(sqrt_ps)(value); }
 IELM_INLINE Floats to_floats(Ints value) { return IELM_INTRINSIC(cvtepi32_ps)(Raw(value)); }
 IELM_INLINE Ints rounded(Floats value) { return Ints(IELM_INTRINSIC(cvtps_epi32)(value)); }
 IELM_INLINE Ints shifted(Ints value, int bits) {
@@ -114,12 +115,12 @@ IELM_INLINE Pair interleave(Ints a, Ints b) {
 }
 
 // Four of a, four of b, and so on; interleave<16> puts them in order again.
-IELM_INLINE Ints to_shorts(Floats a, Floats b) {
-  return Ints(IELM_INTRINSIC(packs_epi32)(Raw(rounded(a)), Raw(rounded(b))));
+IELM_INLINE Ints to_shorts(Ints a, Ints b) {
+  return Ints(IELM_INTRINSIC(packs_epi32)(Raw(a), Raw(b)));
 }
 
-// Stores a, then b, rounded and cut to 0..255.
-IELM_INLINE void store_bytes(uint8_t* to, Floats a, Floats b) {
+// Stores a, then b, cut to 0..255.
+IELM_INLINE void store_bytes(uint8_t* to, Ints a, Ints b) {
   const Raw shorts = Raw(to_shorts(a, b)), bytes = IELM_INTRINSIC(packus_epi16)(shorts, shorts);
 #ifdef __AVX512F__
   const Ints order = {0, 4, 8, 12, 1, 5, 9, 13};
@@ -128,6 +129,10 @@ IELM_INLINE void store_bytes(uint8_t* to, Floats a, Floats b) {
   const Ints order = {0, 4, 1, 5};
   store(to, _mm256_castsi256_si128(_mm256_permutevar8x32_epi32(bytes, Raw(order))));
 #endif
+}
+
+IELM_INLINE void store_bytes(uint8_t* to, Floats a, Floats b) {
+  store_bytes(to, rounded(a), rounded(b));
 }
 
 IELM_INLINE Floats load_bytes(const int8_t* from) {
@@ -149,32 +154,34 @@ IELM_INLINE Ints load_runs(const char* from, ptrdiff_t stride) {
 #endif
 }
 
-// A bit for each of 64 bytes.
-IELM_INLINE uint64_t nonzero_bytes(const uint8_t* from) {
+// For each i below 64 whose byte is not zero, appends that byte plus (first + i) * step to `to`.
+// Returns the new end, past which up to kLanes items are overwritten.
+IELM_INLINE uint32_t* append_nonzero(uint32_t* to, const uint8_t* bytes, int first, uint32_t step) {
 #ifdef __AVX512F__
-  const Raw bytes = load<Raw>(from);
-  return _mm512_test_epi8_mask(bytes, bytes);
+  using Unsigned = uint32_t __attribute__((vector_size(sizeof(Raw))));
+  const Unsigned ramp = Unsigned{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15} * step;
+  IELM_UNROLLED for (int at = 0; at < 64; at += kLanes) {
+    const Raw values = _mm512_cvtepu8_epi32(load<__m128i>(bytes + at));
+    const __mmask16 kept = _mm512_test_epi32_mask(values, values);
+    const Raw items = Raw(Unsigned(values) + ramp + (first + at) * step);
+    store(to, _mm512_mask_compress_epi32(items, kept, items));
+    to += __builtin_popcount(kept);
+  }
+  return to;
 #else
   const auto zeros = [&](int at) -> uint64_t {
-    return uint32_t(_mm256_movemask_epi8(_mm256_cmpeq_epi8(load<Raw>(from + at), Raw{})));
+    return uint32_t(_mm256_movemask_epi8(_mm256_cmpeq_epi8(load<Raw>(bytes + at), Raw{})));
   };
-  return ~(zeros(0) | zeros(32) << 32);
+  uint64_t bits = ~(zeros(0) | zeros(32) << 32);
+  uint32_t* end = to + __builtin_popcountll(bits);
+  do {  // in whole runs, since a loop that stopped in time would be mispredicted
+    IELM_UNROLLED for (int run = 0; run < kLanes; ++run, bits &= bits - 1) {
+      const int at = _tzcnt_u64(bits) & 63;
+      *static_cast<volatile uint32_t*>(to++) = bytes[at] + (first + at) * step;  // unvectorised
+    }
+  } while (bits);
+  return end;
 #endif
-}
-
-// Long sums are kept in this many vectors, so that their terms meet in one order at any width.
-constexpr int kStripes = 32 / kLanes;
-
-IELM_INLINE float total(const Floats (&stripes)[kStripes]) {
-#ifdef __AVX512F__
-  const Floats sixteen = stripes[0] + stripes[1];
-  const __m256 eight = _mm512_castps512_ps256(sixteen) + _mm512_extractf32x8_ps(sixteen, 1);
-#else
-  const __m256 eight = (stripes[0] + stripes[2]) + (stripes[1] + stripes[3]);
-#endif
-  const __m128 four = _mm256_castps256_ps128(eight) + _mm256_extractf128_ps(eight, 1);
-  const __m128 two = four + _mm_movehl_ps(four, four);
-  return two[0] + two[1];
 }
 
 // 2 to the power of x, to one part in 10,000, as the nearest whole number.
