@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ielm_fast import IelmError, read
-from ielm_fast.io.readers import reader, sources
+from ielm_fast.io.readers import plain, streams
 from ielm_fast.io.readers.webpages import html_text, markdown_text
 from ielm_fast.io.readers.wikitext import text_and_links
 
@@ -51,7 +51,7 @@ def load(tmp_path):
         ("a.jsonl", JSONL),
         ("a.JSONL.gz", gzip.compress(JSONL)),
         ("a.jsonl.bz2", bz2.compress(JSONL)),
-        ("a.jsonl.zst", sources.zstd.compress(JSONL)),
+        ("a.jsonl.zst", streams.zstd.compress(JSONL)),
         (
             "a.jsonl",
             b"\xef\xbb\xbf" + JSONL.replace(b"\n", b"\r\n\r\n").replace(b'"text"', b'"Text"'),
@@ -208,13 +208,13 @@ def test_other_encodings_can_be_named(load):
 
 
 def test_the_limit_on_decompression(load, monkeypatch):
-    monkeypatch.setattr(sources, "_FREE_EXPANSION", 1000)
+    monkeypatch.setattr(streams, "_FREE_EXPANSION", 1000)
     assert "expands to over" in load("a.txt.bz2", bz2.compress(b"a" * 10**6))[1][0]
 
 
 @pytest.mark.parametrize("name", ["long.txt", "long.jsonl"])
 def test_a_document_in_parts_gives_the_same_triples(ielm, extractor, prose, monkeypatch, name):
-    monkeypatch.setattr(reader, "PART", 700)
+    monkeypatch.setattr(plain, "PART", 700)
     text = " ".join(prose.split()[4:] * 9)
     Path(name).write_text(text if name.endswith("txt") else json.dumps({"text": text}))
     found = [(r["sentence_index"], r["object_spans"][0][0]) for r in ielm("extract", name).rows]

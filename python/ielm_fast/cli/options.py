@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
 from ielm_fast.config import Settings
-from ielm_fast.io.readers.records import InputFormat, ReadOptions
+from ielm_fast.io.readers.formats import FORMATS
+from ielm_fast.io.readers.records import ReadOptions
 
 
 def layer(text: str) -> int | str:
@@ -68,9 +69,7 @@ def add_data(parser: ArgumentParser) -> None:
 
 def add_reading(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("reading")
-    group.add_argument(
-        "--input-format", choices=get_args(InputFormat), help="by default, by extension"
-    )
+    group.add_argument("--input-format", choices=list(FORMATS), help="by default, by extension")
     group.add_argument("--text-field", default="text", metavar="NAME", help="(default: text)")
     group.add_argument("--id-field", metavar="NAME", help="(default: id, if there is one)")
     group.add_argument(

@@ -1,12 +1,14 @@
-"""Rows from Common Crawl's WET files and MediaWiki's XML dumps."""
+"""MediaWiki's XML dumps."""
 
 from collections.abc import Iterator
 from typing import IO, Any, NamedTuple
 from xml.etree import ElementTree
 
 from ielm_fast.errors import InputError
-from ielm_fast.io.readers.records import MOST_RECORD
-from ielm_fast.io.readers.tables import NOT_DECODED, Row, undecoded
+from ielm_fast.io.readers.fields import Markup, records_of
+from ielm_fast.io.readers.inputs import Input
+from ielm_fast.io.readers.records import MOST_RECORD, Broken, Prose, Record
+from ielm_fast.io.readers.wikitext import wikitext_text
 
 _CHUNK = 1 << 16
 
@@ -17,55 +19,6 @@ class Page(NamedTuple):
     redirect: str | None
     date: str
     text: str
-
-
-def wet_rows(stream: IO[bytes]) -> Iterator[Row]:
-    """Fields: text, id (the record's), url, date and language."""
-    from warcio.archiveiterator import WARCIterator
-    from warcio.exceptions import ArchiveLoadFailed
-
-    records = WARCIterator(_Strict(stream))
-    records.INC_RECORD = ""  # its warning, which would print the rest of the record
-    try:
-        for number, record in enumerate(records, 1):
-            if record.rec_type != "conversion":
-                continue
-            if (record.length or 0) > MOST_RECORD:
-                yield number, f"it is over the limit of {MOST_RECORD >> 20} MB"
-                continue
-            content, header = record.raw_stream.read(MOST_RECORD), record.rec_headers.get_header
-            if len(content) != record.length:
-                raise InputError(f"it is cut short in record {number}")
-            faults = records.err_count
-            records.read_to_end()
-            if records.err_count > faults:
-                yield number, "it is longer than its Content-Length"
-                continue
-            # WET files are UTF-8 by definition, and hold a web page's lines, not wrapped prose.
-            text = content.decode(errors="surrogateescape")
-            fields = {
-                "text": text.replace("\n", "\u2029"),
-                "id": header("WARC-Record-ID"),
-                "url": header("WARC-Target-URI"),
-                "date": header("WARC-Date"),
-                "language": header("WARC-Identified-Content-Language"),
-            }
-            yield number, NOT_DECODED if undecoded(text.replace("\x00", "")) else fields
-    except ArchiveLoadFailed as error:
-        raise InputError(f"it is not a WET file: {str(error).strip()[:100]}") from error
-
-
-class _Strict:
-    """warcio takes an EOFError for the end of the file, though it means the file was cut short."""
-
-    def __init__(self, stream: IO[bytes]) -> None:
-        self._stream = stream
-
-    def read(self, size: int = -1) -> bytes:
-        try:
-            return self._stream.read(size)
-        except EOFError as error:
-            raise InputError(str(error)) from error
 
 
 def pages(stream: IO[bytes]) -> Iterator[Page]:
@@ -116,8 +69,15 @@ def _page(element: ElementTree.Element) -> Page:
     )
 
 
-def mediawiki_rows(stream: IO[bytes]) -> Iterator[Row]:
+def records(file: Input) -> Iterator[Record | Broken]:
     """Fields: text, id (the page's), title and date. Redirects are left out."""
-    for number, page in enumerate(pages(stream), 1):
-        if page.redirect is None:
-            yield number, page._asdict()
+    rows = (
+        (number, page._asdict() | {"text": Markup(page.text, _prose)})
+        for number, page in enumerate(pages(file.stream), 1)
+        if page.redirect is None
+    )
+    return records_of(file, rows)
+
+
+def _prose(source: str) -> Prose:
+    return Prose(wikitext_text(source))

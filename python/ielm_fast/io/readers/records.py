@@ -1,20 +1,17 @@
 """What the readers give, and the limits that they keep."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from ielm_fast.errors import InputError, SettingsError
+from ielm_fast.io.readers.formats import FORMATS
 
 MOST_RECORD = 256 << 20  # characters in a line, a row or a page. Plain text files have no limit.
 MOST_MARKUP = 32 << 20  # characters of HTML, Markdown or wikitext in one document
 MOST_NESTING = 4096  # of HTML elements
 MOST_UNCLOSED = 1000  # brackets and tags in a page of wikitext
 MOST_EXPANSION = 1000  # how many times larger a compressed file may become, past its first 64 MB
-
-InputFormat = Literal[
-    "text", "markdown", "html", "jsonl", "csv", "parquet", "wet", "mediawiki", "tac"
-]
-Markup = Literal["markdown", "html", "wikitext", "tac"]
 
 
 @dataclass(frozen=True)
@@ -24,7 +21,7 @@ class ReadOptions:
     text_field: str = "text"
     id_field: str | None = None
     keep_fields: tuple[str, ...] = ()
-    input_format: InputFormat | None = None  # by default, each file's extension tells
+    input_format: str | None = None  # by default, each file's extension tells
     encoding: str = "utf-8-sig"
     title_field: str | None = None
 
@@ -33,6 +30,24 @@ class ReadOptions:
             "".encode(self.encoding)
         except LookupError as error:
             raise SettingsError(str(error)) from error
+        if self.input_format and self.input_format not in FORMATS:
+            raise SettingsError(f"input_format is one of {', '.join(FORMATS)}")
+
+    @property
+    def fields(self) -> tuple[str, ...]:
+        """All that are read of a row."""
+        names = (self.text_field, self.id_field or "id", self.title_field or "title")
+        return (*names, *self.keep_fields)
+
+
+class Prose(NamedTuple):
+    text: str
+    title: str | None = None
+    pages: tuple[int, ...] = ()
+
+
+Converter = Callable[[Any], Prose]
+"""Strips markup. A run sends it to a worker with its record, so it is a module's function."""
 
 
 @dataclass
@@ -40,15 +55,14 @@ class Record:
     """A document as its file holds it, or a part of a long one."""
 
     source: str
-    line: int  # for a format without lines, the record's number
+    line: int | None  # for a format without lines, the record's number
     id: str
-    text: str
-    markup: Markup | None = None
+    text: str | bytes
+    convert: Converter | None = None
     kept: dict[str, str | None] = field(default_factory=dict)
     offset: int = 0
     first_sentence: int = 0
     title: str | None = None
-    pages: tuple[int, ...] = ()
 
 
 class Broken(NamedTuple):

@@ -1,44 +1,21 @@
-"""Finds the input files, tells their formats, and opens them."""
+"""Finds the input files, and opens them."""
 
-import bz2
 import glob
-import gzip
 import io
 import os
 import sys
-import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from ielm_fast.errors import InputError
-from ielm_fast.io.readers.records import MOST_EXPANSION, InputFormat
+from ielm_fast.io.readers.formats import compression_of, format_of
+from ielm_fast.io.readers.streams import READ_ERRORS as READ_ERRORS
+from ielm_fast.io.readers.streams import Stored
 
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
-
-# What a file that is cut short, or is not what its name says, raises while it is read.
-READ_ERRORS = (OSError, EOFError, zlib.error, zstd.ZstdError)
 STDIN = "-"
 RUN_MARKER = "ielm-run.json"  # a folder with this file is an output, and is never read as input
-
-_FORMATS: dict[str, InputFormat] = {
-    **dict.fromkeys([".txt", ".text", ""], "text"),
-    **dict.fromkeys([".md", ".markdown"], "markdown"),
-    **dict.fromkeys([".html", ".htm", ".xhtml"], "html"),
-    **dict.fromkeys([".jsonl", ".ndjson", ".json"], "jsonl"),
-    **dict.fromkeys([".csv", ".tsv", ".tab"], "csv"),
-    ".parquet": "parquet",
-    ".wet": "wet",
-    ".xml": "mediawiki",
-    ".sgm": "tac",
-}
-_COMPRESSED = (".gz", ".bz2", ".zst", ".zstd")
-_FREE_EXPANSION = 64 << 20
 
 
 @dataclass(frozen=True)
@@ -48,58 +25,26 @@ class Source:
 
     @property
     def compressed(self) -> bool:
-        return self.name.lower().endswith(_COMPRESSED)
+        return compression_of(self.name) is not None
 
     @property
     def size(self) -> int:
-        return self.path.stat().st_size if self.path and self.path.is_file() else 0
+        return self.path.stat().st_size if self.path and os.path.isfile(self.path) else 0  # noqa: PTH113
 
     @property
-    def format(self) -> InputFormat | None:
-        name = Path(self.name.lower())
-        suffix = Path(name.stem).suffix if self.compressed else name.suffix
-        return _FORMATS.get(".xml" if suffix.startswith(".xml-p") else suffix)  # a dump's parts
+    def format(self) -> str | None:
+        return format_of(self.name)
 
     @contextmanager
-    def open(self) -> Iterator["Counted"]:
+    def stored(self) -> Iterator[Stored]:
+        with self.path.open("rb") if self.path else nullcontext(sys.stdin.buffer) as file:
+            yield Stored(file, self.size)
+
+    @contextmanager
+    def open(self) -> Iterator[io.RawIOBase]:
         """The file's bytes, decompressed."""
-        with self.path.open("rb") if self.path else nullcontext(sys.stdin.buffer) as raw:
-            stored = Counted(raw)
-            yield (
-                Counted(_decompressed(stored, self.name.lower()), stored)
-                if self.compressed
-                else stored
-            )
-
-
-class Counted(io.RawIOBase):
-    """Counts the bytes read, for progress and for the limit on decompression."""
-
-    def __init__(self, stream: Any, stored: "Counted | None" = None) -> None:
-        self._stream, self._stored = stream, stored
-        self.count = 0
-
-    @property
-    def stored_count(self) -> int:
-        return (self._stored or self).count
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        size: int = self._stream.readinto(buffer)
-        self.count += size
-        if self.count > _FREE_EXPANSION + MOST_EXPANSION * self.stored_count:
-            raise InputError(f"it expands to over {MOST_EXPANSION} times its size")
-        return size
-
-
-def _decompressed(stream: Any, name: str) -> Any:
-    if name.endswith(".gz"):
-        return gzip.open(stream)
-    if name.endswith(".bz2"):
-        return bz2.open(stream)
-    return zstd.open(stream)
+        with self.stored() as stored:
+            yield stored.decompressed(stored, self.name)
 
 
 def common_folder(inputs: Sequence[str]) -> Path:

@@ -1,45 +1,28 @@
-"""Rows with named fields: JSONL, CSV and TSV, and Parquet."""
+"""Rows with named fields: JSON, CSV and TSV."""
 
 import csv
 import json
-import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator
 from itertools import chain, islice
-from pathlib import Path
-from typing import Any, TextIO
+from typing import TextIO
 
 from ielm_fast.errors import InputError
-from ielm_fast.io.readers.records import MOST_RECORD, MissingFieldError
+from ielm_fast.io.readers.decoding import NOT_DECODED, lines_of, undecoded
+from ielm_fast.io.readers.fields import Row, folded, records_of
+from ielm_fast.io.readers.inputs import Input
+from ielm_fast.io.readers.records import MOST_RECORD, Broken, MissingFieldError, Record
 
-Row = tuple[int, Mapping[str, Any] | str]
-"""A line's number, and its fields or else what is wrong with it."""
-
-NOT_DECODED = "it is not in the expected encoding: convert it to UTF-8, or give --encoding"
-
-_UNDECODED = re.compile("[\udc80-\udcff]")
 _HEADER_WITHIN = 30  # lines
-_TOO_LONG = f"it is over the limit of {MOST_RECORD >> 20} million characters"
 # Numbers stay as written, so that the id 1.10 is not 1.1.
 _JSON = json.JSONDecoder(parse_int=str, parse_float=str)
 
 
-def folded(name: str) -> str:
-    return name.strip().casefold()
+def json_records(file: Input) -> Iterator[Record | Broken]:
+    return records_of(file, json_rows(file.text()))
 
 
-def undecoded(text: str) -> bool:
-    """Whether text that was read with `surrogateescape` is not text, or is UTF-16."""
-    nuls = text.count("\x00")
-    return nuls > max(1, len(text.strip("\x00")) / 4) or (
-        not text.isascii() and bool(_UNDECODED.search(text))
-    )
-
-
-def lines_of(file: TextIO) -> Iterator[str]:
-    while line := file.readline(MOST_RECORD):
-        if len(line) == MOST_RECORD:
-            raise InputError(f"a line is too long: {_TOO_LONG}")
-        yield line
+def csv_records(file: Input) -> Iterator[Record | Broken]:
+    return records_of(file, csv_rows(file.text(), file.options.text_field))
 
 
 def json_rows(file: TextIO) -> Iterator[Row]:
@@ -110,19 +93,3 @@ def _header(head: list[str], needed: str) -> tuple[int, str, list[str]]:
     if undecoded(first):
         raise InputError(NOT_DECODED)
     raise MissingFieldError(f"it has no column named {needed!r}; it starts with {first[:100]!r}")
-
-
-def parquet_rows(path: Path, wanted: Iterable[str]) -> Iterator[Row]:
-    import pyarrow as pa
-    import pyarrow.parquet as pq
-
-    try:
-        with pq.ParquetFile(path, pre_buffer=False, buffer_size=1 << 20) as file:
-            names = {folded(name) for name in wanted}
-            columns = [name for name in file.schema_arrow.names if folded(name) in names]
-            others = dict.fromkeys(file.schema_arrow.names)
-            batches = file.iter_batches(64, columns=columns, use_threads=False)
-            rows = chain.from_iterable(batch.to_pylist() for batch in batches)
-            yield from enumerate((others | row for row in rows), 1)
-    except pa.ArrowException as error:
-        raise InputError(f"it is not whole Parquet: {error}") from error

@@ -1,12 +1,12 @@
 """TAC's newswire, web and forum documents. Few are well-formed XML, so they are scanned."""
 
 import re
-from collections.abc import Iterator, Sequence
-from typing import TextIO
+from collections.abc import Iterator
 
 from ielm_fast.errors import InputError
-from ielm_fast.io.readers.records import MOST_MARKUP, Broken, Record
-from ielm_fast.io.readers.tables import NOT_DECODED, lines_of, undecoded
+from ielm_fast.io.readers.decoding import NOT_DECODED, lines_of, undecoded
+from ielm_fast.io.readers.inputs import Input
+from ielm_fast.io.readers.records import MOST_MARKUP, Broken, Prose, Record
 
 START = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?<doc[\s>]", re.IGNORECASE)
 AUTHOR = "\x1f"  # white space that marks a post's author off, on both sides
@@ -22,8 +22,9 @@ _POSTER = re.compile(r'<post\s[^<>]*?\bauthor="([^"]+)"')
 _QUOTE = re.compile(r"<(/?)quote\b[^<>]*>")
 
 
-def records(name: str, file: TextIO, kept: Sequence[str]) -> Iterator[Record | Broken]:
+def records(file: Input) -> Iterator[Record | Broken]:
     """A record's text is its source from `<DOC` on, which is where TAC's offsets start."""
+    name, kept = file.name, file.options.keep_fields
     parts: list[str] | None = None
     first = size = 0
 
@@ -32,9 +33,9 @@ def records(name: str, file: TextIO, kept: Sequence[str]) -> Iterator[Record | B
             return Broken(name, first, "the document has no id")
         if undecoded(source):
             return Broken(name, first, NOT_DECODED)
-        return Record(name, first, found[1] or found[2], source, "tac", dict.fromkeys(kept))
+        return Record(name, first, found[1] or found[2], source, _converted, dict.fromkeys(kept))
 
-    for number, line in enumerate(lines_of(file), 1):
+    for number, line in enumerate(lines_of(file.text()), 1):
         done = 0
         for edge in _EDGE.finditer(line):
             if parts is not None:  # a document that is never closed ends at the next
@@ -52,6 +53,10 @@ def records(name: str, file: TextIO, kept: Sequence[str]) -> Iterator[Record | B
         yield finish("".join(parts))
     elif not first:
         raise InputError("it holds no <DOC>")
+
+
+def _converted(source: str) -> Prose:
+    return Prose(prose(source))
 
 
 def prose(source: str) -> str:

@@ -1,12 +1,15 @@
 """The prose of HTML and Markdown, with a blank line between blocks."""
 
 import re
+from collections.abc import Iterator
 from itertools import accumulate
 
 from selectolax.lexbor import LexborHTMLParser
 
 from ielm_fast.errors import InputError
-from ielm_fast.io.readers.records import MOST_NESTING
+from ielm_fast.io.readers.decoding import decoded
+from ielm_fast.io.readers.inputs import Input
+from ielm_fast.io.readers.records import MOST_MARKUP, MOST_NESTING, Prose, Record
 
 _UNREAD = frozenset(
     """head script style template noscript svg math pre iframe object select textarea button nav del
@@ -25,6 +28,22 @@ _CONTAINER = re.compile(
     re.IGNORECASE,
 )
 _FOOTNOTE = re.compile(r"\[[^\]]{1,20}\]")
+
+
+def records(file: Input) -> Iterator[Record]:
+    yield file.record(decoded(file.text().read(MOST_MARKUP + 1)), _html)
+
+
+def markdown_records(file: Input) -> Iterator[Record]:
+    yield file.record(decoded(file.text().read(MOST_MARKUP + 1)), _markdown)
+
+
+def _html(html: str) -> Prose:
+    return Prose(html_text(html))
+
+
+def _markdown(markdown: str) -> Prose:
+    return Prose(markdown_text(markdown))
 
 
 def html_text(html: str) -> str:
