@@ -94,3 +94,17 @@ def model(tmp_path_factory):
     from tiny_models import save_model
 
     return cache(lambda name: save_model(name, tmp_path_factory.mktemp("model")))
+
+
+@pytest.fixture
+def load(tmp_path):
+    """Saves a file, and gives its documents and the messages for what was set aside."""
+    from ielm_fast import read
+
+    def load(name, content, **options):
+        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        broken = []
+        documents = list(read(tmp_path / name, set_aside=broken.append, **options))
+        return documents, list(map(str, broken))
+
+    return load

@@ -1,6 +1,8 @@
 import bz2
 import gzip
 import json
+import lzma
+import os
 from pathlib import Path
 
 import pyarrow as pa
@@ -11,11 +13,19 @@ from hypothesis import strategies as st
 
 from ielm_fast import IelmError, read
 from ielm_fast.io.readers import plain, streams
+from ielm_fast.io.readers.records import Unavailable
+from ielm_fast.io.readers.sources import name_of
 from ielm_fast.io.readers.webpages import html_text, markdown_text
 from ielm_fast.io.readers.wikitext import text_and_links
 
 RECORDS = [("007", "Ada owns boats, big ones."), ("7", "Zoë sells carts.")]
-JSONL = "".join(json.dumps({"id": name, "text": text}) + "\n" for name, text in RECORDS).encode()
+ROWS = [{"id": name, "text": text} for name, text in RECORDS]
+JSONL = "".join(json.dumps(row) + "\n" for row in ROWS).encode()
+
+
+def long_window(content):
+    packer = streams.zstd.ZstdCompressor(options={streams.zstd.CompressionParameter.window_log: 28})
+    return packer.compress(content) + packer.flush()
 
 
 def wet(text, kind="conversion"):
@@ -33,23 +43,24 @@ def page(text, extra="<ns>0</ns>"):
     return f"<page><title>T</title>{extra}<id>5</id>{revision}</page>"
 
 
-@pytest.fixture
-def load(tmp_path):
-    def load(name, content, **options):
-        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        broken = []
-        return list(read(tmp_path / name, set_aside=broken.append, **options)), list(
-            map(str, broken)
-        )
-
-    return load
-
-
 @pytest.mark.parametrize(
     ("name", "content"),
     [
         ("a.jsonl", JSONL),
         ("a.JSONL.gz", gzip.compress(JSONL)),
+        ("a.jsonl.xz", lzma.compress(JSONL)),
+        ("a.jsonl.zst", long_window(JSONL)),
+        ("a.jsonl", JSONL.decode().encode("utf-16")),
+        ("a.json", json.dumps(ROWS)),
+        ("a.json", json.dumps(ROWS, indent=2)),
+        ("a.json", json.dumps({"count": 2, "items": ROWS})),
+        ("a.json", json.dumps({"count": 2, "items": ROWS}, indent=1)),
+        ("a.json", "".join(json.dumps(row, indent=1) for row in ROWS)),
+        (
+            "a.csv",
+            'Made on,2024-05-01\nid, text\n007, "Ada owns boats, big ones."\n7, Zoë sells carts.',
+        ),
+        ("a.csv", "id|text\n007|Ada owns boats, big ones.\n7|Zoë sells carts.".encode("utf-16")),
         ("a.jsonl.bz2", bz2.compress(JSONL)),
         ("a.jsonl.zst", streams.zstd.compress(JSONL)),
         (
@@ -183,7 +194,7 @@ def test_a_broken_record_is_named_and_the_rest_are_read(load):
     ("name", "content", "cause"),
     [
         ("a.pdf", b"%PDF", "not a supported"),
-        ("a.txt", "Zoë".encode("utf-16"), "--encoding"),
+        ("a.txt", "Zoë".encode("utf-16-le"), "--encoding"),
         ("a.txt", "Zoë".encode("cp1252"), "--encoding"),
         ("a.txt.gz", gzip.compress(b"Ada owns boats.")[:-9], "ended before"),
         ("a.txt.zst", b"plain", "zstd|Zstandard"),
@@ -191,7 +202,11 @@ def test_a_broken_record_is_named_and_the_rest_are_read(load):
         ("a.csv", "body\nA.", "no column named 'text'"),
         ("a.csv", "id,text\n1,A, B", "line 2: it has 3 fields"),
         ("a.csv", 'id,text\n1,"A\n2,B', "line 2: its quotes are broken"),
-        ("a.json", '[{"text": "A."}]', "one object on each line"),
+        ("a.json", '[{"text": "A."}', "cut short"),
+        ("a.json", '[\n{"text": "A."},\n{"text" "B."}]', "from line 3, it is not JSON"),
+        ("a.csv", "n,kind,body\n1,text,Ada owns boats.", "no column named 'text'"),
+        ("a.csv", "kind,body\ntext,Boats\nimage,Carts", "no column named 'text'"),
+        ("a.txt.xz", lzma.compress(b"Ada owns boats.")[:-9], "ended before"),
         ("a.xml", "<rss/>", "not a MediaWiki dump"),
         ("a.html", "<div>" * 100_000, "nested over"),
     ],
@@ -204,7 +219,7 @@ def test_a_bad_file_is_named(tmp_path, name, content, cause):
 
 
 def test_other_encodings_can_be_named(load):
-    assert load("a.txt", "Zoë".encode("utf-16"), encoding="utf-16")[0][0].text == "Zoë"
+    assert load("a.txt", "Zoë".encode("cp1252"), encoding="cp1252")[0][0].text == "Zoë"
 
 
 def test_the_limit_on_decompression(load, monkeypatch):
@@ -219,3 +234,55 @@ def test_a_document_in_parts_gives_the_same_triples(ielm, extractor, prose, monk
     Path(name).write_text(text if name.endswith("txt") else json.dumps({"text": text}))
     found = [(r["sentence_index"], r["object_spans"][0][0]) for r in ielm("extract", name).rows]
     assert found == [(t.sentence_index, t.object_spans[0][0]) for t in extractor(text)]
+
+
+def test_a_long_json_array_is_streamed_with_a_line_for_each_row(load):
+    rows = [{"text": "Ada owns boats. " * (n % 7 * 900), "id": n} for n in range(40)]
+    documents, broken = load("a.json", json.dumps([*rows, 5, "Bob sells carts."]))
+    assert [d.text for d in documents] == [*(row["text"] for row in rows), "Bob sells carts."]
+    assert broken == ["a.json, line 41: it is not a JSON object"]
+
+
+def test_kept_json_keeps_its_numbers_and_titles_are_read(load):
+    line = '{"text": NaN, "Title": "Boats", "name": "Ada", "meta": {"n": [1.10, "2", true]}}'
+    (document,), _ = load("a.jsonl", line, keep_fields=("meta",))
+    assert (document.text, document.title) == ("", "Boats")
+    assert document.kept == {"meta": '{"n": [1.10, "2", true]}'}
+    assert load("a.jsonl", line, title_field="name")[0][0].title == "Ada"
+
+
+@pytest.mark.parametrize(
+    ("body", "texts"),
+    [
+        ('1\t"Go, he said.\n\n2\tB.\n3\tIt is 9"\n', ['"Go, he said.', "B.", 'It is 9"']),
+        ('1\t"Go," he said.\n2\t"B\n', ['"Go," he said.', '"B']),
+        ('1\t"A ""b""\n\nC."\n2\t"D\tE"\n', ['A "b"\n\nC.', "D\tE"]),
+    ],
+)
+def test_a_tsv_may_quote_its_cells_or_not(load, body, texts):
+    documents, broken = load("a.tsv", f"id\ttext\n{body}")
+    assert ([d.text for d in documents], broken) == (texts, [])
+
+
+def test_a_time_that_python_cannot_hold(tmp_path):
+    times = pa.array([0, 253_402_300_800], pa.timestamp("s"))
+    pq.write_table(pa.table({"text": ["A.", "B."], "at": times}), tmp_path / "a.parquet")
+    found = [document.kept["at"][:20] for document in read(tmp_path, keep_fields=("at",))]
+    assert found == ["1970-01-01 00:00:00", "10000-01-01 00:00:00"]
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
+@pytest.mark.parametrize("pattern", ["", "**/*.txt", "*"])
+def test_loops_of_links_and_pipes_neither_crash_nor_hang(tmp_path, pattern):
+    (tmp_path / "a.txt").write_text("Ada.")
+    os.mkfifo(tmp_path / "pipe.txt")
+    for name, target in [("up", "."), ("again", "."), ("loop.txt", "loop.txt")]:
+        (tmp_path / name).symlink_to(target)
+    broken = []
+    assert [d.id for d in read(tmp_path / pattern, set_aside=broken.append)] == ["a.txt"]
+    assert [(type(one), one.source[-8:]) for one in broken] == [(Unavailable, "loop.txt")]
+
+
+def test_no_two_files_get_one_name(tmp_path):
+    names = [b"a\xff", b"a\xfe", rb"a\xff", rb"a\x5cxff"]
+    assert len({name_of(tmp_path / os.fsdecode(name), tmp_path) for name in names}) == 4

@@ -15,8 +15,15 @@ _UNDECODED = re.compile("[\udc80-\udcff]")
 
 
 def text_of(stream: io.BufferedReader, encoding: str) -> TextIO:
-    """Bytes that do not decode are kept as surrogates, so that they spoil only their record."""
-    return io.TextIOWrapper(stream, encoding, "surrogateescape", newline="")
+    """A byte order mark overrules `encoding`.
+
+    Bytes that do not decode are kept as surrogates, so that they spoil only their record.
+    """
+    from w3lib.encoding import read_bom
+
+    marked, mark = read_bom(stream.peek(4)[:4])
+    stream.read(len(mark or b""))
+    return io.TextIOWrapper(stream, marked or encoding, "surrogateescape", newline="")
 
 
 def undecoded(text: str) -> bool:

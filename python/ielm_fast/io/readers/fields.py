@@ -13,6 +13,8 @@ from ielm_fast.text.sentences import encodable
 Row = tuple[int, Mapping[str, Any] | str]
 """A line's number, and its fields or else what is wrong with it."""
 
+TOO_DEEP = "its JSON is nested too deeply"
+
 _FIELD_WITHIN = 1000  # records
 
 
@@ -22,6 +24,10 @@ class Markup:
 
     content: str | bytes
     convert: Converter
+
+
+class Number(str):
+    """A number of JSON as it was written, so that the id 1.10 is not 1.1."""
 
 
 def folded(name: str) -> str:
@@ -67,9 +73,14 @@ def _record(file: Input, line: int, number: int, fields: Mapping[str, Any]) -> R
         text, convert = text.content, text.convert
     elif not isinstance(text, str | None):
         return Broken(file.name, line, f"its field {options.text_field!r} is not text")
-    name = _as_text(fields.get(folded(options.id_field or "id"))) or f"{file.name}:{number}"
-    title = (_as_text(fields.get(folded(options.title_field or "title"))) or "").strip()
-    kept = {field: _as_text(fields.get(folded(field))) for field in options.keep_fields}
+    elif isinstance(text, Number):
+        text = str(text)
+    try:
+        name = _as_text(fields.get(folded(options.id_field or "id"))) or f"{file.name}:{number}"
+        title = (_as_text(fields.get(folded(options.title_field or "title"))) or "").strip()
+        kept = {field: _as_text(fields.get(folded(field))) for field in options.keep_fields}
+    except RecursionError:
+        return Broken(file.name, line, TOO_DEEP)
     return Record(file.name, line, name, text or "", convert, kept, title=title or None)
 
 
@@ -78,5 +89,14 @@ def _as_text(value: Any) -> str | None:
         value = value.content if isinstance(value.content, str) else None
     if value is None:
         return None
-    nested = isinstance(value, bool | list | dict)
-    return encodable(json.dumps(value, ensure_ascii=False, default=str) if nested else str(value))
+    return encodable(_json(value) if isinstance(value, bool | list | dict) else str(value))
+
+
+def _json(value: Any) -> str:
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{_json(str(k))}: {_json(v)}" for k, v in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        return "[" + ", ".join(map(_json, value)) + "]"
+    return (
+        value if isinstance(value, Number) else json.dumps(value, ensure_ascii=False, default=str)
+    )

@@ -25,17 +25,32 @@ FORMATS = {
     "wet": Format((".wet",), "warc.records", "rows"),
     "mediawiki": Format((".xml",), "dumps.records", "rows"),
     "tac": Format((".sgm",), "tac.records", "rows"),
+    "zip": Format((".zip",), "archives.zip_records", "files"),
+    "tar": Format((".tar", ".tgz", ".tbz2", ".txz", ".tzst"), "archives.tar_records", "files"),
 }
-COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".zst": "zstd", ".zstd": "zstd"}
-
+_COMPRESSIONS = {
+    **dict.fromkeys([".gz", ".tgz"], "gzip"),
+    **dict.fromkeys([".bz2", ".tbz2"], "bz2"),
+    **dict.fromkeys([".xz", ".txz"], "xz"),
+    **dict.fromkeys([".zst", ".zstd", ".tzst"], "zstd"),
+}
 _BY_EXTENSION = {ending: name for name, own in FORMATS.items() for ending in own.extensions}
 
 
 def compression_of(name: str) -> str | None:
-    return COMPRESSIONS.get(PurePosixPath(name).suffix.lower())
+    return _COMPRESSIONS.get(PurePosixPath(name).suffix.lower())
 
 
-def format_of(name: str) -> str | None:
+def format_of(name: str, given: str | None = None) -> str | None:
+    """By its extension, or as `given`, which for an archive is the format of its members."""
     path = PurePosixPath(name.lower())
-    suffix = PurePosixPath(path.stem).suffix if compression_of(name) else path.suffix
-    return _BY_EXTENSION.get(".xml" if suffix.startswith(".xml-p") else suffix)  # a dump's parts
+    suffix = path.suffix
+    if suffix in _COMPRESSIONS and suffix not in _BY_EXTENSION:
+        suffix = PurePosixPath(path.stem).suffix
+    found = _BY_EXTENSION.get(".xml" if suffix.startswith(".xml-p") else suffix)  # a dump's parts
+    return found if found and FORMATS[found].holds == "files" else given or found
+
+
+def is_hidden(name: str) -> bool:
+    """Whether a file or folder is one that a system or an office program keeps for itself."""
+    return name.startswith((".", "~$")) or name in ("__MACOSX", "Thumbs.db", "desktop.ini")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import chain
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -24,7 +25,28 @@ def _rows(file: Input) -> Iterator[Row]:
             others = dict.fromkeys(table.schema_arrow.names)
             columns = [name for name in others if folded(name) in wanted]
             batches = table.iter_batches(64, columns=columns, use_threads=False)
-            rows = chain.from_iterable(batch.to_pylist() for batch in batches)
+            rows = chain.from_iterable(map(_values, batches))
             yield from enumerate((others | row for row in rows), 1)
-    except pa.ArrowException as error:
+    except (pa.ArrowException, UnicodeError) as error:
         raise InputError(f"it is not whole Parquet: {error}") from error
+
+
+def _values(batch: pa.RecordBatch) -> list[dict[str, Any]]:
+    try:
+        return batch.to_pylist()
+    except (OverflowError, ValueError):
+        columns = dict(zip(batch.schema.names, batch.columns, strict=True))
+        rows = range(len(batch))
+        return [{name: _value(own[row]) for name, own in columns.items()} for row in rows]
+
+
+def _value(scalar: pa.Scalar) -> Any:
+    """A time that Python cannot hold, such as one past the year 9999, is written out by Arrow."""
+    try:
+        return scalar.as_py()
+    except (OverflowError, ValueError):
+        if isinstance(scalar, pa.StructScalar):
+            return {name: _value(field) for name, field in scalar.items()}
+        if isinstance(scalar, pa.ListScalar):
+            return list(map(_value, scalar.values))
+        return scalar.cast(pa.string()).as_py()

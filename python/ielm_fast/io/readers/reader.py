@@ -1,15 +1,13 @@
 """Streams any supported file as records, and a record as a document."""
 
-import io
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from ielm_fast.errors import InputError
-from ielm_fast.io.readers import tac
-from ielm_fast.io.readers.decoding import NOT_DECODED
-from ielm_fast.io.readers.formats import FORMATS
-from ielm_fast.io.readers.inputs import Input, Splitter
+from ielm_fast.io.readers.formats import FORMATS, format_of
+from ielm_fast.io.readers.inputs import UNSUPPORTED as UNSUPPORTED
+from ielm_fast.io.readers.inputs import Input, Splitter, fault_of
 from ielm_fast.io.readers.records import (
     MOST_MARKUP,
     Broken,
@@ -21,8 +19,6 @@ from ielm_fast.io.readers.records import (
 from ielm_fast.io.readers.sources import Source, find
 from ielm_fast.io.readers.streams import READ_ERRORS, Stored
 from ielm_fast.records import Document
-
-UNSUPPORTED = "its extension is not a supported one; --input-format overrides it"
 
 
 class Reader:
@@ -47,14 +43,14 @@ class Reader:
         errors = []
         asked = self.options.fields != ReadOptions().fields
         for source in sources:
-            if not (kind := self.options.input_format or source.format):
+            if not (kind := format_of(source.name, self.options.input_format)):
                 continue
             if FORMATS[kind].holds == "document":
                 if asked:
                     continue
                 return
-            if not source.size:
-                return  # a pipe can be read only once
+            if not source.size or FORMATS[kind].holds == "files":
+                return  # a pipe can be read only once, and an archive may hold anything
             try:
                 found = Reader(self.options)._records(source)
                 next((record for record in found if isinstance(record, Record)), None)
@@ -71,10 +67,8 @@ class Reader:
         """Never raises for a bad file: what cannot be read comes out as `Broken`."""
         try:
             yield from self._records(source)
-        except UnicodeError:
-            yield Broken(source.name, None, NOT_DECODED)
-        except (InputError, *READ_ERRORS) as error:
-            yield Broken(source.name, None, getattr(error, "strerror", None) or str(error))
+        except (InputError, UnicodeError, *READ_ERRORS) as error:
+            yield fault_of(source.name, error)
 
     def documents(
         self, sources: Iterable[Source], set_aside: Callable[[Broken], None]
@@ -83,18 +77,10 @@ class Reader:
         return documents(records, set_aside)
 
     def _records(self, source: Source) -> Iterator[Record | Broken]:
-        kind = self.options.input_format or source.format
-        if kind is None:
-            raise InputError(UNSUPPORTED)
         with source.stored() as stored:
             self._open = stored
             try:
-                stream = io.BufferedReader(stored.decompressed(stored, source.name), 1 << 16)
-                sniffed = kind in ("text", "mediawiki") and not self.options.input_format
-                if sniffed and tac.START.match(stream.peek()):
-                    kind = "tac"  # these come with any extension, or none
-                file = Input(source.name, stream, stored, self.options, self._split)
-                yield from FORMATS[kind].load()(file)
+                yield from Input.of(source.name, stored, self.options, self._split).records()
             finally:
                 self._done, self._open = self._done + max(stored.count, source.size), None
 
@@ -110,7 +96,7 @@ def documents(
         try:
             prose = _prose(record)
         except InputError as error:
-            set_aside(Broken(record.source, record.line, str(error)))
+            set_aside(record.broken(str(error)))
             continue
         yield Document(
             prose.text,

@@ -11,6 +11,7 @@ MOST_RECORD = 256 << 20  # characters in a line, a row or a page. Plain text fil
 MOST_MARKUP = 32 << 20  # characters of HTML, Markdown or wikitext in one document
 MOST_NESTING = 4096  # of HTML elements
 MOST_UNCLOSED = 1000  # brackets and tags in a page of wikitext
+MOST_ARCHIVES = 4  # one inside the other
 MOST_EXPANSION = 1000  # how many times larger a compressed file may become, past its first 64 MB
 
 
@@ -63,6 +64,12 @@ class Record:
     offset: int = 0
     first_sentence: int = 0
     title: str | None = None
+    member: str | None = None  # where it stands in an archive
+
+    def broken(self, cause: str) -> "Broken":
+        if self.member:
+            return Broken(self.source, None, f"{self.member}: {cause}")
+        return Broken(self.source, self.line, cause)
 
 
 class Broken(NamedTuple):
@@ -74,6 +81,10 @@ class Broken(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.source}{f', line {self.line}' if self.line else ''}: {self.cause}"
+
+
+class Unavailable(Broken):
+    """The system failed, and not the file's content, so another try may succeed."""
 
 
 class MissingFieldError(InputError):

@@ -1,8 +1,12 @@
 """Finds the input files, and opens them."""
 
+# The tests of os.path never raise, where those of pathlib do in a folder that is closed.
+# ruff: noqa: PTH
+
 import glob
 import io
 import os
+import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
@@ -10,7 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ielm_fast.errors import InputError
-from ielm_fast.io.readers.formats import compression_of, format_of
+from ielm_fast.io.readers.formats import compression_of, format_of, is_hidden
 from ielm_fast.io.readers.streams import READ_ERRORS as READ_ERRORS
 from ielm_fast.io.readers.streams import Stored
 
@@ -29,7 +33,7 @@ class Source:
 
     @property
     def size(self) -> int:
-        return self.path.stat().st_size if self.path and os.path.isfile(self.path) else 0  # noqa: PTH113
+        return self.path.stat().st_size if self.path and os.path.isfile(self.path) else 0
 
     @property
     def format(self) -> str | None:
@@ -51,8 +55,8 @@ def common_folder(inputs: Sequence[str]) -> Path:
     """The deepest folder that holds all the inputs. Sources are named from there."""
     folders = []
     for given in inputs:
-        path = Path(os.path.abspath(given))  # noqa: PTH100 (a link keeps its own name)
-        folders.append(next(folder for folder in (path, *path.parents) if folder.is_dir()))
+        path = Path(os.path.abspath(given))  # a link keeps its own name
+        folders.append(next(folder for folder in (path, *path.parents) if os.path.isdir(folder)))
     return Path(os.path.commonpath(folders))
 
 
@@ -65,10 +69,14 @@ def find(inputs: Sequence[str], root: Path | None = None) -> list[Source]:
             found[STDIN] = Source("stdin", None)
             continue
         for path in _files(given):
-            name = Path(os.path.relpath(path, root)).as_posix()
-            name = os.fsencode(name).decode(errors="backslashreplace")
-            found.setdefault(path.resolve(), Source(name, path.absolute()))
+            found.setdefault(os.path.realpath(path), Source(name_of(path, root), path.absolute()))
     return list(found.values())
+
+
+def name_of(path: Path, root: Path) -> str:
+    """What results call a file. An undecodable byte is escaped, and so is what looks like that."""
+    name = os.fsencode(Path(os.path.relpath(path, root)).as_posix())
+    return re.sub(rb"\\(?=x[0-9a-f]{2})", rb"\\x5c", name).decode(errors="backslashreplace")
 
 
 def protect(found: Iterable[Source], output: Path) -> None:
@@ -85,29 +93,54 @@ def protect(found: Iterable[Source], output: Path) -> None:
 
 def _files(given: str) -> Iterator[Path]:
     if os.path.lexists(given):
-        matches: Iterable[Path] = [Path(given)]
-    else:
-        matches = sorted(map(Path, glob.glob(given, recursive=True)))  # noqa: PTH207 (may be absolute)
-        if not matches:
-            raise InputError(f"{given}: no such file or folder")
-        matches = [m for m in matches if not any((p / RUN_MARKER).exists() for p in m.parents)]
-    for path in matches:
-        yield from _walk(path, ()) if path.is_dir() else [path]
+        return _walk(Path(given), set()) if os.path.isdir(given) else iter([Path(given)])
+    matches = sorted(_glob(given))
+    if not matches:
+        raise InputError(f"{given}: no such file or folder")
+    matches = [match for match in matches if not any(map(_is_run, match.parents))]
+    return _among(matches, set())
 
 
-def _walk(folder: Path, above: tuple[Path, ...]) -> Iterator[Path]:
-    real = folder.resolve()
-    if real in above or os.path.exists(folder / RUN_MARKER):  # noqa: PTH110 (never raises)
+def _glob(pattern: str) -> Iterator[Path]:
+    """As glob's own `**`, which would follow a loop of links for ever."""
+    steps = Path(pattern).parts
+    if "**" not in steps:
+        yield from map(Path, glob.glob(pattern))
+        return
+    at, seen = steps.index("**"), set[str]()
+    for top in sorted(glob.glob(str(Path(*steps[:at])))):
+        for folder, below, _ in os.walk(top, followlinks=True):
+            new = _first_visit(folder, seen)
+            below[:] = sorted(name for name in below if new and not is_hidden(name))
+            if new:
+                yield from _glob(os.path.join(glob.escape(folder), *steps[at + 1 :]))
+
+
+def _walk(folder: Path, seen: set[str]) -> Iterator[Path]:
+    if not _first_visit(folder, seen) or _is_run(folder):
         return
     try:
         entries = sorted(folder.iterdir())
-    except PermissionError:
+    except OSError:
         yield folder  # to be named as unreadable
         return
-    for path in entries:
-        if path.name.startswith("."):
-            continue
-        if path.is_dir():
-            yield from _walk(path, (*above, real))
-        elif path.is_file() or not path.exists():  # a pipe would hang the run; a dead link is named
+    yield from _among((path for path in entries if not is_hidden(path.name)), seen)
+
+
+def _among(paths: Iterable[Path], seen: set[str]) -> Iterator[Path]:
+    """A pipe or a device would hang the reader. A link that leads nowhere is kept, to be named."""
+    for path in paths:
+        if os.path.isdir(path):
+            yield from _walk(path, seen)
+        elif os.path.isfile(path) or not os.path.exists(path):
             yield path
+
+
+def _first_visit(folder: str | Path, seen: set[str]) -> bool:
+    before = len(seen)
+    seen.add(os.path.realpath(folder))
+    return len(seen) > before
+
+
+def _is_run(folder: Path) -> bool:
+    return os.path.exists(folder / RUN_MARKER)

@@ -3,8 +3,10 @@
 import bz2
 import gzip
 import io
+import lzma
 import sys
 import zlib
+from functools import partial
 from typing import Any
 
 from ielm_fast.errors import InputError
@@ -17,10 +19,16 @@ else:
     from backports import zstd
 
 # What a file that is cut short, or is not what its name says, raises while it is read.
-READ_ERRORS = (OSError, EOFError, zlib.error, zstd.ZstdError)
+READ_ERRORS = (OSError, EOFError, zlib.error, lzma.LZMAError, zstd.ZstdError)
 
 _FREE_EXPANSION = 64 << 20
-_DECOMPRESSORS: dict[str, Any] = {"gzip": gzip.open, "bz2": bz2.open, "zstd": zstd.open}
+_WINDOW = zstd.DecompressionParameter.window_log_max
+_DECOMPRESSORS: dict[str, Any] = {
+    "gzip": gzip.open,
+    "bz2": bz2.open,
+    "xz": lzma.open,
+    "zstd": partial(zstd.open, options={_WINDOW: _WINDOW.bounds()[1]}),  # as `zstd --long=31`
+}
 
 
 class ExpansionError(InputError):

@@ -8,7 +8,6 @@ from ielm_fast.io.readers.decoding import NOT_DECODED, lines_of, undecoded
 from ielm_fast.io.readers.inputs import Input
 from ielm_fast.io.readers.records import MOST_MARKUP, Broken, Prose, Record
 
-START = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?<doc[\s>]", re.IGNORECASE)
 AUTHOR = "\x1f"  # white space that marks a post's author off, on both sides
 
 _ID = re.compile(r'<doc\s[^<>]*?\bid="([^"]+)"|<docid>\s*([^\s<]+)', re.IGNORECASE)
