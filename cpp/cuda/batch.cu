@@ -2,10 +2,10 @@
 #include <cuda_runtime.h>
 
 #include <algorithm>
-#include <new>
 
 #include "core/batch.h"
 #include "cuda/kernels.h"
+#include "cuda/memory.h"
 
 namespace ielm {
 namespace {
@@ -13,73 +13,6 @@ namespace {
 constexpr int kBlock = 128;
 // Each searching thread has scratch of its own; this bounds their total.
 constexpr int64_t kScratchBytes = int64_t{256} << 20;
-
-void check(cudaError_t status) {
-  if (status == cudaSuccess) return;
-  cudaGetLastError();  // so that the next call does not report it again
-  if (status == cudaErrorMemoryAllocation) throw std::bad_alloc();
-  throw DeviceFailure(std::string("CUDA: ") + cudaGetErrorString(status));
-}
-
-// Makes a device current for a call. The call ends with its stream idle, since the caller then
-// lets go of the tensors.
-class Session {
- public:
-  explicit Session(const Executor& executor)
-      : stream_(reinterpret_cast<cudaStream_t>(executor.stream)) {
-    check(cudaGetDevice(&previous_));
-    check(cudaSetDevice(executor.device));
-  }
-  Session(const Session&) = delete;
-  ~Session() {
-    cudaStreamSynchronize(stream_);
-    cudaSetDevice(previous_);
-  }
-  cudaStream_t stream() const { return stream_; }
-
- private:
-  cudaStream_t stream_;
-  int previous_ = 0;
-};
-
-// Device memory, taken and given back in stream order.
-template <typename T>
-class Buffer {
- public:
-  Buffer(const Session& session, int64_t size, const T* from = nullptr)
-      : stream_(session.stream()), size_(size) {
-    check(cudaMallocAsync(&data_, std::max<int64_t>(size, 1) * sizeof(T), stream_));
-    if (from && size) {
-      const cudaError_t status =
-          cudaMemcpyAsync(data_, from, size * sizeof(T), cudaMemcpyHostToDevice, stream_);
-      if (status != cudaSuccess) cudaFreeAsync(data_, stream_);
-      check(status);
-    }
-  }
-  Buffer(const Buffer&) = delete;
-  ~Buffer() { cudaFreeAsync(data_, stream_); }
-
-  T* get() const { return data_; }
-  T* zeroed() const {
-    check(cudaMemsetAsync(data_, 0, size_ * sizeof(T), stream_));
-    return data_;
-  }
-  std::vector<T> download(int64_t size) const {
-    std::vector<T> values(size);
-    if (size) {
-      check(
-          cudaMemcpyAsync(values.data(), data_, size * sizeof(T), cudaMemcpyDeviceToHost, stream_));
-    }
-    check(cudaStreamSynchronize(stream_));
-    return values;
-  }
-  std::vector<T> download() const { return download(size_); }
-
- private:
-  cudaStream_t stream_;
-  int64_t size_;
-  T* data_ = nullptr;
-};
 
 template <typename Job>
 __global__ void __launch_bounds__(kBlock) run_job(Job job, int64_t count) {
@@ -220,19 +153,55 @@ Paths search_batch(const Tensor& attention, const Layout& layout, Heads heads,
   }
 }
 
+// This runs for every batch of the default model, so it allocates nothing on the device, and makes
+// one copy each way and one wait.
 Labelling label_batch(const Tensor& attention, const Tensor& scores, const Layout& layout,
                       const Executor& executor) {
+  const std::vector<int64_t> squares = square_offsets(layout);
+  const int64_t count = layout.offsets[layout.sentences], cells = squares.back();
+  const int64_t most_rows = cells + count * int64_t{sizeof(int32_t)};
+  Plan plan;
+  const auto nodes = plan.add<Node>(count);
+  const auto offsets = plan.add<int32_t>(layout.sentences + 1);
+  const auto starts = plan.add<int64_t>(layout.sentences + 1);
+  const auto tally = plan.add<Tally>(1);  // the last part to go up, and the first to come back
+  const auto words = plan.add<Word>(count);
+  const auto rows = plan.add<uint8_t>(most_rows);
+  const size_t mirrored = plan.bytes();
+  const auto all_rows = plan.add<uint8_t>(cells);
+  const auto scratch = plan.add<Backpointer>(cells);
+
   const Session session(executor);
-  const DeviceBatch batch(session, layout);
-  const int64_t count = layout.offsets[layout.sentences];
-  const Buffer<Word> words(session, count);
-  const Buffer<uint8_t> cells(session, batch.cells());
-  const Buffer<Backpointer> scratch(session, batch.cells());
+  Workspace space(session, plan.bytes(), mirrored);
+  std::copy_n(layout.nodes, count, space.host(nodes));
+  std::copy_n(layout.offsets, layout.sentences + 1, space.host(offsets));
+  std::copy(squares.begin(), squares.end(), space.host(starts));
+  *space.host(tally) = {};
+  space.upload(0, words.start);
+  const Grid grid{{space.device(nodes), space.device(offsets), layout.sentences},
+                  space.device(starts),
+                  &space.device(tally)->bad};
   launch(session,
-         LabelJob{batch.grid(), attention, scores, words.zeroed(), cells.zeroed(), scratch.get()},
+         LabelJob{grid, attention, scores, space.device(words), space.device(all_rows),
+                  space.device(scratch), space.device(rows), &space.device(tally)->row_bytes},
          count);
-  batch.require_finite();
-  return {words.download(), cells.download()};
+  // About one word in six is an anchor. A batch with far more takes a second copy.
+  const size_t expected = rows.start + most_rows / 3;
+  space.download(tally.start, expected);
+  const Tally& found = *space.host(tally);
+  if (found.bad) throw NotFinite(found.bad - 1);
+  const size_t needed = rows.start + found.row_bytes;
+  if (needed > expected) space.download(expected, needed);
+
+  Labelling result{{space.host(words), space.host(words) + count}, std::vector<uint8_t>(cells)};
+  for (const uint8_t *row = space.host(rows), *end = row + found.row_bytes; row != end;) {
+    const int32_t node = read_as<int32_t>(row);
+    const int32_t sentence = owner_of(layout.offsets, layout.sentences, node);
+    const int64_t size = layout.size(sentence), index = node - layout.offsets[sentence];
+    std::copy_n(row + sizeof node, size, &result.cells[squares[sentence] + index * size]);
+    row += sizeof node + size;
+  }
+  return result;
 }
 
 }  // namespace ielm

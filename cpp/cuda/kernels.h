@@ -19,7 +19,7 @@ struct Grid {
 
 // The i with offsets[i] <= item < offsets[i + 1].
 template <typename T>
-__device__ int32_t owner_of(const T* offsets, int32_t count, int64_t item) {
+IELM_SHARED int32_t owner_of(const T* offsets, int32_t count, int64_t item) {
   int32_t low = 0;
   for (int32_t high = count; high - low > 1;) {
     const int32_t middle = low + (high - low) / 2;
@@ -113,12 +113,19 @@ struct WalkJob {
   }
 };
 
+struct Tally {
+  Count row_bytes;
+  int32_t bad;  // as in Grid
+};
+
 struct LabelJob {
   Grid grid;
   Tensor attention, scores;
   Word* words;
   uint8_t* cells;
   Backpointer* scratch;  // one for each cell
+  uint8_t* rows;         // anchors' rows of `cells` in any order, each after its node's number
+  Count* row_bytes;
 
   __device__ void operator()(int64_t node, int64_t) const {
     const int32_t sentence = owner_of(grid.layout.offsets, grid.layout.sentences, node);
@@ -126,8 +133,14 @@ struct LabelJob {
     const auto index = static_cast<int32_t>(node - grid.layout.offsets[sentence]);
     const int64_t row = grid.squares[sentence] + int64_t{index} * size;
     Labeller labeller(attention, scores, sentence, grid.layout.of(sentence), size);
-    if (!labeller.run(index, words[node], cells + row, scratch + row))
-      atomicMax(grid.bad, sentence + 1);
+    Word word{};
+    if (!labeller.run(index, word, cells + row, scratch + row)) atomicMax(grid.bad, sentence + 1);
+    words[node] = word;
+    if (word.role == kPlain) return;
+    const auto number = static_cast<int32_t>(node);
+    uint8_t* record = rows + atomicAdd(row_bytes, static_cast<Count>(sizeof number + size));
+    memcpy(record, &number, sizeof number);
+    memcpy(record + sizeof number, cells + row, size);
   }
 };
 

@@ -11,6 +11,8 @@
 #define __launch_bounds__(threads)
 
 using cudaStream_t = void*;
+using cudaEvent_t = void*;
+constexpr unsigned cudaEventBlockingSync = 1, cudaEventDisableTiming = 2;
 enum cudaError_t { cudaSuccess, cudaErrorMemoryAllocation };
 enum cudaMemcpyKind { cudaMemcpyHostToDevice, cudaMemcpyDeviceToHost };
 
@@ -24,6 +26,9 @@ inline const char* cudaGetErrorString(cudaError_t) { return "rehearsed"; }
 inline cudaError_t cudaGetDevice(int*) { return cudaSuccess; }
 inline cudaError_t cudaSetDevice(int) { return cudaSuccess; }
 inline cudaError_t cudaStreamSynchronize(cudaStream_t) { return cudaSuccess; }
+inline cudaError_t cudaEventCreateWithFlags(cudaEvent_t*, unsigned) { return cudaSuccess; }
+inline cudaError_t cudaEventRecord(cudaEvent_t, cudaStream_t) { return cudaSuccess; }
+inline cudaError_t cudaEventSynchronize(cudaEvent_t) { return cudaSuccess; }
 
 // Fresh device memory holds anything.
 template <typename T>
@@ -38,6 +43,13 @@ inline cudaError_t cudaFreeAsync(void* memory, cudaStream_t) {
   std::free(memory);
   return cudaSuccess;
 }
+
+inline cudaError_t cudaMalloc(void** memory, size_t bytes) {
+  return cudaMallocAsync(memory, bytes, nullptr);
+}
+inline cudaError_t cudaFree(void* memory) { return cudaFreeAsync(memory, nullptr); }
+constexpr auto cudaMallocHost = cudaMalloc;
+constexpr auto cudaFreeHost = cudaFree;
 
 inline cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpyKind,
                                    cudaStream_t) {
