@@ -1,5 +1,7 @@
 """The CUDA kernels against the CPU's, on the same tensors. `make gpu-check` runs these."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 import torch
@@ -88,9 +90,19 @@ def test_reducing_before_the_copy_changes_nothing(batch, options):
     )
 
 
+@pytest.mark.parametrize(
+    ("device", "count", "expected"),
+    [("cuda", 2, "cuda:0 cuda:1"), ("cuda:1", 2, "cuda:1"), ("cuda", 0, "cuda"), ("cpu", 2, "cpu")],
+)
+def test_plain_cuda_stands_for_every_gpu(monkeypatch, device, count, expected):
+    monkeypatch.setattr(devices, "cuda_extension", lambda: SimpleNamespace(gpu_count=lambda: count))
+    assert devices.each_device(device) == expected.split()
+
+
 def test_the_extension_imports_without_a_driver_and_refuses_host_memory():
     if (cuda := devices.cuda_extension()) is None:
         pytest.skip("built without nvcc")
+    assert cuda.gpu_count() == torch.cuda.device_count()
     layout = kernel.Layout.of([[]])
     with pytest.raises(ValueError, match="wrong device"):
         cuda.merge(

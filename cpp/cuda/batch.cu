@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "core/batch.h"
+#include "cuda/devices.h"
 #include "cuda/kernels.h"
 #include "cuda/memory.h"
 
@@ -95,6 +96,11 @@ int32_t longest(const Layout& layout) {
 }
 
 }  // namespace
+
+int gpu_count() {
+  int count = 0;
+  return cudaGetDeviceCount(&count) == cudaSuccess ? count : 0;
+}
 
 std::vector<double> merge_batch(const Tensor& attention, const Layout& layout, Heads heads,
                                 const Executor& executor) {

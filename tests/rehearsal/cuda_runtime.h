@@ -24,6 +24,7 @@ inline thread_local Dimension blockIdx, threadIdx, blockDim, gridDim;
 inline cudaError_t cudaGetLastError() { return cudaSuccess; }
 inline const char* cudaGetErrorString(cudaError_t) { return "rehearsed"; }
 inline cudaError_t cudaGetDevice(int*) { return cudaSuccess; }
+inline cudaError_t cudaGetDeviceCount(int*) { return cudaSuccess; }
 inline cudaError_t cudaSetDevice(int) { return cudaSuccess; }
 inline cudaError_t cudaStreamSynchronize(cudaStream_t) { return cudaSuccess; }
 inline cudaError_t cudaEventCreateWithFlags(cudaEvent_t*, unsigned) { return cudaSuccess; }

@@ -63,6 +63,12 @@ def require_gpu(device: str) -> None:
         raise DeviceError(f"device {device} is not there: torch sees {count} GPUs{build}")
 
 
+def each_device(device: str) -> list[str]:
+    """The devices that a corpus run uses: plain `cuda` stands for every GPU of the machine."""
+    cuda = cuda_extension() if device == "cuda" else None
+    return [f"cuda:{index}" for index in range(cuda.gpu_count() if cuda else 0)] or [device]
+
+
 @cache
 def cuda_extension() -> ModuleType | None:
     """The CUDA kernels, or None in a build without them. Importing them needs no driver."""
