@@ -62,7 +62,7 @@ def link(path, kb, queries):
     from ielm_fast import read
     from ielm_fast.datasets.queries import read_queries
     from ielm_fast.kb import KnowledgeBase, Linker
-    from ielm_fast.tac.names import link_queries
+    from ielm_fast.tac.linking import link_queries
 
     linker = Linker(KnowledgeBase(kb))
     return lambda: link_queries(read_queries(Path(queries)), read(path), linker)

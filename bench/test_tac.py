@@ -5,13 +5,14 @@ import json
 import random
 from itertools import cycle, islice
 
+import inputs
 from ielm_fast import Document
-from ielm_fast.datasets.queries import Query
+from ielm_fast.datasets.queries import Query, read_queries
 from ielm_fast.kb import KnowledgeBase, Linker
 from ielm_fast.scoring import clusters
 from ielm_fast.tac.filling import SlotFiller
 from ielm_fast.tac.index import Index
-from ielm_fast.tac.names import link_queries
+from ielm_fast.tac.linking import link_queries
 from processes import ielm, seconds, write_jsonl
 
 NODES, DOCUMENTS, COLLECTION = 820_000, 2000, 90_000
@@ -41,24 +42,11 @@ def test_edl(timed, state, data, tmp_path):
 
 
 def test_queries(timed, state, articles, tmp_path):
-    chance = random.Random(0)
-    words = sorted(
-        {word for text in articles for word in text.split() if word.isalpha() and word.istitle()}
-    )
-    names = [f"{chance.choice(words[::40])} {chance.choice(words[::20])}" for _ in range(NODES)]
-    with (tmp_path / "kb.xml").open("w", encoding="utf-8") as file:
-        file.write("<knowledge_base>\n")
-        for number, name in enumerate(names):
-            text = " ".join(chance.choices(words, k=30))
-            file.write(f'<entity id="E{number:07d}" type="PER" name="{name} ({number})">')
-            file.write(f"<wiki_text>{text}</wiki_text></entity>\n")
-        file.write("</knowledge_base>\n")
+    inputs.entities(articles, NODES, tmp_path / "kb.xml")
     built = seconds(lambda: ielm("kb", "build", tmp_path / "kb.xml", "--out", tmp_path / "kb"))
     kb = KnowledgeBase(tmp_path / "kb")
-    documents = [
-        Document(f"{names[n]} spoke. {text}", str(n)) for n, text in enumerate(articles[-400:])
-    ]
-    queries = [Query(d.id, names[n], d.id, "PER") for n, d in enumerate(documents)]
+    documents = [Document(text, f"D{n}") for n, text in enumerate(articles[-400:])]
+    queries = read_queries(inputs.queries(articles[-400:], 2000, tmp_path / "queries.xml"))
     _, taken = timed(lambda: link_queries(queries, documents, Linker(kb)))
     state(
         f"linking with {NODES:,} nodes",

@@ -5,8 +5,11 @@ from pathlib import Path
 import pytest
 
 from ielm_fast import read
+from ielm_fast.datasets.queries import Query
 from ielm_fast.kb.build import build
-from ielm_fast.tac.names import fuller_names
+from ielm_fast.tac.linking import fuller_names, place_of
+from ielm_fast.tac.strings import places
+from ielm_fast.tac.validation import check_slots
 
 TAC = Path(__file__).parent.parent / "examples/tac"
 DOCUMENTS, ANSWERS = TAC / "documents", TAC / "answers"
@@ -59,6 +62,52 @@ def test_fuller_names(name, expected):
     assert list(fuller_names(name, text)) == expected
 
 
+def test_a_name_is_found_as_its_document_writes_it():
+    source = "Holts &amp; Holt &#38;\nSons; Holt &amp; Sons"
+    found = [source[start:end] for start, end in places("Holt & Sons", source)]
+    assert found == ["Holt &#38;\nSons", "Holt &amp; Sons"]
+    assert [place_of(Query("", "Holt", start=at), source) for at in (0, 27)] == [12, 29]
+    assert list(fuller_names("H&S", "Holt &amp; Sons (H&amp;S)")) == ["Holt & Sons"]
+
+
+def test_escaped_names_and_authors_stay_whole(ielm):
+    author = "Dr. Q. Fan! No. 1 &amp; co."
+    Path("a.sgm").write_text(
+        f'<doc id="ENG_1"><post author="{author}">\n'
+        "Ida Berg left AT&amp;T for Procter &amp; Gamble in Oslo.</post></doc>"
+    )
+    Path("a.csv").write_text("id,name,type\nE1,AT&T,ORG\nE2,Procter & Gamble,ORG\n")
+    ielm("kb", "build", "a.csv", "--out", "kb")
+    assert ielm("tac", "link", "a.sgm", "--kb", "kb", "--name", "AT&T").stdout == "ENG_1 E1\n"
+    ielm("tac", "edl", "a.sgm", "--kb", "kb", "-o", "run", "--threads", 1)
+    ielm("tac", "validate", "edl", "run", "--sources", "a.sgm")
+    rows = [line.split("\t") for line in Path("run").read_text().splitlines()]
+    assert [row[2] for row in rows] == [
+        author, "Ida Berg", "AT&amp;T", "Procter &amp; Gamble", "Oslo",
+    ]  # fmt: skip
+    assert [row[4] for row in rows[2:4]] == ["E1", "E2"]
+
+
+@pytest.mark.parametrize(
+    ("written", "filler", "problem"),
+    [
+        ("4 May 1961", "1961-05-04", None),
+        ("May 1961", "1961-05-XX", None),
+        ("May 4", "1961-05-04", None),
+        ("Tuesday", "1961-05-02", None),
+        ("4 May 1961", "1961-04-05", "the offsets hold '4 May 1961'"),
+        ("4 May 1961", "4 May 1961", "a date must be normalised"),
+    ],
+)
+def test_the_dates_of_2013_are_normalised(written, filler, problem, tmp_path):
+    cells = ["Q", "per:date_of_birth", "r", "D", filler, f"0-{len(written) - 1}", "0-1", "0-1"]
+    (tmp_path / "run").write_text("\t".join([*cells, "0.5"]))
+    found = check_slots(tmp_path / "run", 2013, [Query("Q", "Ida", kind="PER")], {"D": written})
+    assert [text[: len(problem or text)] for line, text in found if line] == [problem] * bool(
+        problem
+    )
+
+
 def test_entity_linking(ielm, reference):
     queries = TAC / "link-queries.xml"
     ielm("tac", "link", DOCUMENTS, "--kb", reference, "--queries", queries, "-o", "run")
@@ -97,8 +146,10 @@ def test_slot_filling(ielm, reference, year, options):
     run = Path("run").read_text()
     assert "Jon Holt" in run
     assert "Leiden University" in run
-    # The knowledge base holds these, and the last is to be ignored.
-    assert not any(text in run for text in ("Uppsala", "Bergen", "per:age"))
+    assert "per:age" not in run  # the query says to ignore it
+    # The knowledge base holds these, and only 2009 leaves such values out.
+    assert ["Uppsala" in run, "Bergen" in run] == [year == 2013] * 2
+    assert ("\t1998-XX-XX\t" if year == 2013 else " 1998\n") in run
     result = score(ielm, task, f"{task}.tsv", "run", "--ignore-offsets")
     assert result["sf_linkage" if year == 2009 else "f1"] > 0.7
     assert "Perth" in ielm("tac", "fill", "index", "--name", "Wang Ming", "--kb", reference).stdout

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import linear_sum_assignment
 
-from ielm_fast.scoring import clusters, edl, tac2009
+from ielm_fast.scoring import clusters, edl, slots, tac2009
 from ielm_fast.scoring.tac2009 import Judged, Response
 
 
@@ -82,6 +82,16 @@ def test_the_worked_example_of_2009():
     gold = dict(enumerate(["E101", "E101", "E5871", "E101", "NIL"]))
     run = dict(enumerate(["E101", "NIL", "E5871", "E101", "NIL"]))
     assert tac2009.link_accuracy(gold, run) == pytest.approx({"micro": 0.8, "macro": 8 / 9})
+
+
+def test_classes_that_collide_without_offsets_become_one():
+    def answer(filler, offsets):
+        return slots.Answer("Q", "per:title", "d", filler, (offsets,))
+
+    classes = [("chair", 1), ("chair", 2), ("head", 2), ("head", 3), ("boss", 3)]
+    key = [slots.Judged(answer(name, str(n)), "C", own) for n, (name, own) in enumerate(classes)]
+    result = slots.score(key, [answer("chair", ""), answer("boss", "")], offsets=0)
+    assert (result["precision"], result["recall"]) == (0.5, 1)
 
 
 def test_sf_value_and_linkage():

@@ -114,10 +114,11 @@ def _protect(options: Namespace) -> None:
 
 
 def _link(options: Namespace) -> int:
-    from ielm_fast.datasets.queries import read_queries
+    from ielm_fast.datasets.queries import Query, read_queries
     from ielm_fast.io.readers.reader import read
     from ielm_fast.kb import KnowledgeBase, Linker
-    from ielm_fast.tac.names import column, link_name, link_queries
+    from ielm_fast.tac.linking import link_queries, link_query
+    from ielm_fast.tac.strings import column, places
 
     _protect(options)
     linker, problems = Linker(KnowledgeBase(options.kb)), list[str]()
@@ -128,9 +129,9 @@ def _link(options: Namespace) -> int:
     )
     if options.name:
         answers = {
-            d.id: link_name(linker, options.name, d.text) or "NIL"
+            d.id: link_query(linker, Query(d.id, options.name), d.text) or "NIL"
             for d in documents
-            if options.name in d.text
+            if places(options.name, d.text)
         }
     else:
         answers, lost = link_queries(read_queries(options.queries), documents, linker)

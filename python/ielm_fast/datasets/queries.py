@@ -21,6 +21,7 @@ class Query(NamedTuple):
     kind: str = ""  # PER, ORG or GPE
     node: str = "NIL"
     ignore: frozenset[str] = frozenset()
+    start: int = 0  # of the name in its document, if the query says
 
 
 def read_queries(path: Path) -> list[Query]:
@@ -38,6 +39,7 @@ def read_queries(path: Path) -> list[Query]:
         queries[id_] = Query(
             id_, own["name"], own.get("docid", ""), own.get("enttype", "").upper(),
             own.get("nodeid") or "NIL", frozenset(own.get("ignore", "").split()),
+            int(start) if re.fullmatch("[0-9]{1,18}", start := own.get("beg", "")) else 0,
         )  # fmt: skip
     if not queries or len(queries) != len(re.findall(r"<query\b", text, re.IGNORECASE)):
         raise InputError(

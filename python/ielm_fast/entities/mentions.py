@@ -40,8 +40,13 @@ COLUMNS = BETWEEN.stop
 DISTANCES = np.array([-24, -12, -7, -4, -2, -1, 1, 2, 3, 5, 8, 13, 25])  # edges of buckets
 
 
+def family_of(text: str) -> str | None:
+    """The family of a pronoun, which "US" and "IT" are not."""
+    return None if text in CAPITAL_NAMES else PRONOUNS.get(text.lower())
+
+
 def is_pronoun(text: str) -> bool:
-    return text.lower() in PRONOUNS and text not in CAPITAL_NAMES
+    return family_of(text) is not None
 
 
 class Mention(NamedTuple):

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ielm_fast.entities.mentions import VALUES, Mention, Relation
+from ielm_fast.entities.names import Directory, parse
 from ielm_fast.entities.nouns import is_person
 from ielm_fast.records import Sentence, Triple
 
@@ -52,7 +53,7 @@ class Resolver:
         self._weights, self._threshold = weights, threshold
         self._recent: dict[Referent, None] = {}  # in order of latest mention
         self._by_text: dict[str, Referent] = {}
-        self._by_word: dict[str, list[Referent]] = {}  # people, by their first and last names
+        self._people = Directory[Referent]()
         self._now = 0
 
     def triples(self, annotated: Annotated) -> list[Triple]:
@@ -104,18 +105,17 @@ class Resolver:
         return best if best and odds[best] / (1 + sum(odds.values())) >= self._threshold else None
 
     def _referent(self, mention: Mention) -> Referent:
-        key, words = mention.text.lower(), mention.text.split()
+        key, name = mention.text.lower(), parse(mention.text, "PER")
         people = (
-            self._by_word.get(key, [])
+            self._people.find(name)
             if mention.kind in ("PER", "NOUN") and mention.text.istitle()
             else []
         )
         referent = people[0] if len(people) == 1 else self._by_text.get(key)
         if referent is None:
             referent = self._by_text[key] = Referent(mention, _plural(mention), _person(mention))
-            if mention.kind == "PER" and len(words) > 1:
-                for word in {words[0].lower(), words[-1].lower()}:
-                    self._by_word.setdefault(word, []).append(referent)
+            if mention.kind == "PER" and not name.lone:
+                self._people.add(name, referent)
         return referent
 
     def _notice(self, referent: Referent, mention: Mention, subject: bool) -> None:

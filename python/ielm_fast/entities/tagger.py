@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from ielm_fast.config import Settings
 from ielm_fast.entities import mentions
-from ielm_fast.entities.mentions import KINDS, PRONOUNS, VALUES, Mention, Relation
+from ielm_fast.entities.mentions import KINDS, PRONOUNS, VALUES, Mention, Relation, family_of
 from ielm_fast.kernel import Layout
 from ielm_fast.model import backends, folder
 from ielm_fast.model.shape import Dimensions
@@ -71,7 +71,7 @@ class Tagger:
                 rows.tolist(), feminine, strict=True
             ):
                 text = sentences[number].text[start:end]
-                name = KINDS[kind] if kind >= 0 else PRONOUNS.get(text.lower(), "MISC")
+                name = KINDS[kind] if kind >= 0 else family_of(text) or "MISC"
                 made.append(Mention(offset + start, offset + end, text, name, odds))
                 owners.append(results[number] if first <= word < last else None)
                 if owner := owners[-1]:

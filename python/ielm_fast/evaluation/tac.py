@@ -13,7 +13,7 @@ from ielm_fast.config import Settings
 from ielm_fast.datasets import json_records, locate, names, relations
 from ielm_fast.datasets.gum import gum
 from ielm_fast.datasets.queries import Query
-from ielm_fast.entities.mentions import PRONOUNS
+from ielm_fast.entities.mentions import is_pronoun
 from ielm_fast.entities.names import key_of
 from ielm_fast.evaluation.config import EvalConfig
 from ielm_fast.io.rows import json_lines
@@ -26,8 +26,8 @@ from ielm_fast.tac import tasks
 from ielm_fast.tac.edl import Discoverer
 from ielm_fast.tac.filling import SINGLE_VALUED, SlotFiller, slot_names
 from ielm_fast.tac.index import Index
+from ielm_fast.tac.linking import link_query
 from ielm_fast.tac.mentions import Encoder, Finder
-from ielm_fast.tac.names import link_name
 
 # The 2009 slot behind each labelled relation; a minus marks one that runs the other way.
 _SLOTS = {
@@ -41,7 +41,7 @@ _SLOTS = {
     "redocred": """P20=per:place_of_death P3373=per:siblings P140=per:religion P576=org:dissolved
         P36=gpe:capital P194=gpe:subsidiary_orgs P6=gpe:top_employees P35=gpe:top_employees""",
 }
-_NO_NAMES = frozenset([*PRONOUNS, "who", "whom", "whose", "which", "that", "where", "when"])
+_RELATIVES = frozenset("who whom whose which that where when".split())
 
 
 def score_names(config: EvalConfig, settings: Settings) -> dict[str, Any]:
@@ -126,7 +126,7 @@ def score_cross_lingual(config: EvalConfig, settings: Settings) -> dict[str, Any
                 for _, own in asked
             ]
             right = sum(
-                link_name(linker, title, own["extract"]) == qid
+                link_query(linker, Query("", title), own["extract"]) == qid
                 for title, (qid, own) in zip(titles, asked, strict=True)
             )
             results[code] = {"queries": len(asked), "accuracy": right / len(asked)}
@@ -207,4 +207,4 @@ def _slot_counts(
 
 def _names(text: str, spans: Iterable[tuple[int, int]]) -> set[str]:
     found = (text[start:end].removesuffix("'s").removesuffix("’s") for start, end in spans)
-    return {name for name in found if name.lower() not in _NO_NAMES}
+    return {name for name in found if not is_pronoun(name) and name.lower() not in _RELATIVES}

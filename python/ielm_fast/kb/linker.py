@@ -1,5 +1,6 @@
 """Links a name to an entity of a knowledge base, or to none."""
 
+import html
 import json
 import math
 import re
@@ -67,6 +68,7 @@ class Linker:
 
     def link(self, name: str, text: str = "", at: int = 0, kind: str | None = None) -> str | None:
         """The entity's id, for a name that stands at offset `at` of `text`."""
+        name = html.unescape(name) if ";" in name else name  # as TAC's documents write AT&T
         if self._method == "prior":
             return next((candidate.id for candidate in self.candidates(name)), None)
         best, best_score = None, 0.0  # NIL's

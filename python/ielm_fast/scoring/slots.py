@@ -17,6 +17,9 @@ SINGLE_VALUED = frozenset(
     org:date_dissolved org:country_of_headquarters org:stateorprovince_of_headquarters
     org:city_of_headquarters org:website""".split()
 )
+DATE_VALUED = frozenset(
+    ["per:date_of_birth", "per:date_of_death", "org:date_founded", "org:date_dissolved"]
+)
 _CLASS = re.compile(r"\d{1,18}")
 _JUDGMENTS = ("C", "R", "I", "X", "W")  # best first
 
@@ -59,18 +62,25 @@ def count(key: Iterable[Judged], answers: Iterable[Answer], offsets: int) -> tup
     """The arguments of `measures`."""
     judged: dict[Answer, tuple[str, int]] = {}
     merged: dict[tuple[str, str, int], int] = {}
+
+    def lowest(answer: Answer, equivalence: int) -> int:
+        while (*answer[:2], equivalence) in merged:
+            equivalence = merged[*answer[:2], equivalence]
+        return equivalence
+
     for number, (answer, judgment, equivalence) in enumerate(key):
         answer = answer._replace(offsets=answer.offsets[:offsets])
         own = equivalence or 10**9 + number
         if answer in judged:  # the best judgment stands, and the two classes become the lower
             before, other = judged[answer]
-            if {before, judgment} <= {"C", "R"}:
-                merged[*answer[:2], max(own, other)] = min(own, other)
+            low, high = sorted((lowest(answer, own), lowest(answer, other)))
+            if {before, judgment} <= {"C", "R"} and low < high:
+                merged[*answer[:2], high] = low
             judgment, own = min(
                 (before, other), (judgment, own), key=lambda j: (_JUDGMENTS.index(j[0]), j[1])
             )
         judged[answer] = judgment, own
-    right = {a: (j, merged.get((*a[:2], c), c)) for a, (j, c) in judged.items() if j in ("C", "R")}
+    right = {a: (j, lowest(a, c)) for a, (j, c) in judged.items() if j in ("C", "R")}
     classes = defaultdict(set)
     for answer, (judgment, equivalence) in right.items():
         classes[*answer[:2], judgment].add(equivalence)

@@ -10,13 +10,14 @@ from typing import NamedTuple
 from ielm_fast.datasets import json_file
 from ielm_fast.datasets.queries import Query
 from ielm_fast.entities.mentions import is_pronoun
-from ielm_fast.entities.names import acronym, key_of
+from ielm_fast.entities.names import acronym, key_of, spellings
 from ielm_fast.errors import InputError
 from ielm_fast.kb.schema import Schema
 from ielm_fast.kb.store import INFOBOX, KnowledgeBase
 from ielm_fast.scoring import slots, tac2009
 from ielm_fast.tac.index import Index, Indexed
-from ielm_fast.tac.names import column, fuller_names, plain, variants
+from ielm_fast.tac.linking import fuller_names, place_of
+from ielm_fast.tac.strings import column, normalised, places, readable
 
 INFOBOXES = Path(__file__).with_name("infoboxes.json")
 SINGLE_VALUED = {2009: tac2009.SINGLE_VALUED, 2013: slots.SINGLE_VALUED}
@@ -81,7 +82,8 @@ class SlotFiller:
         if text is None:
             return answers
         facts = self._facts(query, text)
-        known = self._kb.claims(query.node) if self._kb else []
+        # 2009 wants only what the knowledge base lacks, and 2013 all that the documents say.
+        known = self._kb.claims(query.node) if self._kb and self.year == 2009 else []
         for slot in answers:
             fields = {INFOBOX + field for field in self._fields.get(slot, ())}
             held = [
@@ -89,7 +91,7 @@ class SlotFiller:
             ]
             single = slot in SINGLE_VALUED[self.year]
             if not (single and held):
-                groups = _grouped([fact for fact in facts if fact.slot == slot])
+                groups = _grouped([f for f in facts if f.slot == slot and self._value(f)])
                 fresh = [
                     g
                     for g in groups
@@ -104,15 +106,16 @@ class SlotFiller:
         """Those about the query's name or entity, but not about a namesake."""
         fuller = list(fuller_names(query.name, text))[:2]
         # A lone surname is anyone's, so the fuller name stands in for it.
-        names = [*fuller, *([] if fuller and query.kind == "PER" else variants(query.name))]
-        clustered = self.index.entity_at(query.document, text.find(query.name))
+        names = [*fuller, *([] if fuller and query.kind == "PER" else spellings(query.name))]
+        at = place_of(query, text)
+        clustered = None if at is None else self.index.entity_at(query.document, at)
         entities = [
             entity
             for entity in (query.node, clustered)
             if entity and (entity == clustered or not entity.startswith("NIL"))
         ]
         return [
-            fact
+            fact._replace(filler=readable(fact.filler))
             for fact in self.index.facts([key_of(name) for name in names], entities)
             if not is_pronoun(fact.filler)
             if fact.subject_id in (None, *entities)
@@ -123,11 +126,14 @@ class SlotFiller:
     def _filler(self, fact: Indexed) -> Filler:
         """The document's fullest name for the value, where it stands nearest before the fact."""
         text = self.index.text(fact.document) or ""
-        value = fact.filler
-        start = fact.start if text.startswith(value, fact.start) else text.rfind(value, 0, fact.end)
-        if start < 0:
-            start, value = fact.start, text[fact.start : fact.end]
-        return Filler(fact, plain(value), start, start + len(value))
+        start, end = fact.start, fact.end
+        if readable(text[start:end]) != fact.filler:
+            start, end = max(places(fact.filler, text[:end]), default=(start, end))
+        written = fact._replace(filler=readable(text[start:end]))
+        return Filler(fact, self._value(written) or written.filler, start, end)
+
+    def _value(self, fact: Indexed) -> str | None:
+        return normalised(fact.slot, fact.filler) if self.year == 2013 else fact.filler
 
     def lines(self, query: Query, run_id: str) -> Iterator[str]:
         separator = " " if self.year == 2009 else "\t"

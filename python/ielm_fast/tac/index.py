@@ -12,6 +12,7 @@ from ielm_fast.errors import InputError
 from ielm_fast.kb.sqlite import Database, insert, writing
 from ielm_fast.records import Document
 from ielm_fast.scoring.edl import Annotation
+from ielm_fast.tac.strings import readable
 
 FORMAT = 1
 FILE, RUN = "index.sqlite", "run"
@@ -76,7 +77,7 @@ def build_index(
                 ) from None
         insert(index, "mentions", (mention[:4] for mention in mentions))
         facts = results.rows(folder / RUN, _FACTS)
-        insert(index, "facts", ((key_of(name), *rest) for name, *rest in facts))
+        insert(index, "facts", ((key_of(readable(name)), *rest) for name, *rest in facts))
         if mentions:
             index.execute(_RELINK.format(slot="subject", start="subject_start", end="subject_end"))
             index.execute(_RELINK.format(slot="object", start="start", end="end"))

@@ -16,6 +16,7 @@ from ielm_fast.io.readers.tac import AUTHOR
 from ielm_fast.model import folder
 from ielm_fast.records import Span
 from ielm_fast.runtime.batching import Batching
+from ielm_fast.tac.strings import unescaped
 
 ENCODER, LAYER = "google-bert/bert-base-multilingual-cased", 6
 SHIPPED = folder.SHIPPED / "mentions.npz"
@@ -112,9 +113,12 @@ class Finder:
         self._allowed = np.where(inside & (classes[:, None] != classes), -np.inf, 0)
 
     def find(self, sentences: Sequence[str]) -> list[list[Found]]:
+        """The model reads "&amp;" as "&", and the offsets are those of the text as given."""
+        decoded = list(map(unescaped, sentences))
+        texts = [text for text, _ in decoded]
         results: list[list[Found]] = [[] for _ in sentences]
-        for number, spans, vectors in self._encoder.words(sentences):
-            sentence, found = sentences[number], results[number]
+        for number, spans, vectors in self._encoder.words(texts):
+            sentence, found = texts[number], results[number]
             padded = np.pad(vectors, ((0, 2), (0, 0)))
             logits = head_logits(
                 padded, self._weights, np.roll, (np.arange(len(padded)) < len(spans))[:, None]
@@ -127,7 +131,10 @@ class Finder:
                     found[-1] = found[-1]._replace(end=end)
                 elif tag:
                     found.append(Found(start, end, *CLASSES[(tag - 1) // 2], float(row[tag])))
-        return list(map(sorted, results))
+        return [
+            sorted(m._replace(start=in_source(m.start), end=in_source(m.end)) for m in found)
+            for found, (_, in_source) in zip(results, decoded, strict=True)
+        ]
 
     def _best_tags(self, logs: NDArray[np.float32]) -> list[int]:
         total, back = self._allowed[0] + logs[0], []

@@ -8,7 +8,7 @@ from ielm_fast.corpus.export import finished_shards
 from ielm_fast.corpus.store import Store
 from ielm_fast.io import sql
 from ielm_fast.runtime.files import replacing
-from ielm_fast.tac.names import column
+from ielm_fast.tac.strings import column
 
 
 def rows(run: Path, query: str) -> Iterator[tuple[Any, ...]]:

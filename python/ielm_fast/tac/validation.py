@@ -6,18 +6,21 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from ielm_fast.datasets.queries import Query
+from ielm_fast.entities.values import padded_date
 from ielm_fast.io.readers.reader import read
 from ielm_fast.runtime.files import text_lines
+from ielm_fast.scoring.slots import DATE_VALUED
 from ielm_fast.scoring.tac2009 import spaced_rows
 from ielm_fast.scoring.tuples import tabbed_rows
 from ielm_fast.tac.filling import SINGLE_VALUED, slots_of
 from ielm_fast.tac.mentions import KINDS
-from ielm_fast.tac.names import column, plain
+from ielm_fast.tac.strings import column, normalised, plain, readable
 
 Problem = tuple[int | None, str]
 """A line's number, or None for something that the run lacks, and what is wrong."""
 
 _OFFSETS = re.compile(r"(\d{1,18})-(\d{1,18})(?:,\d+-\d+)?")
+_DATE = re.compile(r"-?[0-9X]{4}(?:-[0-9X]{2}){0,2}")
 _MOST_ANSWERS = 5  # for one mention
 
 
@@ -71,7 +74,8 @@ def check_slots(
         }
         yield from ((number, fault) for fault, found in faults.items() if found)
         if year == 2013 and not nil:
-            yield from ((number, fault) for fault in _offsets(columns[5], value, columns[3], texts))
+            text = texts.get(columns[3]) if texts else None
+            yield from ((number, fault) for fault in _filler(slot[1], value, columns[5], text))
             if not all(map(_OFFSETS.fullmatch, columns[6:8])):
                 yield number, "offsets must be start-end, or two of those with a comma"
             yield from ((number, fault) for fault in _confidence(columns[8]))
@@ -112,22 +116,30 @@ def check_edl(path: Path, texts: Mapping[str, str] | None) -> Iterator[Problem]:
             or (texts is not None and document not in texts),
         }
         found = [fault for fault, present in faults.items() if present]
-        yield from (
-            (number, f)
-            for f in (*found, *_offsets(offsets, string, document, texts), *_confidence(confidence))
-        )
+        found += _mention(string, offsets, texts.get(document) if texts else None)
+        yield from ((number, fault) for fault in (*found, *_confidence(confidence)))
 
 
-def _offsets(
-    offsets: str, string: str, document: str, texts: Mapping[str, str] | None
-) -> Iterator[str]:
-    found = _OFFSETS.fullmatch(offsets)
-    if not found or int(found[1]) > int(found[2]):
+def _mention(string: str, offsets: str, text: str | None) -> Iterator[str]:
+    if not (found := _OFFSETS.fullmatch(offsets)) or int(found[1]) > int(found[2]):
         yield "offsets must be start-end, with the end inclusive"
-    elif texts and document in texts:
-        there = plain(texts[document][int(found[1]) : int(found[2]) + 1])
-        if there != string:
+    elif text is not None:
+        there = plain(text[int(found[1]) : int(found[2]) + 1])
+        if string not in (there, readable(there)):
             yield f"the offsets hold {there[:60]!r}, not {string!r}"
+
+
+def _filler(slot: str, value: str, offsets: str, text: str | None) -> Iterator[str]:
+    """A date need only agree with its text, which may be "May 4" or "Tuesday"."""
+    dated = slot in DATE_VALUED
+    yield from _mention(value, offsets, None if dated else text)
+    if dated and not _DATE.fullmatch(value):
+        yield f"a date must be normalised, as in 1961-05-04 or 1961-05-XX, not {value[:60]!r}"
+    elif dated and text is not None and (found := _OFFSETS.fullmatch(offsets)):
+        there = plain(text[int(found[1]) : int(found[2]) + 1])
+        digits = zip(normalised(slot, there) or "", padded_date(value), strict=False)
+        if not there or any(one != other and "X" not in (one, other) for one, other in digits):
+            yield f"the offsets hold {there[:60]!r}, not {value!r}"
 
 
 def _confidence(text: str) -> Iterator[str]:

@@ -20,6 +20,7 @@ from ielm_fast.runtime.files import replacing, text_lines
 from ielm_fast.scoring import slots
 from ielm_fast.scoring.outcome import Outcome
 from ielm_fast.text.sentences import encodable
+from ielm_fast.tac.strings import normalised, readable
 
 NAME = "tac-kbp-oie"
 KEY, QUERIES = "key.tsv", "queries.xml"
@@ -52,6 +53,16 @@ def build(inputs: Sequence[str], queries: Path, key: Path, out: Path) -> dict[st
     return files.finish(out, NAME, statistics)
 
 
+def _normalised(judged: slots.Judged) -> slots.Judged:
+    answer = judged.answer
+    filler = normalised(answer.slot, answer.filler) or answer.filler
+    return judged._replace(answer=answer._replace(filler=filler))
+
+
+def _subject(fact: Any) -> str:
+    return key_of(readable(fact.subject_resolved or fact.subject))
+
+
 class TacKbpOie:
     """The official measure, where an answer must match in document, filler and filler offsets.
 
@@ -72,7 +83,7 @@ class TacKbpOie:
         keys: dict[str, list[slots.Judged]] = {query: [] for own in asked.values() for query in own}
         for judged in slots.read_key(data / KEY):
             if wanted(judged.answer.query):
-                keys.setdefault(judged.answer.query, []).append(judged)
+                keys.setdefault(judged.answer.query, []).append(_normalised(judged))
         if not keys:
             raise InputError(f"{data} has too few queries for a dev split")
         self.name, self._data, self._asked, self._keys = name, data, asked, keys
@@ -82,18 +93,16 @@ class TacKbpOie:
         assessed = {judged.answer.document for key in keys.values() for judged in key}
         extractor = TimedFactExtractor(config, "tac2013", replace(settings, resolve_pronouns=True))
         pieces = extractor.stream(d for d in files.documents(data) if d.id in assessed)
-        facts = [
-            f for p in pieces for f in p.rows if key_of(f.subject_resolved or f.subject) in asked
-        ]
+        facts = [f for p in pieces for f in p.rows if _subject(f) in asked]
         best: dict[str, dict[tuple[str, str], slots.Answer]] = {query: {} for query in keys}
         rare = extractor.rare
         for fact in sorted(facts, key=lambda fact: -fact.confidence):
-            if fact.phrase in rare or is_pronoun(fact.object):
+            (start, end), filler = fact.object_spans[0], normalised(fact.predicate, fact.object)
+            if fact.phrase in rare or is_pronoun(fact.object) or not filler:
                 continue
-            (start, end), filler = fact.object_spans[0], " ".join(fact.object.split())
             single = fact.predicate in slots.SINGLE_VALUED
             value = "" if single else key_of(fact.object_resolved or filler)
-            for query in asked[key_of(fact.subject_resolved or fact.subject)]:
+            for query in asked[_subject(fact)]:
                 answer = slots.Answer(
                     query, fact.predicate, fact.doc_id, filler, (f"{start}-{end - 1}",)
                 )
