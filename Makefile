@@ -21,6 +21,7 @@ lint: .venv/.built
 	$(BIN)/clang-format --dry-run --Werror $(CPP)
 
 sanitize: .venv/.built
+	tools/sanitize_threads.sh
 	tools/sanitize.sh $(BIN)/python -m pytest -q --capture=sys tests/test_kernel.py tests/test_compose.py
 
 fuzz: .venv/.built
