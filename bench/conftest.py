@@ -8,6 +8,14 @@ import pytest
 FIGURES = {}
 
 
+def pytest_runtest_setup(item):
+    """With --benchmark-disable there is no time to state, so the input is not even built."""
+    option = item.config.getoption
+    untimed = option("benchmark_disable") and not option("benchmark_enable")
+    if untimed and "timed" in item.fixturenames:
+        pytest.skip("its figure is a time")
+
+
 @pytest.fixture
 def state():
     return FIGURES.__setitem__
@@ -18,8 +26,6 @@ def timed(benchmark):
     """Times a call, and gives its result and its median seconds."""
 
     def run(call, rounds=1, setup=None):
-        if benchmark.disabled:
-            pytest.skip("its figure is a time")
         result = benchmark.pedantic(call, setup=setup, rounds=rounds)
         return result, benchmark.stats.stats.median
 

@@ -7,7 +7,7 @@ from statistics import median
 
 import pytest
 
-from ielm_fast import Extractor, extract, kernel, reference
+from ielm_fast import Extractor, Settings, extract, kernel, reference
 from ielm_fast.reference.paper import BATCH_SIZE
 from ielm_fast.reference.search import search
 from ielm_fast.scoring import carb, report
@@ -15,6 +15,10 @@ from ielm_fast.scoring.tuples import Extraction
 from processes import ielm, seconds, write_jsonl
 
 AS_GIVEN = {"lines": True, "pretokenized": True}
+SEARCHES = {
+    "the paper preset's": Settings("paper").search_options(causal=False),
+    "a path for every pair": kernel.SearchOptions(),
+}
 _RIVAL = """
 import sys, time
 from triplet_extract import OpenIEExtractor
@@ -42,17 +46,32 @@ def baseline(plain, sentences):
     return seconds(lambda: found.extend(triples(plain, sentences))), found
 
 
-def test_kernel(timed, state, plain, sentences):
+@pytest.fixture(scope="module")
+def attended(plain, sentences):
     engine, texts = plain.engine, sentences[:128]
     windows = engine.model.aligner.windows(texts, engine.chunker.units(texts))
-    batches = [
+    return [
         (engine.model.attention([w.ids for w in batch]), [w.nodes for w in batch])
         for batch in (windows[:64], windows[64:])
     ]
-    slow = median(seconds(lambda: [search(*b, engine.options) for b in batches]) for _ in range(9))
-    layouts = [(attention, kernel.Layout.of(nodes)) for attention, nodes in batches]
-    _, fast = timed(lambda: [kernel.search(*batch, engine.options) for batch in layouts], 1000)
-    state("merge and search", f"{slow / fast:.0f}x, {1e6 * fast / len(texts):.1f} µs a sentence")
+
+
+@pytest.mark.parametrize("name", SEARCHES)
+def test_kernel(timed, state, attended, name):
+    options, count = SEARCHES[name], sum(len(nodes) for _, nodes in attended)
+    slow = median(seconds(lambda: [search(*b, options) for b in attended]) for _ in range(9))
+    layouts = [(attention, kernel.Layout.of(nodes)) for attention, nodes in attended]
+
+    def run(threads=None):
+        return [kernel.search(*batch, options, threads=threads) for batch in layouts]
+
+    alone = median(seconds(lambda: run(1)) for _ in range(200))
+    _, fast = timed(run, 1000)
+    state(
+        f"merge and search, {name}",
+        f"{slow / fast:.0f}x, {1e6 * fast / count:.1f} µs a sentence; "
+        f"{slow / alone:.0f}x on one core",
+    )
 
 
 @pytest.mark.parametrize("precision", ["float32", "int8"])
