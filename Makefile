@@ -44,12 +44,7 @@ dist-check: dist
 	tools/dist_check.sh $(PYTHON)
 
 gpu-kit: .venv/.built
-	rm -rf .gpu-kit
-	$(BIN)/pip download --quiet --no-deps --only-binary=:all: --python-version $(GPU_PYTHON) \
-	  --platform manylinux_2_28_x86_64 --platform manylinux_2_34_x86_64 \
-	  --platform manylinux2014_x86_64 --dest .gpu-kit/wheels \
-	  scikit-build-core pathspec pybind11 orjson sentencex pytest-benchmark py-cpuinfo
-	$(BIN)/python tools/gpu_kit.py $(or $(IELM_DATA),data)
+	$(BIN)/python tools/gpu_kit.py $(or $(IELM_DATA),data) $(GPU_PYTHON)
 
 gpu-check:
 	tools/gpu_check.sh $(PYTHON) $(DEVICE)

@@ -2,17 +2,17 @@
 # Builds offline from .gpu-kit, then runs the GPU tests and benchmarks. Every step runs even if an
 # earlier one fails, since time on a GPU is scarce. With the device "cpu" it is a rehearsal.
 set -uo pipefail
-python=$1
 export IELM_DEVICE=$2 HF_HUB_OFFLINE=1 PYTHONUNBUFFERED=1
-site=$(mktemp -d)
-trap 'rm -rf "$site"' EXIT
-export PYTHONPATH=$site
-install=("$python" -m pip install --quiet --no-index --no-deps --target "$site")
+environment=$(mktemp -d)
+trap 'rm -rf "$environment"' EXIT
+python=$environment/bin/python
+install=("$1" -m pip --python "$python" install --quiet --no-index --no-compile)
 architecture=native
 [ "$IELM_DEVICE" = cpu ] && architecture=90
 
-"${install[@]}" .gpu-kit/wheels/*.whl || exit
-"${install[@]}" --upgrade --no-build-isolation -Ccmake.define.IELM_CUDA=ON \
+"$1" tools/gpu_environment.py "$environment" "$IELM_DEVICE" || exit
+"${install[@]}" --find-links .gpu-kit/wheels --requirement .gpu-kit/requirements.txt || exit
+"${install[@]}" --no-deps --no-build-isolation -Ccmake.define.IELM_CUDA=ON \
   -Ccmake.define.CMAKE_CUDA_ARCHITECTURES=$architecture \
   -Ccmake.define.DLPACK_INCLUDE_DIR="$PWD/.gpu-kit/include" . || exit
 
