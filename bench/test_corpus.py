@@ -65,13 +65,12 @@ def test_kills(state, articles, tmp_path):
 def test_run_on_ray(timed, state, articles, tmp_path):
     corpus, extractor = write_jsonl(tmp_path / "a.jsonl", articles * 2), Extractor()
     piped = seconds(lambda: deque(extractor.pipe(articles * 2), 0))
-    ray = pytest.importorskip("ray")
-    ray.init("local", include_dashboard=False, _node_ip_address="127.0.0.1")
-    try:
+    pytest.importorskip("ray")
+    from ielm_fast.corpus.ray_workers import connected
+
+    with connected(address="local"):
         on_ray = RunOptions(executor="ray")
         _, taken = timed(lambda: run([corpus], tmp_path / "out", Stage(Settings()), options=on_ray))
-    finally:
-        ray.shutdown()
     state("corpus run on a local Ray that is up, against pipe", f"{piped / taken:.0%}")
 
 

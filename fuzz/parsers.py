@@ -109,7 +109,6 @@ def _manifest(scratch):
     found, state = manifest.Manifest.read(own), manifest.State(own)
     if found:
         list(state.all_shards(found)), list(map(state.finished, found.units))
-        found.update({"a": [1, 2]}, set(), state, prune=False)
         found.require_signature({})
 
 

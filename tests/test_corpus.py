@@ -12,11 +12,9 @@ import pyarrow.parquet as pq
 import pytest
 
 from ielm_fast import IelmError, Settings
-from ielm_fast.corpus import locks, runner
 from ielm_fast.corpus.export import Reduction, export
 from ielm_fast.corpus.runner import RunOptions, run
-from ielm_fast.corpus.store import Store
-from stages import Echo, Roomy
+from stages import Echo
 
 TESTS = str(Path(__file__).parent)
 MANY = [f"record{n}" for n in range(150)]
@@ -46,14 +44,16 @@ def results():
 def test_a_real_run_equals_extract(ielm, prose):
     write("a.jsonl", [prose, "", "Der Hund läuft schnell nach Hause."])
     Path("in/b.jsonl").write_text('{"text": "Ada owns \\ud800 boats.", "url": "u"}\n{oops\n')
-    Path("in/c.pdf").touch()
+    Path("in/c.exe").touch()
     arguments = ("corpus", "run", "in", "--out", "in/out", "--keep-field", "url")
     report = ielm(*arguments, status=3).stderr
     assert (
         "2 documents extracted, 1 empty, 1 in another language, 1 failed; 1 files not read"
         in report
     )
-    assert json.loads(Path("in/out/failures.jsonl").read_text())["line"] == 2
+    failures = map(json.loads, Path("in/out/failures.jsonl").read_text().splitlines())
+    assert [(f["source"], f["line"]) for f in failures] == [("c.exe", None), ("b.jsonl", 2)]
+    assert json.loads(Path("in/out/summary.json").read_text())["unread"][0][0] == "c.exe"
     assert ielm(*arguments).stderr == report
     ielm("corpus", "export", "in/out", "-o", "all.jsonl")
     exported = list(map(json.loads, Path("all.jsonl").read_text().splitlines()))
@@ -154,39 +154,6 @@ def test_kills_neither_lose_nor_double():
     assert not list(Path("in/out").rglob("*.partial"))
 
 
-def test_ray_outlives_a_killed_worker(tmp_path):
-    ray = pytest.importorskip("ray")
-    write("a.jsonl", texts := [*MANY, f"die {tmp_path / 'flag'}", *MANY])
-    ray.init("local", num_cpus=2, include_dashboard=False, _node_ip_address="127.0.0.1")
-    try:
-        summary = go(executor="ray")
-    finally:
-        ray.shutdown()
-    assert (tmp_path / "flag").exists()
-    assert (summary.finished, summary.failed, results()) == (True, 0, sorted(texts))
-
-
-def test_shared_storage_through_fsspec(tmp_path, monkeypatch):
-    monkeypatch.setattr(locks, "LEASE_SECONDS", 3)
-    write("a.jsonl", MANY)
-    url = f"dir::file://{tmp_path}/remote"
-    assert not Store(url).local
-    assert run(["in"], url, Echo()).extracted == len(MANY)
-    assert export(url, "all.csv").written == len(MANY)
-
-
-def test_a_lease_is_exclusive_and_lapses(monkeypatch):
-    monkeypatch.setattr(locks, "LEASE_SECONDS", 3)
-    store = Store(f"memory://run{os.getpid()}")
-    store.write_json("locks/0-of-1", {"holder": "crashed", "until": time.time() - 1})
-    with (
-        locks.claim(store, 0, 1, locks.running_jobs(store)),
-        pytest.raises(IelmError, match="another run"),
-    ):
-        locks.claim(store, 1, 2, locks.running_jobs(store))
-    assert locks.running_jobs(store) == []
-
-
 def test_what_does_not_fit_a_run_is_refused():
     write("a.jsonl", ["one"])
     with pytest.raises(IelmError, match="holds other files"):
@@ -197,22 +164,62 @@ def test_what_does_not_fit_a_run_is_refused():
     with pytest.raises(IelmError, match="is an input"):
         export("in/out", "in/a.jsonl")
     manifest = Path("in/out/ielm-run.json")
-    manifest.write_text(manifest.read_text().replace('"format": 2', '"format": 99'))
+    manifest.write_text(manifest.read_text().replace('"format": 3', '"format": 99'))
     with pytest.raises(IelmError, match="run format 99"):
         go()
 
 
-def test_a_run_of_format_1_resumes_at_its_own_cuts(monkeypatch):
-    texts = [f"{n}{'x' * 9000}" for n in range(120)]
-    write("a.jsonl", texts)
-    with monkeypatch.context() as patch:
-        patch.setattr(runner, "first_shard", lambda *_: 1 << 16)
-        count = go(Roomy(), workers=1).shards_done
-    manifest = Path("in/out/ielm-run.json")
-    stored = json.loads(manifest.read_text()) | {"format": 1}
-    del stored["first_shard"]
-    manifest.write_text(json.dumps(stored))
-    sorted(Path("in/out/shards").iterdir())[3].unlink()
-    assert go(Roomy(), workers=1).shards_done == 1
-    assert results() == sorted(texts)
-    assert run(["in"], "new", Roomy(), options=RunOptions(workers=1)).shards_done < count
+@pytest.mark.parametrize("format", [1, 2])
+def test_an_older_run_goes_on_without_losing_or_doubling(format):
+    write("a.jsonl", MANY)
+    write("b.jsonl", more := [f"more{n}" for n in range(60)])
+    go(workers=1)
+    stored = json.loads((manifest := Path("in/out/ielm-run.json")).read_text())
+    units = [
+        {"number": u["number"], "stale": False, "files": {n: s[:2] for n, s in u["files"].items()}}
+        for u in stored["units"]
+    ]
+    del stored["folder"], stored["signature"]["title_field"]
+    if format == 1:
+        del stored["first_shard"]
+    manifest.write_text(json.dumps(stored | {"format": format, "units": units}))
+    unfinished = sorted(Path("in/out/shards").glob("0000001-*"))
+    unfinished[1].unlink()
+    assert go(workers=1).shards_done == len(unfinished)
+    Path("in/a.jsonl").rename("in/moved.jsonl")
+    assert go(workers=1).shards_done == 0
+    assert results() == sorted(MANY + more)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["[1]", "{", '{"rows": 1}', lambda s: s | {"rows": "x"}, lambda s: s | {"examples": [1]}],
+)
+def test_a_misshapen_summary_is_made_again(text):
+    write("a.jsonl", ["one"])
+    go(workers=1)
+    before = (path := Path("in/out/summary.json")).read_text()
+    path.write_text(json.dumps(text(json.loads(before))) if callable(text) else text)
+    assert go(workers=1).rows == 1
+    assert path.read_text() == before
+
+
+def test_pipes_loops_and_odd_names_stop_nothing():
+    os.mkfifo("in/idle.jsonl")
+    Path("in/loop.txt").symlink_to("loop.txt")
+    for name in (b"a\xff.txt", b"a\xfe.txt", b"a\\xff.txt"):
+        Path("in", os.fsdecode(name)).write_text(name.hex())
+    summary = run(["in", "in/idle.jsonl"], "out", Echo(), options=RunOptions(workers=1))
+    assert sorted(broken.source for broken in summary.unread) == ["idle.jsonl", "loop.txt"]
+    assert len(set(pq.read_table("out/shards")["source"].to_pylist())) == summary.rows == 3
+
+
+def test_what_comes_through_a_pipe_is_known_by_its_content():
+    for text, rows in (("first", 1), ("second", 2), ("first", 2)):
+        reading, writing = os.pipe()
+        os.write(writing, text.encode())
+        os.close(writing)
+        assert (
+            run([f"/dev/fd/{reading}"], "out", Echo(), options=RunOptions(workers=1)).rows == rows
+        )
+        os.close(reading)

@@ -15,6 +15,8 @@ from ielm_fast.io import formats
 if TYPE_CHECKING:
     from ielm_fast.corpus.summary import Summary
 
+_MOST_NAMED = 20  # of the files that were not read
+
 
 def share(text: str) -> tuple[int, int]:
     index, count = text.split("/")
@@ -92,22 +94,24 @@ def report_run(result: "Summary", out: object) -> int:
     """Prints a run's counts, and gives its exit status."""
     from ielm_fast.corpus import summary
 
-    for broken in (*result.unread, *result.examples):
+    for broken in (*result.unread[:_MOST_NAMED], *result.examples):
         say(str(broken))
-    if result.failed:
+    if result.failed or result.unread:
         say(f"{summary.FAILURES} in {out} lists all that was set aside")
     say_passed_over(result.passed_over)
     if result.vanished:
         say(f"kept the results of {result.vanished:,} file(s) that are gone; --prune drops them")
+    unfinished = "not finished" if result.unread else "other shares remain"
     say(
-        f"{'finished' if result.finished else 'other shares remain'}: "
+        f"{'finished' if result.finished else unfinished}: "
         f"{result.extracted:,} documents extracted, "
         f"{result.empty:,} empty, {result.other_language:,} in another "
         f"language, {result.failed:,} failed; "
         f"{len(result.unread):,} files not read; {result.rows:,} results "
         f"from {result.sentences:,} sentences"
     )
-    return SET_ASIDE if result.shards_done and (result.failed or result.unread) else 0
+    news = result.shards_done or not result.finished
+    return SET_ASIDE if news and (result.failed or result.unread) else 0
 
 
 def _export(options: Namespace) -> None:

@@ -3,8 +3,8 @@
 import os
 from pathlib import Path
 
-from ielm_fast.corpus import shards, summary
-from ielm_fast.corpus.manifest import Manifest, State
+from ielm_fast.corpus import editing, locks, shards, summary
+from ielm_fast.corpus.manifest import ENDS, Manifest, State
 from ielm_fast.corpus.store import Store
 from ielm_fast.errors import InputError
 from ielm_fast.io.export import export_files
@@ -14,7 +14,7 @@ from ielm_fast.io.readers.sources import RUN_MARKER, Source, protect
 
 __all__ = ["Reduction", "Removed", "export", "finished_shards"]
 
-_OWN = (shards.FOLDER, RUN_MARKER, summary.FAILURES, summary.CACHE)
+_OWN = (*editing.FOLDERS, ENDS, locks.FOLDER, RUN_MARKER, summary.FAILURES, summary.CACHE)
 
 
 def export(
@@ -29,9 +29,7 @@ def export(
     store, target = Store(run), Path(output)
     manifest = _manifest(store)
     resolved = Path(os.path.realpath(target))
-    protect(
-        (Source(n, Path(manifest.root, n)) for unit in manifest.units for n in unit.files), target
-    )
+    protect((Source(name, Path(manifest.root, name)) for name in manifest.files), target)
     if store.local and any(
         resolved.is_relative_to(os.path.realpath(store.path(name))) for name in _OWN
     ):
@@ -50,8 +48,8 @@ def _manifest(store: Store) -> Manifest:
 def finished_shards(store: Store, partial: bool = False) -> list[str]:
     """The paths of a run's shards. The run must be finished, unless `partial`."""
     manifest, state, run = _manifest(store), State(store), f"the run in {store.url}"
-    if any(unit.stale for unit in manifest.units):
-        raise InputError(f"{run} was stopped while removing old results: run it again")
+    if any(unit.staying is not None for unit in manifest.units):
+        raise InputError(f"{run} was stopped while updating old results: run it again")
     if not partial and not all(map(state.finished, manifest.units)):
         raise InputError(f"{run} is not finished: run it again, or give --partial")
     names = [store.path(f"{shards.FOLDER}/{name}") for name in state.all_shards(manifest)]

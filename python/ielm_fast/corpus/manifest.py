@@ -4,24 +4,29 @@ import os
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, field
 from operator import index
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from ielm_fast.corpus import shards
 from ielm_fast.corpus.store import Store
 from ielm_fast.errors import InputError, SettingsError
+from ielm_fast.io.readers.records import ReadOptions
 from ielm_fast.io.readers.sources import RUN_MARKER
 
-FORMAT = 2
+FORMAT = 3
+ENDS = "ends"
 # In characters. The first shards are small enough to keep every worker busy on a small corpus, and
 # no smaller, since a small shard fills its batches less.
 _FIRST_SHARD = range(1 << 16, 1 << 18)
 _SHARDS_FOR_A_WORKER = 8
-_ENDS = "ends"
-_EXPANSION = 5  # of a compressed file, as a guess
-_MOST_IN_UNIT = 1000
 
-Stamp = list[int]
-"""A file's size and time of change."""
+
+class Stamp(NamedTuple):
+    """A file is known by its digest. The rest says when to take that again."""
+
+    size: int
+    time: int  # of its last change
+    inode: int = 0
+    digest: str = ""  # empty where it is not known: formats 1 and 2 stored none
 
 
 @dataclass
@@ -30,7 +35,10 @@ class Unit:
 
     number: int
     files: dict[str, Stamp]
-    stale: bool = False  # its shards still hold results of files that have left it
+    # While its shards are behind its files: the sources that stay in them, and their new names.
+    staying: dict[str, str] | None = None
+    edition: int = 0  # how often its shards have been brought up to date
+    recut: bool = False  # its files would now be cut elsewhere, so it cannot be continued
 
 
 @dataclass
@@ -41,6 +49,7 @@ class Manifest:
     units: list[Unit] = field(default_factory=list)
     next_unit: int = 0
     first_shard: int = _FIRST_SHARD.start
+    folder: str = ""  # where the run itself lay, if on a local disk
 
     @classmethod
     def read(cls, store: Store) -> Self | None:
@@ -48,93 +57,70 @@ class Manifest:
         if stored is None:
             return None
         try:
-            if stored["format"] == 1:
-                stored |= {"format": 2, "first_shard": 1 << 16}
-            if (found := stored["format"]) != FORMAT:
+            if stored["format"] in (1, 2):
+                stored = _migrated(stored)
+            elif (found := stored["format"]) != FORMAT:
                 raise InputError(
-                    f"{store.url} has run format {found}, and this version reads {FORMAT}"
+                    f"{store.url} has run format {found}, and this version reads up to {FORMAT}"
                 )
-            units = [
-                Unit(
-                    index(unit["number"]),
-                    {name: [index(own[0]), index(own[1])] for name, own in unit["files"].items()},
-                    bool(unit["stale"]),
-                )
-                for unit in stored["units"]
-            ]
+            units = list(map(_unit, stored["units"]))
             size, first, following = (
                 index(stored[name]) for name in ("shard_characters", "first_shard", "next_unit")
             )
             numbered = all(0 <= unit.number < following for unit in units)
             if min(size, first) < 1 or following < 0 or not numbered:
                 raise IndexError("a number is out of range")
-            signature, root = {**stored["signature"]}, os.fspath(stored["root"])
-            return cls(signature, root, size, units, following, first)
+            root, folder = os.fspath(stored["root"]), os.fspath(stored["folder"])
+            return cls({**stored["signature"]}, root, size, units, following, first, folder)
         except (LookupError, TypeError, AttributeError) as error:
             raise InputError(f"{store.path(RUN_MARKER)} is damaged: {error!r}") from error
 
     def write(self, store: Store) -> None:
-        store.write_json(RUN_MARKER, {"format": FORMAT, **asdict(self)})
+        units = list(map(vars, self.units))
+        store.write_json(RUN_MARKER, {"format": FORMAT, **vars(self), "units": units})
+
+    @property
+    def files(self) -> dict[str, Stamp]:
+        return {name: stamp for unit in self.units for name, stamp in unit.files.items()}
 
     def require_signature(self, signature: Mapping[str, Any]) -> None:
+        defaults = asdict(ReadOptions())  # a run may be older than an option for reading
         for name in sorted(self.signature.keys() | signature.keys()):
-            if (before := self.signature.get(name)) != (now := signature.get(name)):
+            before, now = self.signature.get(name, defaults.get(name)), signature.get(name)
+            if before != now:
                 raise SettingsError(
                     f"this run was made with {name} {before!r}, not {now!r}: "
                     "use the same, or another output folder"
                 )
 
-    def update(
-        self, stamps: Mapping[str, Stamp], compressed: set[str], state: "State", prune: bool
-    ) -> None:
-        """Brings the units in line with the input files. `sweep` then does so for the shards."""
-        kept = []
-        for unit in self.units:
-            changed = {
-                name for name, stamp in unit.files.items() if stamps.get(name, stamp) != stamp
-            }
-            gone = unit.files.keys() - stamps.keys()
-            if state.finished(unit):
-                leaving = changed | gone if prune else changed
-                files = {name: stamp for name, stamp in unit.files.items() if name not in leaving}
-                if files:
-                    kept.append(Unit(unit.number, files, unit.stale or bool(leaving)))
-            elif gone and not prune and state.shards_of(unit):
-                raise InputError(
-                    f"{min(gone)} is gone, half extracted: bring it back, or give --prune"
-                )
-            elif not changed and not gone:  # otherwise its shards would start at other records
-                kept.append(unit)
-        self.units = kept
-        known = {name for unit in kept for name in unit.files}
-        room = -1
-        for name in stamps:
-            if name in known:
-                continue
-            size = stamps[name][0] * (_EXPANSION if name in compressed else 1)
-            if size > room or len(self.units[-1].files) >= _MOST_IN_UNIT:
-                self.units.append(Unit(self.next_unit, {}))
-                room = self.shard_size(self.next_unit)
-                self.next_unit += 1
-            self.units[-1].files[name] = stamps[name]
-            room -= size
-
     def shard_size(self, rank: int) -> int:
         return min(self.shard_characters, self.first_shard << min(rank // 32, 16))
 
-    def sweep(self, store: Store, state: "State", leftovers: bool) -> None:
-        """Deletes what the manifest no longer lists, and with `leftovers` half-written files."""
-        live = {None, *(unit.number for unit in self.units)}
-        for folder in (_ENDS, shards.FOLDER):
-            for name in store.names(folder):
-                if _unit_of(name) not in live or (leftovers and name.endswith(".partial")):
-                    store.remove(f"{folder}/{name}")
-        if stale := [unit for unit in self.units if unit.stale]:
-            for unit in stale:
-                for name in state.shards_of(unit):
-                    shards.keep_only(store, name, unit.files)
-                unit.stale = False
-            self.write(store)
+
+def _migrated(stored: dict[str, Any]) -> dict[str, Any]:
+    """Formats 1 and 2, as format 3."""
+    units = [
+        {
+            "number": unit["number"],
+            "files": {name: Stamp(own[0], own[1]) for name, own in unit["files"].items()},
+            "staying": {name: name for name in unit["files"]} if unit["stale"] else None,
+            "edition": int(bool(unit["stale"])),
+            "recut": True,
+        }
+        for unit in stored["units"]
+    ]
+    return {"first_shard": _FIRST_SHARD.start} | stored | {"units": units, "folder": ""}
+
+
+def _unit(stored: dict[str, Any]) -> Unit:
+    files = {
+        name: Stamp(index(own[0]), index(own[1]), index(own[2]), os.fspath(own[3]))
+        for name, own in stored["files"].items()
+    }
+    if (staying := stored["staying"]) is not None:
+        staying = {old: os.fspath(new) for old, new in staying.items()}
+    number, edition = index(stored["number"]), index(stored["edition"])
+    return Unit(number, files, staying, edition, bool(stored["recut"]))
 
 
 def first_shard(size: int, workers: int) -> int:
@@ -149,8 +135,8 @@ class State:
     def __init__(self, store: Store) -> None:
         self._shards: dict[int | None, list[str]] = {}
         for name in store.names(shards.FOLDER):
-            self._shards.setdefault(_unit_of(name), []).append(name)
-        self._ends = {_unit_of(name): name for name in store.names(_ENDS)}
+            self._shards.setdefault(unit_of(name), []).append(name)
+        self._ends = {unit_of(name): name for name in store.names(ENDS)}
 
     def shards_of(self, unit: Unit) -> list[str]:
         return self._shards.get(unit.number, [])
@@ -163,7 +149,7 @@ class State:
 
 
 def mark_end(store: Store, unit: Unit, count: int) -> None:
-    with store.writing(f"{_ENDS}/{_end_name(unit, count)}"):
+    with store.writing(f"{ENDS}/{_end_name(unit, count)}"):
         pass
 
 
@@ -171,6 +157,7 @@ def _end_name(unit: Unit, count: int) -> str:
     return f"{unit.number:07d}-{count}"
 
 
-def _unit_of(name: str) -> int | None:
+def unit_of(name: str) -> int | None:
+    """The number of the unit that a shard or an end mark belongs to."""
     number = name.partition("-")[0]
     return int(number) if number.isdecimal() else None

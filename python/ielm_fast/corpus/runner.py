@@ -6,25 +6,27 @@ import tempfile
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from contextlib import ExitStack
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
-from ielm_fast.corpus import locks, summary
+from ielm_fast.corpus import locks, planning, summary
 from ielm_fast.corpus.feed import Feed, Progress
-from ielm_fast.corpus.inputs import Inputs, survey
-from ielm_fast.corpus.manifest import Manifest, State, first_shard
+from ielm_fast.corpus.inputs import Inputs
+from ielm_fast.corpus.manifest import Manifest, first_shard
 from ielm_fast.corpus.shards import ShardWorker
 from ielm_fast.corpus.stage import Stage
 from ielm_fast.corpus.store import Store
 from ielm_fast.corpus.workers import LocalWorker, Worker, WorkerLost
 from ielm_fast.errors import IelmError, InputError, SettingsError, require_extra
 from ielm_fast.io import rows
-from ielm_fast.io.readers import sources
+from ielm_fast.io.formats import RECORD
 from ielm_fast.io.readers.reader import Reader
 from ielm_fast.io.readers.records import ReadOptions
 from ielm_fast.runtime.devices import thread_count
+
+_WATCH_SECONDS = 0.1
 
 
 @dataclass(frozen=True)
@@ -54,57 +56,71 @@ def run(
 ) -> summary.Summary:
     """Does whatever `out` still lacks for these inputs."""
     rows.check_kept(stage.record, reading.keep_fields)
-    given, store = [os.fspath(path) for path in inputs], Store(out)
-    reader = Reader(reading, stage.splitter())
+    if RECORD in map(str.lower, reading.keep_fields):
+        raise SettingsError(f"the field {RECORD!r} cannot be kept: shards have one of that name")
+    store, reader = Store(out), Reader(reading, stage.splitter())
+    is_new = _is_new(store)
     with ExitStack() as stack:
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="ielm-")))
-        root = _root(store, given)
-        found = survey(given, root, reader, scratch)
-        if not found.sources and not options.prune:
-            problem = [*found.unreadable, *found.unsupported, "the folders are empty"][0]
+        found = Inputs([os.fspath(path) for path in inputs], reader, scratch)
+        files = found.readable.values()
+        if not files and (is_new or not options.prune):
+            problem = [*found.unread, "the folders are empty"][0]
             raise InputError(f"there is nothing to read: {problem}")
-        reader.check_fields(list(found.sources.values()))
+        reader.check_fields([file.source for file in files])
         workers = _workers(stack, stage, store, reading, options)
         pool = stack.enter_context(ThreadPoolExecutor(len(workers)))
         for worker in workers:
             stack.callback(worker.stop)
         # The others load their models while the first says what it has loaded.
-        starting = workers if Manifest.read(store) is None else workers[:1]
-        signature = _signature(pool, starting, reading)
-        with locks.planning(store):
+        together = is_new and options.executor == "local"
+        signature = _signature(pool, workers if together else workers[:1], reading)
+        with locks.planning(store) as lock:
             running = locks.running_jobs(store)
-            stack.enter_context(locks.claim(store, *options.job, running))
-            size = sum(stamp[0] for stamp in found.stamps.values())
-            first = first_shard(size, len(workers) * options.job[1])
-            new = Manifest(signature, "", stage.shard_characters, first_shard=first)
+            claim = stack.enter_context(locks.claim(store, *options.job, running))
+            first = first_shard(sum(f.stamp.size for f in files), len(workers) * options.job[1])
+            new = Manifest(signature, found.root, stage.shard_characters, first_shard=first)
             manifest = Manifest.read(store) or new
             manifest.require_signature(signature)
-            _plan(store, manifest, str(root), found, options.prune, bool(running))
-        feed = Feed(store, manifest, found, reader, options.job, options.timeout, progress)
-        stack.callback(feed.stopped.set)
-        futures = [pool.submit(feed.drive, worker) for worker in workers]
-        for future in wait(futures, return_when=FIRST_EXCEPTION).done:
-            future.result()
+            planning.plan(store, manifest, found, options.prune, bool(running), lock.check)
+        done = 0
+        while True:
+            feed = Feed(store, manifest, found, reader, options.job, options.timeout, progress)
+            _work(pool, workers, feed, claim)
+            done += feed.done
+            if not feed.interrupted or options.job[1] > 1:
+                break
+            with locks.planning(store) as lock:  # for the files beside the one that went away
+                planning.plan(store, manifest, found, options.prune, False, lock.check)
+        awaited = planning.awaited(store, manifest, found)
+        vanished = len(manifest.files.keys() - {file.name for file in found.all}) - len(awaited)
         with locks.planning(store):
-            result = summary.summarise(store, manifest)
-    known = {name for unit in manifest.units for name in unit.files}
-    return replace(
-        result,
-        shards_done=feed.done,
-        unread=found.unreadable + found.unsupported,
-        vanished=len(known - found.stamps.keys()),
-    )
+            claim.check()
+            return summary.summarise(store, manifest, found.unread + awaited, vanished, done)
 
 
-def _root(store: Store, given: Sequence[str]) -> Path:
-    """The first run's, so that names hold when inputs are added, unless the corpus has moved."""
-    names = [name for name in store.names() if name != "locks" and not name.startswith(".")]
-    manifest = Manifest.read(store)
-    if names and manifest is None:
+def _is_new(store: Store) -> bool:
+    names = [name for name in store.names() if name != locks.FOLDER and not name.startswith(".")]
+    if names and Manifest.read(store) is None:
         raise InputError(f"{store.url} holds other files: give a new or empty folder")
-    if manifest and Path(manifest.root).is_dir():
-        return Path(manifest.root)
-    return sources.common_folder(given)
+    return not names
+
+
+def _work(
+    pool: ThreadPoolExecutor, workers: Sequence[Worker], feed: Feed, claim: locks.Lock
+) -> None:
+    """Stops every worker as soon as one fails or the claim is lost, before the claim is let go."""
+    pending = {pool.submit(feed.drive, worker) for worker in workers}
+    try:
+        while pending:
+            done, pending = wait(pending, _WATCH_SECONDS, FIRST_EXCEPTION)
+            for future in done:
+                future.result()
+            claim.check()
+    finally:
+        feed.stop()
+        for worker in workers:
+            worker.stop()
 
 
 def _workers(
@@ -140,25 +156,3 @@ def _signature(
     own = {name: value for name, value in signatures[0].items() if name not in ("model", "version")}
     own["device"] = own["device"].partition(":")[0]
     return dict(json.loads(json.dumps(own | asdict(reading))))
-
-
-def _plan(
-    store: Store, manifest: Manifest, root: str, found: Inputs, prune: bool, shared: bool
-) -> None:
-    """Old results go before new ones come, and the manifest says so first, so none is doubled."""
-    state, before = State(store), replace(manifest)
-    stamps = dict(found.stamps)
-    for unit in manifest.units:  # a file that cannot be read just now has not vanished
-        if state.finished(unit):
-            stamps |= {
-                b.source: unit.files[b.source] for b in found.unreadable if b.source in unit.files
-            }
-    compressed = {name for name, source in found.sources.items() if source.compressed}
-    manifest.update(stamps, compressed, state, prune)
-    manifest.root = root
-    if manifest != before:
-        if shared:
-            raise InputError(f"the inputs differ from those of the jobs now working in {store.url}")
-        store.remove(summary.CACHE)
-        manifest.write(store)
-    manifest.sweep(store, state, leftovers=not shared)

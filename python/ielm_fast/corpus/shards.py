@@ -2,7 +2,8 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -18,7 +19,7 @@ from ielm_fast.io.readers.reader import documents
 from ielm_fast.io.readers.records import Broken, Record
 
 FOLDER = "shards"
-_REPORT = "ielm"
+REPORT = "ielm"
 
 
 def shard_name(unit: int, index: int) -> str:
@@ -113,27 +114,23 @@ def _write(
     ):
         for table in tables:
             writer.write_table(table)
-        writer.add_key_value_metadata({_REPORT: json.dumps(vars(report))})
+        writer.add_key_value_metadata({REPORT: json.dumps(vars(report))})
 
 
-def read_report(store: Store, name: str) -> Report:
+@contextmanager
+def reading(name: str) -> Iterator[None]:
     try:
-        with store.open(f"{FOLDER}/{name}") as file:
-            stored = json.loads(pq.read_metadata(file).metadata[_REPORT.encode()])
-    except (pa.ArrowException, KeyError) as error:
+        yield
+    except (pa.ArrowException, KeyError, OSError) as error:
+        if getattr(error, "errno", None):  # the system's own failure, and no fault of the file
+            raise
         raise InputError(
             f"the shard {name} is damaged: delete it and run again ({error})"
         ) from error
+
+
+def read_report(store: Store, name: str) -> Report:
+    with reading(name), store.open(f"{FOLDER}/{name}") as file:
+        stored = json.loads((pq.read_metadata(file).metadata or {})[REPORT.encode()])
     counts = {source: Counter(own) for source, own in stored["counts"].items()}
     return Report(defaultdict(Counter, counts), [Broken(*item) for item in stored["broken"]])
-
-
-def keep_only(store: Store, name: str, sources: Collection[str]) -> None:
-    """Rewrites a shard without the results of any other source."""
-    old = read_report(store, name)
-    counts = {source: own for source, own in old.counts.items() if source in sources}
-    report = Report(defaultdict(Counter, counts), [b for b in old.broken if b.source in sources])
-    with store.open(f"{FOLDER}/{name}") as file:
-        table = pq.read_table(file).replace_schema_metadata()
-    table = table.filter(pa.array([s in sources for s in table["source"].to_pylist()], pa.bool_()))
-    _write(store, name, table.schema, [table], report)

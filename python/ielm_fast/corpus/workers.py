@@ -22,6 +22,9 @@ class WorkerLost(Exception):
 
 
 class Worker(Protocol):
+    def available(self, unneeded: threading.Event) -> bool:
+        """Waits until it has a core to work on, or else until `unneeded` is set."""
+
     def call(self, method: str, *arguments: Any, timeout: float | None = None) -> Any:
         """Calls a method of the `ShardWorker`, after starting a fresh one if need be."""
 
@@ -32,6 +35,9 @@ class LocalWorker:
     def __init__(self, load: Loader) -> None:
         self._load = load
         self._running: tuple[Any, Connection] | None = None
+
+    def available(self, unneeded: threading.Event) -> bool:
+        return True
 
     def call(self, method: str, *arguments: Any, timeout: float | None = None) -> Any:
         if self._running is None:
