@@ -73,6 +73,19 @@ def test_a_list_may_use_wikidatas_words(ielm, type_):
     assert ids(built(ielm, {"a.jsonl": json.dumps(row)}), "Korva House") == ["Q7"]
 
 
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", "name,aliases,count\nKorva\xa0Ltd,KV|Korva,1.2E+03\nOslo,,NA\n"),
+        ("a.csv", "name;aliases;count\nKorva Ltd;['Korva', 'KV'];1.200\nOslo;[];\n"),
+        ("a.json", '[\n{"name": "Korva Ltd", "aliases": ["KV"], "count": 1200.0}\n]'),
+    ],
+)
+def test_lists_as_spreadsheets_and_pandas_save_them(ielm, name, content):
+    kb = built(ielm, {name: content})
+    assert (ids(kb, "KV"), kb.entity("Korva Ltd").links) == (["Korva Ltd"], 1200)
+
+
 def test_freebase_opens_with_its_own_schema(tmp_path):
     ns = "http://rdf.freebase.com/ns/"
     lines = [("boats.ship.hull", "Hull"), ("m.0b1", "Fram")]

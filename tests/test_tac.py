@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from ielm_fast import read
-from ielm_fast.datasets.queries import Query
+from ielm_fast.datasets.queries import Query, read_queries
 from ielm_fast.kb.build import build
 from ielm_fast.tac.linking import fuller_names, place_of
 from ielm_fast.tac.strings import places
@@ -60,6 +60,14 @@ def test_freebase_triples(tmp_path):
 def test_fuller_names(name, expected):
     text = "In Oslo, President Jon Holt met the US Food and Drug Administration."
     assert list(fuller_names(name, text)) == expected
+
+
+def test_queries_may_have_comments_and_cdata(tmp_path):
+    (tmp_path / "q").write_text(
+        '<!-- <query id="A"><name>Old</name></query> -->\n'
+        '<query id="B"><name><![CDATA[AT&T]]></name><beg>7</beg></query>'
+    )
+    assert read_queries(tmp_path / "q") == [Query("B", "AT&T", start=7)]
 
 
 def test_a_name_is_found_as_its_document_writes_it():

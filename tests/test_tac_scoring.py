@@ -94,6 +94,20 @@ def test_classes_that_collide_without_offsets_become_one():
     assert (result["precision"], result["recall"]) == (0.5, 1)
 
 
+@pytest.mark.parametrize(
+    ("read", "content", "cause"),
+    [
+        (slots.read_key, "", "no assessed answer"),
+        (tac2009.read_key, "\n", "no assessed answer"),
+        (slots.read_run, "Q\tper:title\tr\td\tchief\tchemist\t0-1\t0-1\t0-1\t0.5", "with offsets"),
+    ],
+)
+def test_a_file_that_would_score_wrongly_is_refused(read, content, cause, tmp_path):
+    (tmp_path / "a").write_text(content)
+    with pytest.raises(ValueError, match=cause):
+        read(tmp_path / "a")
+
+
 def test_sf_value_and_linkage():
     ann, bo = (
         Response("Q", "per:children", "d", node, name)

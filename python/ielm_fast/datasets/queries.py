@@ -11,6 +11,7 @@ from ielm_fast.runtime.files import text_lines
 _QUERY = re.compile(
     r"""<query\s+id\s*=\s*["']([^"']*)["']\s*>(.*?)</query>""", re.DOTALL | re.IGNORECASE
 )
+_LITERAL = re.compile(r"<!--.*?(?:-->|\Z)|<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.DOTALL)
 _FIELD = re.compile(r"<(\w+)>([^<>]*)</\1>")
 
 
@@ -25,7 +26,7 @@ class Query(NamedTuple):
 
 
 def read_queries(path: Path) -> list[Query]:
-    text = "".join(text_lines(path))
+    text = _LITERAL.sub(lambda found: html.escape(found[1] or ""), "".join(text_lines(path)))
     queries: dict[str, Query] = {}
     for id_, body in _QUERY.findall(text):
         own = {

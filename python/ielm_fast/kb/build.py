@@ -83,5 +83,9 @@ def _batches(
     if source.format == "jsonl" and wiki_sources.is_wikidata(start):
         return wiki_sources.wikidata(stream)
     text = io.TextIOWrapper(stream, encoding, "surrogateescape", newline="")
-    table = tables.json_rows(text) if source.format == "jsonl" else tables.csv_rows(text, "name")
+    table = (
+        tables.json_rows(text, "name")
+        if source.format == "jsonl"
+        else tables.csv_rows(text, "name")
+    )
     return lists.read(source.name, table)

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from functools import lru_cache
 from itertools import count
 from typing import Any, NamedTuple
 
 from ielm_fast.errors import InputError
-from ielm_fast.io.readers import tables
+from ielm_fast.io.readers.fields import Row, folded
 from ielm_fast.kb.rows import BATCH_RECORDS, Rows
 from ielm_fast.text.sentences import encodable
 
@@ -18,8 +19,10 @@ _TYPES = {
 }
 _KINDS = {"PER": "PER", "ORG": "ORG", "LOC": "LOC", "city": "LOC", "country": "LOC"}
 _FIELDS = ("name", "id", "type", "description", "count")
-_COUNT = re.compile(r"([0-9]{1,9}|[0-9]{1,3}(?:[,' \xa0\u202f][0-9]{3}){1,2})(?:[.,]00?)?")
-_folded = lru_cache(1000)(tables.folded)
+_GROUPED = re.compile(r"[0-9]{1,3}(?:[,.' ][0-9]{3})+")  # a count has no fraction
+_NO_COUNT = ("", "na", "n/a", "#n/a", "nan", "null", "none", "-")
+_QUOTED = re.compile(r"""'([^']*)'|"([^"]*)\"""")
+_folded = lru_cache(1000)(folded)
 
 
 class _Listed(NamedTuple):
@@ -47,7 +50,7 @@ class Lists:
         self._namesakes: dict[_Listed, str] = {}  # the ids of later rows that share a name
         self._numbers: dict[str, Iterator[int]] = {}
 
-    def read(self, source: str, table: Iterator[tables.Row]) -> Iterator[Rows]:
+    def read(self, source: str, table: Iterator[Row]) -> Iterator[Rows]:
         """Fields: name, and if wanted id, aliases (a list, or a|b), type, description, count."""
         prefix = re.sub(r"(?:\.\w+){1,2}$", "", source) + ":" if self._prefix_ids else ""
         rows = Rows()
@@ -67,21 +70,17 @@ class Lists:
     def _add(self, row: Mapping[str, Any], rows: Rows, prefix: str, source: str, line: int) -> None:
         fields = {_folded(name): value for name, value in row.items()}
         name, id_, written, description, uses = map(_text, map(fields.get, _FIELDS))
-        if not name or not (number := _COUNT.fullmatch(uses or "0")):
-            raise InputError(
-                "it needs a name, and a count must be a whole number of up to nine digits"
-            )
+        if not name:
+            raise InputError("it has no name")
         type_ = _TYPES.get(written.lower(), written.lower())
         listed = _Listed(name, type_, 0 if id_ else hash(description), source, line)
-        aliases = fields.get("aliases") or []
-        aliases = aliases if isinstance(aliases, list) else re.split(r"[|;\n]", str(aliases))
         rows.add_item(
             self._given(prefix + id_, listed) if id_ else self._made(listed, written),
             {"en": name},
-            map(_text, aliases),
+            map(_text, _aliases(fields.get("aliases") or [])),
             description,
             _KINDS.get(type_),
-            int(re.sub(r"\D", "", number[1])) if uses else 0,
+            _count(uses),
         )
 
     def _given(self, id_: str, listed: _Listed) -> str:
@@ -123,4 +122,24 @@ class Lists:
 
 
 def _text(value: object) -> str:
-    return encodable(str(value)).strip() if value else ""
+    return " ".join(encodable(str(value)).split()) if value else ""
+
+
+def _aliases(value: Any) -> list[Any]:
+    if isinstance(value, list):
+        return value
+    if re.fullmatch(
+        r"""\[(?:['"].*['"])?\]""", text := str(value).strip()
+    ):  # as pandas saves a list
+        return ["".join(quoted) for quoted in _QUOTED.findall(text)]
+    return re.split(r"[|;\n]", text)
+
+
+def _count(text: str) -> int:
+    if text.lower() in _NO_COUNT:
+        return 0
+    with suppress(ValueError):
+        number = float(re.sub(r"\D", "", text) if _GROUPED.fullmatch(text) else text)
+        if number.is_integer() and 0 <= number < 1e9:
+            return int(number)
+    raise InputError(f"its count must be a whole number of up to nine digits, not {text[:40]!r}")

@@ -21,6 +21,7 @@ DATE_VALUED = frozenset(
     ["per:date_of_birth", "per:date_of_death", "org:date_founded", "org:date_dissolved"]
 )
 _CLASS = re.compile(r"\d{1,18}")
+_OFFSETS = re.compile(r"[\d\s,*-]*|NIL")
 _JUDGMENTS = ("C", "R", "I", "X", "W")  # best first
 
 
@@ -50,6 +51,8 @@ def read_key(path: Path) -> list[Judged]:
         query, _, slot = columns[1].replace(",", "/").partition(":")
         answer = Answer(query, slot, columns[2], columns[3].strip(), tuple(columns[4:7]))
         key.append(Judged(answer, columns[10], int(columns[11])))
+    if not key:
+        raise InputError(f"{path} has no assessed answer")
     return key
 
 
@@ -97,9 +100,14 @@ def read_run(path: Path) -> list[Answer]:
     for number, columns in tabbed_rows(path):
         if columns[3:4] == ["NIL"]:
             continue
-        if len(columns) < 8:
+        if (
+            not 8 <= len(columns) <= 10
+            or not all(columns[:5])
+            or not all(map(_OFFSETS.fullmatch, columns[5:8]))
+        ):
             raise InputError(
-                f"{path}, line {number}: expected nine tabbed columns, or four that end in NIL"
+                f"{path}, line {number}: expected nine tabbed columns, with offsets in the sixth "
+                "to the eighth, or four that end in NIL"
             )
         if columns[1] in SINGLE_VALUED and tuple(columns[:2]) in filled:
             raise InputError(f"{path}, line {number}: {columns[1]} takes one value")

@@ -86,6 +86,8 @@ def read_key(path: Path) -> list[Judged]:
                 "judgment (C, X, R or W) and a class"
             )
         key.append(Judged(Response(*columns[:5]), columns[5], columns[6]))
+    if not key:
+        raise InputError(f"{path} has no assessed answer")
     return key
 
 
