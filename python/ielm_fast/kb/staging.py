@@ -20,6 +20,7 @@ from ielm_fast.io import sql
 from ielm_fast.kb import store
 from ielm_fast.kb.rows import TABLES, Rows
 from ielm_fast.kb.sqlite import insert, writing
+from ielm_fast.runtime.files import put_in_place
 
 _BUFFERED = 50_000  # rows
 _SNIPPETS = 12  # for each entity
@@ -161,4 +162,4 @@ def building(folder: Path, threads: int | None = None) -> Iterator[Staging]:
         yield staging
         with writing(scratch / store.FILE, store.TABLES, store.FORMAT) as target:
             staging.write(target)
-        (scratch / store.FILE).replace(folder / store.FILE)
+        put_in_place(scratch / store.FILE, folder / store.FILE)

@@ -11,6 +11,7 @@ from ielm_fast.entities.names import key_of
 from ielm_fast.errors import InputError
 from ielm_fast.kb.sqlite import Database, insert, writing
 from ielm_fast.records import Document
+from ielm_fast.runtime.files import put_in_place
 from ielm_fast.scoring.edl import Annotation
 from ielm_fast.tac.strings import readable
 
@@ -84,7 +85,7 @@ def build_index(
         index.executescript(
             "CREATE INDEX names ON facts (name); CREATE INDEX ids ON facts (subject_id);"
         )
-    partial.replace(folder / FILE)
+    put_in_place(partial, folder / FILE)
 
 
 class Index:
