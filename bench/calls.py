@@ -48,8 +48,9 @@ def export(run, output, merge=""):
 
 def build(path, out):
     from ielm_fast.kb.build import build
+    from ielm_fast.runtime.devices import thread_count
 
-    return lambda: build([path], out)
+    return lambda: build([path], out, threads=thread_count(None))
 
 
 def facts(path, kb):

@@ -96,7 +96,7 @@ def test_freebase_opens_with_its_own_schema(tmp_path):
 
 
 def test_a_broken_record_is_named_and_the_rest_are_kept(ielm):
-    Path("a.xml").write_text(dump({"Tangle": "[[a {{b " * 3000, "Oslo": "Oslo is a city."}))
+    Path("a.xml").write_text(dump({"Tangle": "{{a|" * 2000, "Oslo": "Oslo is a city."}))
     Path("b.json").write_text(f"[\n{item('Q1', {'en': 'Fram'})}{{oops\n{item(7, {})}]\n")
     problems = ielm("kb", "build", "a.xml", "b.json", "--out", "kb", status=3).stderr
     assert all(place in problems for place in ("a.xml: the page 'Tangle'", "line 3", "line 4"))

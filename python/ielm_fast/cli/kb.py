@@ -131,6 +131,7 @@ def stage_of(options: Namespace) -> "Stage":
 def _build(options: Namespace) -> int:
     from ielm_fast.io.readers.records import ReadOptions
     from ielm_fast.kb.build import build
+    from ielm_fast.runtime.devices import thread_count
 
     status = 0
 
@@ -147,7 +148,7 @@ def _build(options: Namespace) -> int:
             bar.update,
             set_aside=set_aside,
             prefix_ids=options.prefix_ids,
-            threads=options.threads,
+            threads=thread_count(options.threads),
         )
     _report(kb.meta)
     return status

@@ -7,13 +7,13 @@ from pathlib import Path
 
 from ielm_fast.errors import InputError
 from ielm_fast.io.readers import sources, tables
+from ielm_fast.io.readers.decoding import text_of
 from ielm_fast.io.readers.sources import READ_ERRORS, Source
 from ielm_fast.kb import tac_sources, wiki_sources
 from ielm_fast.kb.lists import Lists
 from ielm_fast.kb.rows import Batch, Rows
 from ielm_fast.kb.staging import building
 from ielm_fast.kb.store import KnowledgeBase
-from ielm_fast.runtime.devices import thread_count
 from ielm_fast.runtime.processes import Pool
 
 _START = 1 << 16  # bytes that tell what a source is
@@ -34,13 +34,13 @@ def build(
     prefix_ids: bool = False,
     threads: int | None = None,
 ) -> KnowledgeBase:
-    """Each input is a dump of Wikipedia, Wikidata or Freebase, TAC's KB, or a CSV or JSONL list.
+    """Each input is a dump of Wikipedia, Wikidata or Freebase, TAC's KB, or a CSV or JSON list.
 
-    `set_aside` is told of each broken record of a dump. Large dumps are parsed by other processes,
-    so a script must call this under `if __name__ == "__main__"`.
+    `set_aside` is told of each broken record of a dump. Given several `threads`, other processes
+    parse large dumps, and a script must then call this under `if __name__ == "__main__"`.
     """
     found, lists = sources.find([os.fspath(given) for given in inputs]), Lists(prefix_ids)
-    with building(Path(out), threads) as staging, Pool(thread_count(threads)) as pool:
+    with building(Path(out), threads) as staging, Pool(threads or 1) as pool:
         for source in found:
             for rows in read(source, lists, encoding, pool):
                 for problem in rows.broken:
@@ -54,7 +54,7 @@ def read(source: Source, lists: Lists, encoding: str, pool: Pool) -> Iterator[Ro
     records = broken = 0
     try:
         with source.open() as raw:
-            stream = io.BufferedReader(raw, 1 << 20)
+            stream: io.BufferedReader = io.BufferedReader(raw, 1 << 20)
             for rows in pool.results(_batches(source, stream, lists, encoding)):
                 records, broken = records + rows.records, broken + len(rows.broken)
                 if rows.broken and broken > max(_MOST_BROKEN, records / 2):
@@ -82,10 +82,5 @@ def _batches(
         )
     if source.format == "jsonl" and wiki_sources.is_wikidata(start):
         return wiki_sources.wikidata(stream)
-    text = io.TextIOWrapper(stream, encoding, "surrogateescape", newline="")
-    table = (
-        tables.json_rows(text, "name")
-        if source.format == "jsonl"
-        else tables.csv_rows(text, "name")
-    )
-    return lists.read(source.name, table)
+    rows_of = tables.json_rows if source.format == "jsonl" else tables.csv_rows
+    return lists.read(source.name, rows_of(text_of(stream, encoding), "name"))
