@@ -8,12 +8,14 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
 from ielm_fast import IelmError, Settings
 from ielm_fast.corpus.export import Reduction, export
 from ielm_fast.corpus.runner import RunOptions, run
+from ielm_fast.io.readers.records import ReadOptions
 from stages import Echo
 
 TESTS = str(Path(__file__).parent)
@@ -223,3 +225,13 @@ def test_what_comes_through_a_pipe_is_known_by_its_content():
             run([f"/dev/fd/{reading}"], "out", Echo(), options=RunOptions(workers=1)).rows == rows
         )
         os.close(reading)
+
+
+def test_odd_values_in_kept_fields_come_through_a_run():
+    Path("in/a.jsonl").write_text('{"text": "a", "more": {"n": 1, "x": 2.5, "s": "1"}}\n')
+    far = pa.array([2**62], pa.timestamp("us"))
+    pq.write_table(pa.table({"text": ["b"], "more": far}), "in/b.parquet")
+    summary = run(["in"], "out", Echo(), ReadOptions(keep_fields=("more",)), RunOptions(workers=1))
+    kept = pq.read_table("out/shards")["more"].to_pylist()
+    assert (summary.failed, summary.rows) == (0, 2)
+    assert json.loads(kept[0]) == {"n": 1, "x": 2.5, "s": "1"}

@@ -66,7 +66,8 @@ def table(path):
 
 def test_tables_hold_everything(export):
     expected = to_arrow(TRIPLES).to_pylist()
-    assert jsonl(export("jsonl")) == pq.read_table(export("parquet")).to_pylist() == expected
+    parquet = pq.ParquetFile(export("parquet")).read()
+    assert jsonl(export("jsonl")) == parquet.to_pylist() == expected
     rows = table(export("csv"))
     assert json.loads(rows[2]["qualifiers"]) == expected[2]["qualifiers"]
     assert (rows[3]["negated"], rows[-1]["subject"]) == ("true", "'" + ODD)

@@ -8,6 +8,7 @@ from pathlib import Path
 import pyarrow.parquet as pq
 import pytest
 
+from ielm_fast import Settings
 from ielm_fast.corpus import editing, runner
 from ielm_fast.corpus.export import export
 from ielm_fast.errors import IelmError
@@ -142,6 +143,15 @@ def test_a_swap_of_names_outlives_a_crash(monkeypatch):
         export("run", "all.jsonl")
     assert go("data").shards_done == 0
     assert stored() == [("a", "b.jsonl"), ("b", "a.jsonl")]
+
+
+def test_a_run_has_a_worker_for_each_gpu(monkeypatch):
+    asked = []
+    monkeypatch.setattr(runner, "each_device", lambda _: ["cuda:0", "cuda:1"])
+    monkeypatch.setattr(Echo, "for_worker", lambda stage, *given: asked.append(given) or stage)
+    write("a.jsonl", *MANY)
+    assert runner.run(["a.jsonl"], "run", Echo(Settings(device="cuda", threads=8))).finished
+    assert asked == [("cuda:0", 4), ("cuda:1", 4)]
 
 
 def test_equal_files_side_by_side_both_count_and_a_touch_costs_nothing():

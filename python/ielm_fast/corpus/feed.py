@@ -3,6 +3,7 @@
 import threading
 from collections import Counter
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 
 from ielm_fast.corpus.inputs import Inputs
 from ielm_fast.corpus.manifest import Manifest, State, Unit, mark_end
@@ -52,19 +53,24 @@ class Feed:
         ]
         self._bytes = sum(stamp.size for unit in self._units for stamp in unit.files.values())
         self._shards = self._missing()
-        self._lock = threading.Lock()
+        # The next shard is read while the workers are busy, or a lone one would wait for it.
+        self._reading = ThreadPoolExecutor(1, "ielm-reader")
+        self._taking, self._counting = threading.Lock(), threading.Lock()
         self._stopped, self._empty = threading.Event(), threading.Event()
         self.done = 0
         self.interrupted = False  # a file went away, and its unit was left unfinished
+        self._ahead = self._reading.submit(next, self._shards, None)
 
     def stop(self) -> None:
         self._stopped.set()
         self._empty.set()
+        self._reading.shutdown(wait=False)
 
     def drive(self, worker: Worker) -> None:
         while worker.available(self._empty) and not self._stopped.is_set():
-            with self._lock:
-                shard = next(self._shards, None)
+            with self._taking:
+                if shard := self._ahead.result():
+                    self._ahead = self._reading.submit(next, self._shards, None)
             if shard is None:
                 self._empty.set()
                 break
@@ -72,7 +78,7 @@ class Feed:
                 counts = run_shard(worker, shard, self._allowance, self._stopped)
             except WorkerLost as lost:
                 raise IelmError(f"the shard {shard.name} keeps failing: {lost}") from lost
-            with self._lock:
+            with self._counting:
                 self.done += 1
                 self._progress(self._reader.position, self._bytes, counts)
         worker.stop()  # on a cluster, another worker may be waiting for its core
@@ -98,7 +104,8 @@ class Feed:
             ):
                 yield Shard(name, records)
             count += 1
-        mark_end(self._store, unit, count)
+        if not self._stopped.is_set():
+            mark_end(self._store, unit, count)
 
     def _cut(self, unit: Unit) -> Iterator[list[Record | Broken]]:
         """The same cuts every time, whatever the workers."""

@@ -24,7 +24,7 @@ from ielm_fast.io import rows
 from ielm_fast.io.formats import RECORD
 from ielm_fast.io.readers.reader import Reader
 from ielm_fast.io.readers.records import ReadOptions
-from ielm_fast.runtime.devices import thread_count
+from ielm_fast.runtime.devices import each_device, thread_count
 
 _WATCH_SECONDS = 0.1
 
@@ -128,7 +128,7 @@ def _workers(
 ) -> Sequence[Worker]:
     device = stage.settings.device
 
-    def loader(threads: int, device: str = device) -> Callable[[], ShardWorker]:
+    def loader(threads: int, device: str) -> Callable[[], ShardWorker]:
         return partial(
             ShardWorker, stage.for_worker(device, threads), store.url, reading.keep_fields
         )
@@ -141,8 +141,12 @@ def _workers(
         on_ray = partial(loader, device=device.partition(":")[0])
         return stack.enter_context(cluster(on_ray, options.workers, device != "cpu"))
     threads = thread_count(stage.settings.threads)
-    count = options.workers or (threads if device == "cpu" else 1)
-    return [LocalWorker(loader(max(1, threads // count))) for _ in range(count)]
+    devices = each_device(device)
+    count = options.workers or (threads if device == "cpu" else len(devices))
+    return [
+        LocalWorker(loader(max(1, threads // count), devices[number % len(devices)]))
+        for number in range(count)
+    ]
 
 
 def _signature(

@@ -97,7 +97,7 @@ def run_shard(
         except WorkerLost as lost:
             if len(records) == 1 and not stopped.is_set():
                 worker.call("signature")  # a worker that cannot even start is no record's fault
-                return [Broken(records[0].source, records[0].line, str(lost))]
+                return [r.broken(str(lost)) if isinstance(r, Record) else r for r in records]
             return halves(records)
         return records
 
