@@ -6,7 +6,7 @@ DEVICE ?= cuda
 BIN := .venv/bin
 CPP := $(shell find cpp tests -name '*.h' -o -name '*.cpp' -o -name '*.cu')
 
-.PHONY: demo test lint sanitize fuzz bench bench-scale dist dist-check gpu-kit gpu-check
+.PHONY: demo test lint sanitize fuzz bench bench-scale dist dist-check lowest-check gpu-kit gpu-check
 
 demo: .venv/.base
 	$(BIN)/ielm extract examples/lighthouses.txt --format table
@@ -42,6 +42,10 @@ dist: | $(BIN)/python
 
 dist-check: dist
 	tools/dist_check.sh $(PYTHON)
+
+lowest-check: dist
+	$(BIN)/pip install --quiet --upgrade uv
+	tools/lowest_check.sh $(BIN)/python dist/*.whl
 
 gpu-kit: .venv/.built
 	$(BIN)/python tools/gpu_kit.py $(or $(IELM_DATA),data) $(GPU_PYTHON)

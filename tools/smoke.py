@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from ielm_fast import IelmError, kernel
+from ielm_fast.io import formats
 
 IELM = Path(sysconfig.get_path("scripts"), "ielm")
 FILES = {
@@ -47,7 +48,8 @@ with tempfile.TemporaryDirectory() as folder:
 
     assert json.loads(ielm("extract a.md").splitlines()[0])["relation"] == "was born in"
     ielm("corpus run a.md --out run")
-    ielm("corpus export run --merge -o a.graphml")
+    for format in formats.exported():
+        ielm(f"corpus export run --merge --format {format} -o a.{format}")
     assert "two boats" in Path(folder, "a.graphml").read_text("utf-8")
     ielm("kb build names.csv --out kb")
     assert '"object_id":"Oslo"' in ielm("kb facts a.md --schema tac2013 --kb kb")
