@@ -40,7 +40,7 @@ class _Actor:
 
 class RayWorker:
     def __init__(self, load: Loader, cpus: int, gpus: int) -> None:
-        self._kind = ray.remote(num_cpus=cpus, num_gpus=gpus)(_Actor)
+        self._kind: Any = ray.remote(num_cpus=cpus, num_gpus=gpus)(_Actor)
         self._load, self._folder = load, Path.cwd()
         self._actor: Any = None
         self._placed: Any = None
@@ -129,7 +129,7 @@ def connected(**options: Any) -> Iterator[None]:
         ray.shutdown()
 
 
-def _joins(address: str | None) -> bool:
+def _joins(address: Any) -> bool:
     through_client = "://" in (address or os.environ.get("RAY_ADDRESS", ""))
     return through_client or services.canonicalize_bootstrap_address(address) is not None
 
