@@ -38,8 +38,10 @@ function(ielm_module name)
   install(TARGETS ${name} DESTINATION ielm_fast)
 endfunction()
 
-ielm_module(_core cpp/bindings/module.cpp cpp/bindings/facts.cpp
-            cpp/core/batch.cpp cpp/core/openie/compose.cpp cpp/core/pool.cpp cpp/core/reduce.cpp)
+file(GLOB core_sources CONFIGURE_DEPENDS cpp/core/*.cpp cpp/core/columns/*.cpp cpp/core/entities/*.cpp
+     cpp/core/graph/*.cpp cpp/core/openie/*.cpp cpp/core/paper/*.cpp cpp/core/text/*.cpp)
+ielm_module(_core ${core_sources} cpp/bindings/module.cpp cpp/bindings/analysis.cpp
+            cpp/bindings/labels.cpp cpp/bindings/table.cpp cpp/bindings/text.cpp)
 
 target_sources(_core PRIVATE cpp/bindings/encoder.cpp cpp/core/encoder/encoder.cpp
                cpp/core/encoder/weights.cpp)

@@ -10,9 +10,9 @@ from transformers import AutoTokenizer
 
 from ielm_fast.config import PAPER_MODEL
 from ielm_fast.model import folder, labels, shape
-from ielm_fast.model.words import spaced_words
 from ielm_fast.runtime.session import Session
 from ielm_fast.tac import mentions
+from ielm_fast.text.words import word_spans
 
 _SIDE = 512
 _BERT_LAYER = 12 * 768**2  # multiplications for each subword
@@ -62,7 +62,7 @@ def peak(kind, cores):
 
 def default_products(sentences):
     lexicon, size = folder.read_lexicon(folder.SHIPPED), folder.Card.read(folder.SHIPPED).dimensions
-    words = (word for sentence in sentences for word in spaced_words(sentence, False))
+    words = (text[a:b] for text in sentences for a, b in word_spans(text, False))
     subwords = len(sentences) + int(lexicon.look_up(words)["count"].sum())
     return subwords * (size.matrix_cells + 2 * size.width * labels.HEADS * shape.POINTER_WIDTH)
 

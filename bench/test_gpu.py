@@ -15,7 +15,6 @@ import transformers
 from ielm_fast import Extractor, Settings
 from ielm_fast.evaluation.config import EvalConfig
 from ielm_fast.evaluation.registry import evaluate
-from ielm_fast.io import rows
 from ielm_fast.kernel import Kind
 from ielm_fast.paper import attention_source
 from ielm_fast.paper.engine import Paper
@@ -53,7 +52,7 @@ def test_default(timed, state, chunked, tmp_path):
 
     def to_jsonl(texts):
         with (tmp_path / "out.jsonl").open("wb") as file:
-            file.writelines(rows.json_lines(piece.rows) for piece in extractor.stream(texts))
+            file.writelines(chunk.table.json_lines() for chunk in extractor.stream(texts))
 
     to_jsonl(texts[:30])
     before = extractor.counts.sentences

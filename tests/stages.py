@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ielm_fast import Settings, Triple
 from ielm_fast.corpus.stage import Stage
-from ielm_fast.runtime.pipeline import Counts, Piece
+from ielm_fast.runtime.results import Passage, ResultChunk
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Echo(Stage):
             time.sleep(self.pause)
             place = (document.id, document.source, 0, document.text, 0)
             triple = Triple(*place, document.text, "is", "here", [], [], [], [], 1.0)
-            yield Piece(document, [triple], Counts(1), True)
+            yield ResultChunk(Triple, [Passage(document, [], 0, True)], [(1, 0, 0, 1)], [triple])
 
 
 class Roomy(Echo):

@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ielm_fast.model.labels import IMPLIED, WORD, Cell, Tag
+from ielm_fast.kernel import WORD
+from ielm_fast.model.labels import IMPLIED, Cell, Tag
 from ielm_fast.training.examples import Example
 
 CODES = "-SROTPXA"

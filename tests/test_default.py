@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -121,7 +122,7 @@ def test_the_ends_of_a_long_sentence_are_kept(extractor):
 
 
 def test_a_bad_text_does_not_cost_the_earlier_ones(extractor):
-    results = extractor.pipe(["Ada owns boats.", None])
+    results = extractor.pipe(["Ada owns boats.", 7])
     assert len(next(results)) == 1
     with pytest.raises(TypeError, match="text 1 must be a str"):
         next(results)
@@ -129,13 +130,13 @@ def test_a_bad_text_does_not_cost_the_earlier_ones(extractor):
 
 def test_a_sentence_with_a_nan_costs_only_itself():
     broken = Extractor()
-    run = broken.engine.pointer.run
+    run = broken.engine.backend.run
 
-    def poisoned(pieces, shapes):
-        attention, scores = run(pieces, shapes)
-        return attention, scores * np.float32(np.nan if pieces.shape[1] > 8 else 1)
+    def poisoned(inputs):
+        attention, scores = run(inputs)
+        return attention, scores * np.float32(np.nan if inputs.shape[2] > 8 else 1)
 
-    broken.engine.pointer = broken.engine.pointer._replace(run=poisoned)
+    broken.engine.backend = replace(broken.engine.backend, run=poisoned)
     with pytest.warns(UserWarning, match="NaN"):
         found = broken("Ada owns boats. Bob has sold all of his old boats to Ada. Eve owns carts.")
     assert ([t.subject for t in found], broken.counts.failed) == (["Ada", "Eve"], 1)
@@ -170,7 +171,7 @@ def test_arrow(extractor, prose):
 def test_the_gpu_code_gives_the_same_triples_on_the_cpu(extractor, prose):
     """Dequantised weights, half precision and padded batches."""
     padded = Extractor()
-    padded.engine.pointer = backends.in_torch(
+    padded.engine.backend = backends.in_torch(
         folder.SHIPPED, folder.Card.read(folder.SHIPPED).dimensions, "cpu"
     )
     ours, theirs = slots(padded(prose)), slots(extractor(prose))

@@ -24,8 +24,21 @@ inline Executor executor_at(const Place& place) {
   return {std::get<0>(place), std::get<1>(place), std::get<2>(place)};
 }
 
+// The default model's attention and scores.
+inline std::pair<Tensor, Tensor> import_outputs(const py::capsule& capsule,
+                                                const py::capsule& word_scores, bool cuda) {
+  const Tensor attention = import_attention(capsule, cuda);
+  const Tensor scores = import_tensor(word_scores, "scores [batch, T, columns]", 3, cuda);
+  require(attention.shape[1] == kLabelHeads,
+          "attention has the wrong number of heads to label with");
+  require(scores.shape[0] == attention.shape[0] && scores.shape[2] == attention.shape[2] &&
+              scores.shape[3] == kColumns,
+          "the shape of scores does not fit the attention");
+  return {attention, scores};
+}
+
 inline void bind_batch_calls(py::module_& module, bool cuda) {
-  static_assert(sizeof(Path) == 32 && sizeof(Word) == 20, "the dtypes in Python assume these");
+  static_assert(sizeof(Path) == 32, "its dtype in Python assumes this");
 
   py::register_local_exception_translator([](std::exception_ptr thrown) {
     const auto raise = [](const char* name, const std::exception& error) {
@@ -81,13 +94,8 @@ inline void bind_batch_calls(py::module_& module, bool cuda) {
   module.def("label", [cuda](const py::capsule& capsule, const py::capsule& word_scores,
                              const Array<int32_t>& nodes, const Array<int32_t>& offsets,
                              const Place& place) {
-    const Tensor attention = import_attention(capsule, cuda);
-    const Tensor scores = import_tensor(word_scores, "scores [batch, T, columns]", 3, cuda);
-    require(attention.shape[1] == kLabelHeads,
-            "attention has the wrong number of heads to label with");
-    require(scores.shape[0] == attention.shape[0] && scores.shape[2] == attention.shape[2] &&
-                scores.shape[3] == kColumns,
-            "the shape of scores does not fit the attention");
+    const auto tensors = import_outputs(capsule, word_scores, cuda);
+    const Tensor &attention = tensors.first, &scores = tensors.second;
     const OwnedLayout layout(nodes, offsets, attention);
     Labelling found = without_gil(
         [&] { return label_batch(attention, scores, layout.view(), executor_at(place)); });

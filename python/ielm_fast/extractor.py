@@ -1,16 +1,18 @@
 """Text in, triples out."""
 
-from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from typing import Any
 
 from ielm_fast import presets
+from ielm_fast._core import Analysis
 from ielm_fast.config import Settings
-from ielm_fast.records import Document, Sentence, Triple, Triples
+from ielm_fast.records import Document, Triple, Triples
+from ielm_fast.runtime.columns import kind_of
 from ielm_fast.runtime.pipeline import Pipeline
+from ielm_fast.runtime.results import Passage, ResultChunk
 
 
-class Extractor(Pipeline[Any, Triple]):
+class Extractor(Pipeline[Analysis, Triple]):
     """Turns text into triples. The keywords are the fields of `Settings`.
 
     One extractor can be shared between threads, and pickles as its settings. With `load`, several
@@ -24,7 +26,7 @@ class Extractor(Pipeline[Any, Triple]):
     ) -> None:
         chosen = Settings.of(preset=preset, **settings)
         self.engine = load(chosen)
-        super().__init__(chosen, self.engine.pace)
+        super().__init__(chosen, presets.splitter(chosen), self.engine.policy)
         self._annotator = None
         if chosen.resolve_pronouns:
             from ielm_fast.entities.annotator import Annotator
@@ -41,11 +43,14 @@ class Extractor(Pipeline[Any, Triple]):
         resolved = {"threshold": self.engine.threshold, "revision": revision}
         return self.settings.decisive() | resolved
 
-    def _analyse(self, sentences: Sequence[Sentence]) -> Sequence[Any]:
-        return (self._annotator or self.engine).extract(sentences)
+    def _analyse(self, passages: list[Passage]) -> Analysis:
+        return self.engine.analyse(passages)
 
-    def _finisher(self, document: Document) -> Callable[[Any], list[Triple]]:
-        return self._annotator.resolver().triples if self._annotator else list
+    def _finish(
+        self, passages: list[Passage], analysis: Analysis, state: Any
+    ) -> tuple[ResultChunk, Any]:
+        chunk = ResultChunk(Triple, passages, analysis.counts(), analysis.triples(kind_of(Triple)))
+        return self._annotator.resolved(chunk, state) if self._annotator else (chunk, None)
 
 
 _shared = lru_cache(maxsize=2)(Extractor)

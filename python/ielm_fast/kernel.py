@@ -15,7 +15,6 @@ from numpy.typing import NDArray
 
 from ielm_fast import _core
 from ielm_fast.config import Heads, SearchOptions, check_choice
-from ielm_fast.model.labels import WORD
 from ielm_fast.runtime import devices
 
 __all__ = [
@@ -31,6 +30,7 @@ __all__ = [
     "search",
 ]
 
+WORD = np.dtype(_core.WORD)  # what the default model says of a word
 _PATH = np.dtype(
     [(name, np.int32) for name in ("sentence", "subject", "object", "rank", "relation", "length")]
     + [("confidence", np.float64)]
@@ -117,7 +117,7 @@ class Paths:
 
 @dataclass(frozen=True)
 class Labelling:
-    """A `labels.WORD` for each node, and each sentence's square of `labels.Cell`s, flat."""
+    """A `WORD` for each node, and each sentence's square of `labels.Cell`s, flat."""
 
     words: NDArray[np.void]
     cells: NDArray[np.uint8]

@@ -1,41 +1,29 @@
-"""The presets. Each turns a list of sentences into triples; `extractor` feeds them."""
+"""The presets. Each turns a batch of sentences into an analysis; `extractor` feeds them."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
 from functools import cache
 from typing import TYPE_CHECKING, Protocol
 
 from ielm_fast.config import Settings
 from ielm_fast.errors import require_extra
-from ielm_fast.records import Sentence, Span, Triple
 from ielm_fast.runtime.devices import require_gpu
-from ielm_fast.text.sentences import split_lines, split_sentences
+from ielm_fast.text.sentences import Splitter, split_lines, split_sentences
 
 if TYPE_CHECKING:
+    from ielm_fast._core import Analysis
     from ielm_fast.paper.attention_source import AttentionSource
-
-Splitter = Callable[[str], Iterator[Span]]
-
-
-@dataclass(frozen=True)
-class Pace:
-    """How a preset wants its sentences."""
-
-    round: int  # read this many ahead
-    # Then sort them, and give each thread about this many characters at a time. With None, the
-    # preset takes the round as it came, and threads its own work.
-    part: int | None = None
+    from ielm_fast.runtime.pipeline import BatchPolicy
+    from ielm_fast.runtime.results import Passage
 
 
 class Engine(Protocol):
-    pace: Pace
+    policy: "BatchPolicy"
     threshold: float
     own_threshold: float  # the one that holds when the settings give none
     revision: str  # tells one set of weights from another
     parameters: int
 
-    def extract(self, sentences: Sequence[Sentence]) -> Sequence[list[Triple] | None]:
-        """Each sentence's triples, or None if it is in a language that the model does not read."""
+    def analyse(self, passages: list["Passage"]) -> "Analysis": ...
 
 
 Loader = Callable[[Settings], Engine]

@@ -76,6 +76,7 @@ class Triple:
     attribution: str | None = None
     subject_resolved: str | None = None
     object_resolved: str | None = None
+    page: int | None = None
 
     def __str__(self) -> str:
         slots = [self.subject, self.relation, self.object, *(q.text for q in self.qualifiers)]

@@ -39,19 +39,19 @@ class Composer {
   Composer(const Labelled& sentence, const ComposeOptions& options)
       : sentence_(sentence), options_(options) {}
 
-  std::vector<Fact> run() {
+  std::vector<Triple> run() {
     for (int anchor = sentence_.own_first; anchor < sentence_.own_last; ++anchor) {
       if (sentence_.words[anchor].role != kAnchor) continue;
-      for (Fact& fact : distribute(read(anchor))) {
-        tidy(fact);
+      for (Triple& triple : distribute(read(anchor))) {
+        tidy(triple);
         if (options_.binary) {
-          for (Fact& part : binary_parts(fact)) keep(std::move(part));
+          for (Triple& part : binary_parts(triple)) keep(std::move(part));
         } else {
-          keep(std::move(fact));
+          keep(std::move(triple));
         }
       }
     }
-    return std::move(facts_);
+    return std::move(triples_);
   }
 
  private:
@@ -77,25 +77,25 @@ class Composer {
     return found;
   }
 
-  Fact read(int anchor) const {
+  Triple read(int anchor) const {
     const Word& word = sentence_.words[anchor];
-    Fact fact{};
-    fact.anchor = anchor;
-    fact.implied = word.implied;
-    fact.modality = asks(anchor) ? int{kQuestion} : int{word.modality};
-    fact.negated = word.negated;
-    fact.evidence = {1, std::min(word.salience, 6.f), word.quality,
-                     -std::sqrt(std::max(-word.fit, 0.f))};
-    fact.evidence[kImplied] = word.implied != 0;
+    Triple triple{};
+    triple.anchor = anchor;
+    triple.implied = word.implied;
+    triple.modality = asks(anchor) ? int{kQuestion} : int{word.modality};
+    triple.negated = word.negated;
+    triple.evidence = {1, std::min(word.salience, 6.f), word.quality,
+                       -std::sqrt(std::max(-word.fit, 0.f))};
+    triple.evidence[kImplied] = word.implied != 0;
     for (Argument& segment : segments(anchor)) {
       if (segment.label == kAttribution) {
-        if (fact.attribution.empty()) fact.attribution = segment.words;
+        if (triple.attribution.empty()) triple.attribution = segment.words;
       } else if (segment.label >= kTime) {
-        fact.qualifiers.push_back(std::move(segment));
+        triple.qualifiers.push_back(std::move(segment));
       } else {
-        Argument& slot = segment.label == kSubject    ? fact.subject
-                         : segment.label == kRelation ? fact.relation
-                                                      : fact.object;
+        Argument& slot = segment.label == kSubject    ? triple.subject
+                         : segment.label == kRelation ? triple.relation
+                                                      : triple.object;
         // Where the model wavers between two subjects, the one nearer to the anchor stands.
         if (segment.label == kSubject && !slot.words.empty() &&
             std::min(slot.words.size(), segment.words.size()) == 1 &&
@@ -107,17 +107,17 @@ class Composer {
         slot.words = joined(std::move(slot.words), segment.words);
       }
     }
-    if (fact.object.words.empty() && !fact.qualifiers.empty()) promote_qualifier(fact);
-    guard_negation(fact);
-    return fact;
+    if (triple.object.words.empty() && !triple.qualifiers.empty()) promote_qualifier(triple);
+    guard_negation(triple);
+    return triple;
   }
 
   // The first qualifier after the anchor, or else the last one, stands in for a missing object.
-  static void promote_qualifier(Fact& fact) {
-    const auto chosen = std::find_if(fact.qualifiers.begin(), fact.qualifiers.end() - 1,
-                                     [&](const Argument& q) { return q.words[0] > fact.anchor; });
-    fact.object = std::move(*chosen);
-    fact.qualifiers.erase(chosen);
+  static void promote_qualifier(Triple& triple) {
+    const auto chosen = std::find_if(triple.qualifiers.begin(), triple.qualifiers.end() - 1,
+                                     [&](const Argument& q) { return q.words[0] > triple.anchor; });
+    triple.object = std::move(*chosen);
+    triple.qualifiers.erase(chosen);
   }
 
   // Whether the anchor's sentence ends in a question mark that is not a quotation's own.
@@ -133,23 +133,23 @@ class Composer {
   }
 
   // Whatever the model says, a "not" in the relation or right before one of its words negates.
-  void guard_negation(Fact& fact) const {
-    Words& relation = fact.relation.words;
+  void guard_negation(Triple& triple) const {
+    Words& relation = triple.relation.words;
     for (size_t index = 0; index < relation.size(); ++index) {
       const int before = relation[index] - 1;
-      if (before >= 0 && relation[index] <= fact.anchor && spelling(before) == kNegator &&
-          (row(fact.anchor)[before] & kLabelMask) == kNone) {
+      if (before >= 0 && relation[index] <= triple.anchor && spelling(before) == kNegator &&
+          (row(triple.anchor)[before] & kLabelMask) == kNone) {
         relation.insert(relation.begin() + static_cast<ptrdiff_t>(index++), before);
       }
     }
-    for (int word : relation) fact.negated |= spelling(word) == kNegator;
+    for (int word : relation) triple.negated |= spelling(word) == kNegator;
   }
 
-  static Argument* slot_holding(Fact& fact, int word) {
-    for (Argument* slot : {&fact.subject, &fact.relation, &fact.object}) {
+  static Argument* slot_holding(Triple& triple, int word) {
+    for (Argument* slot : {&triple.subject, &triple.relation, &triple.object}) {
       if (holds(slot->words, word)) return slot;
     }
-    for (Argument& qualifier : fact.qualifiers) {
+    for (Argument& qualifier : triple.qualifiers) {
       if (holds(qualifier.words, word)) return &qualifier;
     }
     return nullptr;
@@ -169,8 +169,8 @@ class Composer {
     return found;
   }
 
-  // A fact for each choice of conjuncts. Wider coordinations go first, as they hold the others.
-  std::vector<Fact> distribute(Fact whole) const {
+  // A triple for each choice of conjuncts. Wider coordinations go first, as they hold the others.
+  std::vector<Triple> distribute(Triple whole) const {
     std::vector<std::pair<int, std::vector<Argument>>> lists;
     for (int word = 0; word < sentence_.size; ++word) {
       if (sentence_.words[word].role != kCoordinator || !(row(whole.anchor)[word] & kSplits))
@@ -187,20 +187,20 @@ class Composer {
     };
     std::stable_sort(lists.begin(), lists.end(),
                      [&](const auto& a, const auto& b) { return width(a) > width(b); });
-    std::vector<Fact> facts{std::move(whole)};
+    std::vector<Triple> triples{std::move(whole)};
     for (const auto& [coordinator, conjuncts] : lists) {
-      if (facts.size() * conjuncts.size() > kMostPerAnchor) continue;
-      std::vector<Fact> next;
-      for (Fact& fact : facts) split(std::move(fact), coordinator, conjuncts, next);
-      facts = std::move(next);
+      if (triples.size() * conjuncts.size() > kMostPerAnchor) continue;
+      std::vector<Triple> next;
+      for (Triple& triple : triples) split(std::move(triple), coordinator, conjuncts, next);
+      triples = std::move(next);
     }
-    return facts;
+    return triples;
   }
 
-  static void split(Fact fact, int coordinator, const std::vector<Argument>& conjuncts,
-                    std::vector<Fact>& out) {
+  static void split(Triple triple, int coordinator, const std::vector<Argument>& conjuncts,
+                    std::vector<Triple>& out) {
     std::vector<const Words*> inside;
-    if (const Argument* slot = slot_holding(fact, coordinator)) {
+    if (const Argument* slot = slot_holding(triple, coordinator)) {
       for (const Argument& conjunct : conjuncts) {
         if (holds(slot->words, conjunct.words.front()) ||
             holds(slot->words, conjunct.words.back())) {
@@ -208,10 +208,10 @@ class Composer {
         }
       }
     }
-    if (inside.size() < 2) return out.push_back(std::move(fact));
+    if (inside.size() < 2) return out.push_back(std::move(triple));
     const int first = inside.front()->front(), last = inside.back()->back();
     for (const Words* conjunct : inside) {
-      Fact& part = out.emplace_back(fact);
+      Triple& part = out.emplace_back(triple);
       drop_if(slot_holding(part, coordinator)->words,
               [&](int word) { return word >= first && word <= last && !holds(*conjunct, word); });
       part.evidence[kWasSplit] = 1;
@@ -219,11 +219,11 @@ class Composer {
     }
   }
 
-  void tidy(Fact& fact) const {
-    for (Argument* slot : {&fact.subject, &fact.relation, &fact.object}) tidy(slot->words);
-    tidy(fact.attribution);
-    for (Argument& qualifier : fact.qualifiers) tidy(qualifier.words);
-    auto& all = fact.qualifiers;
+  void tidy(Triple& triple) const {
+    for (Argument* slot : {&triple.subject, &triple.relation, &triple.object}) tidy(slot->words);
+    tidy(triple.attribution);
+    for (Argument& qualifier : triple.qualifiers) tidy(qualifier.words);
+    auto& all = triple.qualifiers;
     all.erase(
         std::remove_if(all.begin(), all.end(), [](const Argument& q) { return q.words.empty(); }),
         all.end());
@@ -312,29 +312,29 @@ class Composer {
     return tail;
   }
 
-  // Makes `argument` the object of `fact`, and goes on through the phrases that hang on it.
-  // Returns the fact with the argument's first noun phrase.
-  Fact attach(Fact fact, Argument argument, std::vector<Fact>& out) const {
-    fact.relation.words = joined(std::move(fact.relation.words), take_lead(argument.words));
+  // Makes `argument` the object of `triple`, and goes on through the phrases that hang on it.
+  // Returns the triple with the argument's first noun phrase.
+  Triple attach(Triple triple, Argument argument, std::vector<Triple>& out) const {
+    triple.relation.words = joined(std::move(triple.relation.words), take_lead(argument.words));
     const Words tail = take_tail(argument, true);
-    fact.object = std::move(argument);
-    out.push_back(fact);
-    if (!tail.empty()) attach(absorbing_object(fact), {tail}, out);
-    return fact;
+    triple.object = std::move(argument);
+    out.push_back(triple);
+    if (!tail.empty()) attach(absorbing_object(triple), {tail}, out);
+    return triple;
   }
 
-  static Fact absorbing_object(Fact fact) {
-    fact.relation.words = joined(std::move(fact.relation.words), fact.object.words);
-    fact.evidence[kDerived] = 1;
-    return fact;
+  static Triple absorbing_object(Triple triple) {
+    triple.relation.words = joined(std::move(triple.relation.words), triple.object.words);
+    triple.evidence[kDerived] = 1;
+    return triple;
   }
 
-  std::vector<Fact> binary_parts(Fact fact) const {
-    std::vector<Fact> parts;
-    const std::vector<Argument> qualifiers = std::move(fact.qualifiers);
-    fact.qualifiers.clear();
-    take_tail(fact.subject, false);
-    const Fact core = attach(fact, fact.object, parts);
+  std::vector<Triple> binary_parts(Triple triple) const {
+    std::vector<Triple> parts;
+    const std::vector<Argument> qualifiers = std::move(triple.qualifiers);
+    triple.qualifiers.clear();
+    take_tail(triple.subject, false);
+    const Triple core = attach(triple, triple.object, parts);
     for (const Argument& qualifier : qualifiers) {
       const bool adverb =
           tag(qualifier.words.back()) == kAdverb && tag(qualifier.words[0]) != kPreposition;
@@ -351,51 +351,52 @@ class Composer {
     });
   }
 
-  static Words arguments(const Fact& fact) {
-    Words words = fact.object.words;
-    for (const Argument& qualifier : fact.qualifiers)
+  static Words arguments(const Triple& triple) {
+    Words words = triple.object.words;
+    for (const Argument& qualifier : triple.qualifiers)
       words = joined(std::move(words), qualifier.words);
     std::sort(words.begin(), words.end());
     return words;
   }
 
-  // Whether `fact` says nothing that `other` does not.
-  bool repeats(const Fact& fact, const Fact& other) const {
-    if (!same_text(fact.subject.words, other.subject.words) ||
-        !same_text(fact.relation.words, other.relation.words) || fact.negated != other.negated ||
-        fact.modality != other.modality || !same_text(fact.attribution, other.attribution) ||
-        (fact.relation.words.empty() && fact.implied != other.implied)) {
+  // Whether `triple` says nothing that `other` does not.
+  bool repeats(const Triple& triple, const Triple& other) const {
+    if (!same_text(triple.subject.words, other.subject.words) ||
+        !same_text(triple.relation.words, other.relation.words) ||
+        triple.negated != other.negated || triple.modality != other.modality ||
+        !same_text(triple.attribution, other.attribution) ||
+        (triple.relation.words.empty() && triple.implied != other.implied)) {
       return false;
     }
-    const Words few = arguments(fact), many = arguments(other);
+    const Words few = arguments(triple), many = arguments(other);
     return same_text(few, many) || std::includes(many.begin(), many.end(), few.begin(), few.end());
   }
 
-  void keep(Fact fact) {
-    if (fact.subject.words.empty() || fact.object.words.empty()) return;
-    if (fact.relation.words.empty() && fact.implied == 0) return;
-    const double logit = std::inner_product(fact.evidence.begin(), fact.evidence.end(),
+  void keep(Triple triple) {
+    if (triple.subject.words.empty() || triple.object.words.empty()) return;
+    if (triple.relation.words.empty() && triple.implied == 0) return;
+    const double logit = std::inner_product(triple.evidence.begin(), triple.evidence.end(),
                                             options_.weights.begin(), 0.0);
-    fact.confidence = 1 / (1 + std::exp(-logit));
-    if (fact.confidence < options_.threshold) return;
-    for (Fact& other : facts_) {
-      if (repeats(fact, other)) return;
-      if (repeats(other, fact)) {
-        other = std::move(fact);
+    triple.confidence = 1 / (1 + std::exp(-logit));
+    if (triple.confidence < options_.threshold) return;
+    for (Triple& other : triples_) {
+      if (repeats(triple, other)) return;
+      if (repeats(other, triple)) {
+        other = std::move(triple);
         return;
       }
     }
-    facts_.push_back(std::move(fact));
+    triples_.push_back(std::move(triple));
   }
 
   const Labelled& sentence_;
   const ComposeOptions& options_;
-  std::vector<Fact> facts_;
+  std::vector<Triple> triples_;
 };
 
 }  // namespace
 
-std::vector<Fact> compose(const Labelled& sentence, const ComposeOptions& options) {
+std::vector<Triple> compose(const Labelled& sentence, const ComposeOptions& options) {
   return Composer(sentence, options).run();
 }
 

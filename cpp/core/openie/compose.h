@@ -2,31 +2,20 @@
 #pragma once
 
 #include <array>
+#include <iterator>
 #include <vector>
 
 #include "core/openie/labelling.h"
+#include "core/text/words.h"
 
 namespace ielm {
 
-// What a word's spelling says of it.
-enum Spelling : int32_t {
-  kContent,
-  kSeparator,  // never at the edge of a slot
-  kOpening,
-  kClosing,
-  kQuote,
-  kNegator,
-  kQuestionMark,
-  kConjunction,
-  kApostrophe,  // a single quote, or the mark of a plural possessive
-  kFullStop,
-  kJoiner  // the "and" of a fixed name
-};
-
-// A word's place in its sentence, in code points; `form` is equal for equal words.
-struct Token {
-  int32_t start, end, spelling, form;
-};
+inline constexpr const char* kQualifierRoles[] = {"time", "place", "other"};  // from kTime on
+inline constexpr const char* kModalityNames[kModalities] = {"asserted", "possible", "conditional",
+                                                            "question"};
+// Words that a relation holds without a span; "_" stands for its words from the text.
+inline constexpr const char* kImpliedForms[kImplieds] = {
+    "_", "is _", "are _", "was _", "were _", "has _", "have _", "is in _", "is _ of"};
 
 using Words = std::vector<int>;
 
@@ -37,10 +26,12 @@ struct Argument {
 };
 
 // What a confidence is computed from: 1, salience, quality, fit, and how the triple was derived.
-constexpr int kEvidence = 8;
+inline constexpr const char* kEvidenceNames[] = {"bias",  "salience",       "quality", "fit",
+                                                 "split", "later conjunct", "implied", "derived"};
+constexpr size_t kEvidence = std::size(kEvidenceNames);
 using Evidence = std::array<double, kEvidence>;
 
-struct Fact {
+struct Triple {
   int anchor;
   Argument subject, relation, object;
   std::vector<Argument> qualifiers;
@@ -57,7 +48,7 @@ struct ComposeOptions {
   Evidence weights;  // confidence = sigmoid(weights . evidence)
 };
 
-// A sentence, or a window of a long one. Only anchors in [own_first, own_last) give facts.
+// A sentence, or a window of a long one. Only anchors in [own_first, own_last) give triples.
 struct Labelled {
   const Token* tokens;
   const Word* words;
@@ -65,6 +56,6 @@ struct Labelled {
   int size, own_first, own_last;
 };
 
-std::vector<Fact> compose(const Labelled& sentence, const ComposeOptions& options);
+std::vector<Triple> compose(const Labelled& sentence, const ComposeOptions& options);
 
 }  // namespace ielm

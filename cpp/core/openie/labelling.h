@@ -23,7 +23,7 @@ enum Tag { kUntagged, kPreposition, kPhraseTail, kClauseTail, kAdverb, kTags };
 constexpr int kImplieds = 9;
 
 // Columns of the encoder's scores for single words.
-enum Column {
+enum ScoreColumn {
   kRoleColumn = 0,
   kImpliedColumn = kRoleColumn + kRoles,
   kModalityColumn = kImpliedColumn + kImplieds,

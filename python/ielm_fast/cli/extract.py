@@ -46,7 +46,7 @@ def run_stage(stage: "Stage", options: Namespace) -> int:
     from ielm_fast.io.readers import sources
     from ielm_fast.io.readers.reader import Reader
     from ielm_fast.io.readers.records import Broken
-    from ielm_fast.runtime.pipeline import Piece
+    from ielm_fast.runtime.results import ResultChunk
 
     reading, output = reading_of(options), options.output
     rows.check_kept(stage.record, reading.keep_fields)
@@ -70,21 +70,21 @@ def run_stage(stage: "Stage", options: Namespace) -> int:
         broken += 1
         say(str(record))
 
-    def pieces() -> Iterator[Piece]:
+    def chunks() -> Iterator[ResultChunk]:
         nonlocal broken, read, foreign
         total = sum(source.size for source in found) or None
         with progress_bar(total=total, unit="B", unit_scale=True, disable=on_screen) as bar:
-            for piece in processor.stream(reader.documents(found, set_aside)):
+            for chunk in processor.stream(reader.documents(found, set_aside)):
                 read += 1
-                broken += piece.counts.failed
-                foreign += piece.counts.other_language
+                broken += chunk.counts.failed
+                foreign += chunk.counts.other_language
                 bar.update(reader.position - bar.n)
-                yield piece
+                yield chunk
         if broken and not read:
             raise _NothingRead
 
     try:
-        writing.write(pieces(), format, output, stage.record, reading.keep_fields)
+        writing.write(chunks(), format, output, stage.record, reading.keep_fields)
     except _NothingRead:
         return 1
     say_passed_over(foreign)

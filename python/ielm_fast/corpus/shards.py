@@ -17,6 +17,8 @@ from ielm_fast.io import rows
 from ielm_fast.io.formats import RECORD
 from ielm_fast.io.readers.reader import documents
 from ielm_fast.io.readers.records import Broken, Record
+from ielm_fast.io.writers import parquet
+from ielm_fast.runtime.results import ResultChunk
 
 FOLDER = "shards"
 REPORT = "ielm"
@@ -52,8 +54,8 @@ class ShardWorker:
     """The one routine that every executor runs."""
 
     def __init__(self, stage: Stage, url: str, kept: Sequence[str]) -> None:
-        self._processor = stage.load()
-        self._store, self._schema = Store(url), rows.schema(stage.record, [*kept, RECORD])
+        self._processor, self._kept = stage.load(), [*kept, RECORD]
+        self._store, self._schema = Store(url), rows.schema(stage.record, self._kept)
 
     def signature(self) -> dict[str, Any]:
         return self._processor.signature
@@ -69,34 +71,31 @@ class ShardWorker:
             pass
 
     def _tables(self, shard: Shard, report: Report) -> Iterator[pa.Table]:
-        return rows.tables(self._lines(shard, report), self._schema)
+        chunks = self._processor.stream(documents(map(_numbered, shard.records), report.set_aside))
+        return rows.row_groups(_counted(chunks, report), self._kept)
 
-    def _lines(self, shard: Shard, report: Report) -> Iterator[bytes]:
-        sentences = foreign = 0
-        records = map(_numbered, shard.records)
-        for piece in self._processor.stream(documents(records, report.set_aside)):
-            document = piece.document
+
+def _counted(chunks: Iterable[ResultChunk], report: Report) -> Iterator[ResultChunk]:
+    """Adds each chunk to the report as it passes."""
+    in_all = foreign_in_all = 0  # of the present document
+    for chunk in chunks:
+        for passage, tally in zip(chunk.passages, chunk.tallies, strict=True):
+            document, (sentences, foreign, failed, found) = passage.document, tally
             assert document.source is not None
             counts = report.counts[document.source]
-            counts["sentences"] += piece.counts.sentences
-            counts["rows"] += len(piece.rows)
-            counts["passed_over"] += piece.counts.other_language
-            sentences += piece.counts.sentences
-            foreign += piece.counts.other_language
-            if piece.counts.failed:
+            counts["sentences"] += sentences
+            counts["rows"] += found
+            counts["passed_over"] += foreign
+            in_all, foreign_in_all = in_all + sentences, foreign_in_all + foreign
+            if failed:
                 cause = f"the model's attention was not finite for a sentence of {document.id}"
                 report.set_aside(Broken(document.source, None, cause))
-            if piece.last:
+            if passage.last:
                 if document.offset == 0:  # the first part speaks for a long document
-                    counts[
-                        "empty"
-                        if not sentences
-                        else "other_language"
-                        if 2 * foreign > sentences
-                        else "extracted"
-                    ] += 1
-                sentences = foreign = 0
-            yield rows.json_lines(piece.rows, document.kept)
+                    outcome = "other_language" if 2 * foreign_in_all > in_all else "extracted"
+                    counts[outcome if in_all else "empty"] += 1
+                in_all = foreign_in_all = 0
+        yield chunk
 
 
 def _numbered(record: Record | Broken) -> Record | Broken:
@@ -110,7 +109,7 @@ def _write(
 ) -> None:
     with (
         store.writing(f"{FOLDER}/{name}") as file,
-        pq.ParquetWriter(file, schema, compression="zstd") as writer,
+        parquet.writer(file, schema) as writer,
     ):
         for table in tables:
             writer.write_table(table)

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Any, Protocol
 from ielm_fast import presets
 from ielm_fast.config import Settings
 from ielm_fast.records import Document, Triple
+from ielm_fast.text.sentences import Splitter
 
 if TYPE_CHECKING:
-    from ielm_fast.runtime.pipeline import Piece
+    from ielm_fast.runtime.results import ResultChunk
 
 
 class Processor(Protocol):
@@ -17,7 +18,7 @@ class Processor(Protocol):
     def signature(self) -> dict[str, Any]:
         """Whatever decides the results. A run goes on only under an equal one."""
 
-    def stream(self, texts: Iterable[Document], /) -> Iterator["Piece"]: ...
+    def stream(self, texts: Iterable[Document], /) -> Iterator["ResultChunk"]: ...
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ class Stage:
             return 1 << 21 if on_gpu else 1 << 14
         return 1 << 24 if on_gpu else 1 << 21
 
-    def splitter(self) -> presets.Splitter | None:
+    def splitter(self) -> Splitter | None:
         """Finds the places where a long document may be cut; None keeps documents whole."""
         return presets.splitter(self.settings)
 

@@ -13,16 +13,14 @@ from numpy.typing import NDArray
 from ielm_fast.config import Settings
 from ielm_fast.entities import mentions
 from ielm_fast.entities.mentions import KINDS, PRONOUNS, VALUES, Mention, Relation, family_of
+from ielm_fast.entities.sheet import Sheet
 from ielm_fast.kernel import Layout
 from ielm_fast.model import backends, folder
 from ielm_fast.model.shape import Dimensions
-from ielm_fast.model.sheet import Sheet
-from ielm_fast.model.words import form_number
 from ielm_fast.records import Sentence
 
 SHIPPED = folder.SHIPPED / "entities"
 _LEAST_LOGIT = -3.0
-_PRONOUN_FORMS = [form_number(word) for word in PRONOUNS]
 
 
 @dataclass
@@ -54,16 +52,16 @@ class Tagger:
         """None for a sentence in another language."""
         sheet = Sheet(sentences, self._lexicon, self._pretokenized)
         results = [Tagged() if english else None for english in sheet.english.tolist()]
-        wording, done = sheet.wording, 0
-        pronouns = np.isin(wording.tokens[:, 3], _PRONOUN_FORMS)
+        done = 0
+        pronouns = np.array([word.lower() in PRONOUNS for word in sheet.words], bool)
         for scores, offsets in sheet.run(self._model, _word_scores):
-            words = slice(wording.offsets[done], wording.offsets[done] + len(scores))
+            words = slice(sheet.offsets[done], sheet.offsets[done] + len(scores))
             found = _decode(scores, offsets, pronouns[words])
-            places = wording.tokens[words, :2]
+            places = sheet.spans[words]
             feminine = scores[found[:, 0], mentions.FEMININE].tolist()
             windows = np.searchsorted(offsets, found[:, 0], "right") - 1
             rows = np.column_stack(
-                [wording.windows[done + windows], found[:, 0] - offsets[windows], found[:, 2],
+                [sheet.windows[done + windows], found[:, 0] - offsets[windows], found[:, 2],
                  places[found[:, 0], 0], places[found[:, 1], 1]]
             )  # fmt: skip
             made, owners = [], []

@@ -17,7 +17,7 @@ RECORD = "_record"
 class Format:
     """Its writers are named as `module.function`, so that their libraries load only when used.
 
-    `stream(results, file)` writes results to a binary file as they come.
+    `stream(chunks, file, record, kept)` writes `ResultChunk`s to a binary file as they come.
     `export(database, scratch, target)` writes the views that `export.reduction` defines. It may use
     the folder `scratch`, and must leave `target` as it was if it fails.
     """
@@ -32,7 +32,7 @@ class Format:
 FORMATS = {
     "jsonl": Format((".jsonl", ".ndjson"), stream="lines.jsonl", export="tables.jsonl"),
     "csv": Format((".csv",), export="tables.csv"),
-    "parquet": Format((".parquet",), export="tables.parquet"),
+    "parquet": Format((".parquet",), stream="parquet.write", export="tables.parquet"),
     "nt": Format((".nt",), export="graphs.ntriples"),
     "graphml": Format((".graphml",), export="graphs.graphml"),
     "neo4j": Format((".neo4j",), export="graphs.neo4j", folder=True),

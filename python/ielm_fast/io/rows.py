@@ -1,25 +1,27 @@
-"""Results as JSON lines and Arrow tables."""
+"""Results as Arrow tables."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import fields, is_dataclass
-from types import NoneType, UnionType
-from typing import TYPE_CHECKING, Any, Literal, Union, get_args, get_origin, get_type_hints
-
-import orjson
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import fields
+from itertools import islice
+from typing import TYPE_CHECKING, Any
 
 from ielm_fast.errors import SettingsError
 from ielm_fast.records import Triple
+from ielm_fast.runtime.columns import table_of
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
+    from ielm_fast.runtime.results import ResultChunk
+
 _ROW_GROUP_BYTES = 2 << 20
+_BATCH_ROWS = 16_384
 
 
-def json_lines(rows: Iterable[Any], kept: Mapping[str, Any] | None = None) -> bytes:
-    """A line for each dataclass in `rows`, with their document's `kept` fields at the end."""
-    if kept:
-        rows = (vars(row) | kept for row in rows)
+def json_lines(rows: Iterable[Any]) -> bytes:
+    """A line for each dict or dataclass."""
+    import orjson
+
     return b"".join([orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE) for row in rows])
 
 
@@ -35,45 +37,29 @@ def schema(record: type, kept: Sequence[str] = ()) -> "pa.Schema":
     """The columns for a dataclass's fields, and a text column for each kept field."""
     import pyarrow as pa
 
-    return pa.schema([*_arrow_type(record), *((name, pa.string()) for name in kept)])
+    own = pa.record_batch(table_of(record)).schema
+    return pa.schema([*own, *((name, pa.string()) for name in kept)])
 
 
-def tables(chunks: Iterable[bytes], columns: "pa.Schema") -> Iterator["pa.Table"]:
-    """JSON lines as tables of a size fit for Parquet's row groups."""
-    lines = bytearray()
-    for chunk in chunks:
-        lines += chunk
-        if len(lines) > _ROW_GROUP_BYTES:
-            yield _table(lines, columns)
-            lines = bytearray()
-    yield _table(lines, columns)
-
-
-def _table(lines: bytes | bytearray, columns: "pa.Schema") -> "pa.Table":
-    """Arrow parses JSON several times as fast as it converts Python objects."""
+def row_groups(chunks: Iterable["ResultChunk"], kept: Sequence[str]) -> Iterator["pa.Table"]:
+    """The results and their documents' kept fields, in tables of a size fit for Parquet."""
     import pyarrow as pa
-    from pyarrow import json
 
-    if not lines:
-        return columns.empty_table()
-    reading = json.ReadOptions(use_threads=False, block_size=min(len(lines) + 1, 1 << 30))
-    return json.read_json(pa.BufferReader(lines), reading, json.ParseOptions(columns))
+    batches, size = [], 0
+    for chunk in chunks:
+        batches.append(pa.record_batch(chunk.with_kept(kept)))
+        if (size := size + batches[-1].get_total_buffer_size()) > _ROW_GROUP_BYTES:
+            yield pa.Table.from_batches(batches)
+            batches, size = [], 0
+    if batches:
+        yield pa.Table.from_batches(batches)
 
 
 def to_arrow(triples: Iterable[Triple]) -> "pa.Table":
     """A table with a row for each triple."""
-    return _table(json_lines(triples), schema(Triple))
-
-
-def _arrow_type(hint: Any) -> "pa.DataType":
     import pyarrow as pa
 
-    origin, inner = get_origin(hint), [arg for arg in get_args(hint) if arg is not NoneType]
-    if is_dataclass(hint):
-        return pa.struct({name: _arrow_type(own) for name, own in get_type_hints(hint).items()})
-    if origin in (list, tuple):
-        return pa.list_(_arrow_type(inner[0]))
-    if origin in (Union, UnionType):
-        return _arrow_type(inner[0])
-    plain = {str: pa.string(), int: pa.int64(), float: pa.float64(), bool: pa.bool_()}
-    return plain[str if origin is Literal else hint]
+    rows, batches = iter(triples), []
+    while not batches or len(batches[-1]) == _BATCH_ROWS:
+        batches.append(pa.record_batch(table_of(Triple, islice(rows, _BATCH_ROWS))))
+    return pa.Table.from_batches(batches)

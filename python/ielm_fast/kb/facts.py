@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import Any, NamedTuple
@@ -18,8 +18,9 @@ from ielm_fast.kb import phrases, places
 from ielm_fast.kb.linker import Linker, Method
 from ielm_fast.kb.schema import PLACES, Schema
 from ielm_fast.kb.store import KnowledgeBase
-from ielm_fast.records import Document, Sentence, Span, Triple
-from ielm_fast.runtime.pipeline import Pipeline
+from ielm_fast.records import Document, Span, Triple
+from ielm_fast.runtime.results import Passage
+from ielm_fast.runtime.sentences import SentencePipeline, sentences_of
 
 THRESHOLD = 0.5
 # What a matching phrase is worth where the learned step has judged the same pair.
@@ -76,12 +77,14 @@ class _Claim(NamedTuple):
     phrase: str | None
 
 
-class FactExtractor(Pipeline[tuple[Annotated, list[_Claim]], Fact]):
+class FactExtractor(SentencePipeline[tuple[Annotated, list[_Claim]], Fact]):
     """`schema` is a shipped one's name or a file, and `kb` a folder made by `ielm kb build`.
 
     Without `learned`, only the schema's phrases find facts, as in the paper. The other keywords are
     the fields of `Settings`; `threshold` applies to the facts.
     """
+
+    record = Fact
 
     def __init__(
         self,
@@ -125,7 +128,7 @@ class FactExtractor(Pipeline[tuple[Annotated, list[_Claim]], Fact]):
                 f"the schema names {min(unknown)} as learned, and the model has no such relation"
             )
         self._learned = {name for found in self._heads.values() for name, _ in found}
-        super().__init__(chosen, engine.pace)
+        super().__init__(chosen, presets.splitter(chosen), engine.policy)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return partial(type(self), **self._arguments, **vars(self.settings)), ()
@@ -139,10 +142,11 @@ class FactExtractor(Pipeline[tuple[Annotated, list[_Claim]], Fact]):
             "kb": self.linker and self.linker.kb.meta["revision"],
         }  # fmt: skip
 
-    def _analyse(
-        self, sentences: Sequence[Sentence]
-    ) -> list[tuple[Annotated, list[_Claim]] | None]:
-        return [one and (one, list(self._claims(one))) for one in self.annotator.extract(sentences)]
+    def _analyse(self, passages: list[Passage]) -> list[tuple[Annotated, list[_Claim]] | None]:
+        return [
+            one and (one, list(self._claims(one)))
+            for one in self.annotator.extract(sentences_of(passages))
+        ]
 
     def _claims(self, annotated: Annotated) -> Iterator[_Claim]:
         if annotated.sentence.text.rstrip("\"'”’)").endswith("?"):

@@ -15,8 +15,9 @@ from ielm_fast.entities.pronouns import Annotated
 from ielm_fast.kb import phrases
 from ielm_fast.kb.linker import Linker
 from ielm_fast.kb.schema import Predicate, Schema
-from ielm_fast.records import Document, Sentence
-from ielm_fast.runtime.pipeline import Pipeline
+from ielm_fast.records import Document
+from ielm_fast.runtime.results import Passage
+from ielm_fast.runtime.sentences import SentencePipeline, sentences_of
 
 _MOST_PHRASES, _MOST_WORDS = 25, 3
 _LEAST_SHARE = 0.4  # of a phrase's uses between fitting arguments, for it to stand for a predicate
@@ -36,14 +37,16 @@ Labeller = Callable[[Document, Mention, Mention], Sequence[str] | None]
 """The predicates from one mention to another, or None if nothing is known of the two."""
 
 
-class Observer(Pipeline[Annotated, Observation]):
+class Observer(SentencePipeline[Annotated, Observation]):
+    record = Observation
+
     def __init__(self, settings: Settings, labeller: Labeller, **annotator: Any) -> None:
         engine = presets.load(replace(settings, binary=settings.preset == "default"))
-        super().__init__(settings, engine.pace)
+        super().__init__(settings, presets.splitter(settings), engine.policy)
         self._annotator, self._labeller = Annotator(settings, engine, **annotator), labeller
 
-    def _analyse(self, sentences: Sequence[Sentence]) -> list[Annotated | None]:
-        return self._annotator.extract(sentences)
+    def _analyse(self, passages: list[Passage]) -> list[Annotated | None]:
+        return self._annotator.extract(sentences_of(passages))
 
     def _finisher(self, document: Document) -> Callable[[Annotated], list[Observation]]:
         resolver = self._annotator.resolver() if self.settings.resolve_pronouns else None

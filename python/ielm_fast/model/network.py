@@ -7,8 +7,7 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ielm_fast.model.labels import COLUMNS, HEADS
-from ielm_fast.model.lexicon import Shape
+from ielm_fast.model.labels import COLUMNS, HEADS, Shape
 from ielm_fast.model.shape import (
     MOST_SUBWORDS,
     NORM_EPSILON,

@@ -7,12 +7,13 @@ from ielm_fast.config import PAPER_THRESHOLD, Settings
 from ielm_fast.paper import ranking
 from ielm_fast.paper.attention_source import AttentionSource
 from ielm_fast.paper.subwords import UnitSource, Window
-from ielm_fast.presets import Pace
 from ielm_fast.records import Sentence, Triple
 from ielm_fast.runtime.devices import thread_count
+from ielm_fast.runtime.pipeline import BatchPolicy
+from ielm_fast.runtime.sentences import SentenceEngine
 
 
-class Paper:
+class Paper(SentenceEngine):
     own_threshold = PAPER_THRESHOLD
 
     def __init__(self, settings: Settings, chunker: UnitSource, source: AttentionSource) -> None:
@@ -20,12 +21,12 @@ class Paper:
         self.options = settings.search_options(source.causal)
         self.threshold = self.options.threshold
         self.revision, self.parameters = f"{source.revision}+{chunker.version}", source.parameters
-        single_threaded = source.backend.single_threaded
-        self._threads = 1 if single_threaded else thread_count(settings.threads)
+        self.threads = thread_count(settings.threads)
         if settings.device != "cpu":
-            self.pace = Pace(8192, 250_000)
+            self.policy, self.share = BatchPolicy(8192, concurrent=False), 250_000
         else:
-            self.pace = Pace(1024, 12_000 if single_threaded else None)
+            self.policy = BatchPolicy(1024, concurrent=False)
+            self.share = 12_000 if source.backend.single_threaded else None
 
     def extract(self, sentences: Sequence[Sentence]) -> list[list[Triple]]:
         windows = self.windows(sentences)
@@ -44,7 +45,9 @@ class Paper:
             attention = backend.attention([window.ids for window in batch])
             nodes = [window.nodes for window in batch]
             options = ranking.options_for(batch, self.options)
-            paths = kernel.search(attention, nodes, options, threads=self._threads)
+            paths = kernel.search(
+                attention, nodes, options, threads=1 if self.share else self.threads
+            )
             return paths.by_sentence(len(batch))
 
         with backend.context():

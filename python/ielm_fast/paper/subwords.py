@@ -8,9 +8,9 @@ from typing import NamedTuple, Protocol
 
 from tokenizers import Tokenizer
 
+from ielm_fast._core import windows
 from ielm_fast.kernel import Kind, Node, Path
 from ielm_fast.records import Sentence, Span, Triple
-from ielm_fast.text.windows import windows
 
 
 class Unit(NamedTuple):

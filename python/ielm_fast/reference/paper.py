@@ -7,16 +7,17 @@ from ielm_fast.kernel import Path
 from ielm_fast.paper import ranking
 from ielm_fast.paper.huggingface import LanguageModel, torch_threads
 from ielm_fast.paper.subwords import UnitSource, Window
-from ielm_fast.presets import Pace
 from ielm_fast.records import Sentence, Triple
 from ielm_fast.reference.search import search
 from ielm_fast.runtime.devices import thread_count
+from ielm_fast.runtime.pipeline import BatchPolicy
+from ielm_fast.runtime.sentences import SentenceEngine
 
 BATCH_SIZE = 64
 
 
-class Reference:
-    pace = Pace(BATCH_SIZE)
+class Reference(SentenceEngine):
+    policy = BatchPolicy(BATCH_SIZE, concurrent=False)
     own_threshold = PAPER_THRESHOLD
 
     def __init__(self, settings: Settings, chunker: UnitSource) -> None:

@@ -1,73 +1,60 @@
-"""Feeds the sentences of documents to threads, and gives their results back in order."""
+"""Feeds documents to threads a batch at a time, and gives their results back in order."""
 
 import threading
 import warnings
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from functools import partial
-from typing import Any, Generic, NamedTuple, TypeVar
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from ielm_fast import presets
 from ielm_fast.config import Settings
-from ielm_fast.errors import NotFiniteError
-from ielm_fast.records import Document, Sentence
+from ielm_fast.records import Document
 from ielm_fast.runtime.devices import thread_count
-from ielm_fast.text.sentences import encodable
+from ielm_fast.runtime.results import Counts, Passage, ResultChunk
+from ielm_fast.text.sentences import Splitter
 
-_ROUND_CHARACTERS = 400  # for each sentence that a round may hold
-_LEAST_PART = 1500  # characters; less is not worth a thread
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+_SENTENCE_CHARACTERS = 400  # a longer sentence takes the room of several in a batch
+_FIRST_BATCH = 16  # sentences; fewer are not worth a thread
 
 Analysis = TypeVar("Analysis")
 Row = TypeVar("Row")
-Results = list[Any]  # for each sentence its analysis, its NotFiniteError, or None
+_Finished = tuple[ResultChunk, Any]
 
 
-@dataclass
-class Counts:
-    """What an extractor has seen so far, in sentences."""
+@dataclass(frozen=True)
+class BatchPolicy:
+    """How an engine wants its sentences."""
 
-    sentences: int = 0
-    other_language: int = 0  # passed over: the default model reads English only
-    failed: int = 0  # the model's attention for them was not finite
-
-
-class Piece(NamedTuple):
-    """The results of some consecutive sentences of a document."""
-
-    document: Document
-    rows: list[Any]
-    counts: Counts
-    last: bool
-
-
-class _Run(NamedTuple):
-    document: Document
-    finish: Callable[[Any], list[Any]]
-    sentences: int
-    last: bool
+    sentences: int  # in a batch
+    # Whether each thread takes a batch of its own. Otherwise the engine threads its own work.
+    concurrent: bool = True
 
 
 class Pipeline(ABC, Generic[Analysis, Row]):
-    """Sentences are analysed in any order, then finished in the order of their document."""
+    """Batches are analysed in any order, and each document is then finished in its own order."""
 
     _collection: Callable[[], list[Row]] = list
 
-    def __init__(self, settings: Settings, pace: presets.Pace) -> None:
-        self.settings = settings
-        self.counts = Counts()
-        self.split = presets.splitter(settings)
-        self._pace, self._threads = pace, thread_count(settings.threads)
-        self._lock = threading.Lock()
+    def __init__(self, settings: Settings, split: Splitter, policy: BatchPolicy) -> None:
+        self.settings, self.split, self.counts = settings, split, Counts()
+        self._policy, self._lock = policy, threading.Lock()
+        self._threads = thread_count(settings.threads) if policy.concurrent else 1
 
     @abstractmethod
-    def _analyse(self, sentences: Sequence[Sentence]) -> Sequence[Analysis | None]:
-        """None stands for a sentence in another language."""
+    def _analyse(self, passages: list[Passage]) -> Analysis: ...
 
     @abstractmethod
-    def _finisher(self, document: Document) -> Callable[[Analysis], list[Row]]:
-        """What turns the analyses of this document's sentences, in order, into results."""
+    def _finish(self, passages: list[Passage], analysis: Analysis, state: Any) -> _Finished:
+        """The batch's results, and what is to be known of its last document if that goes on.
+
+        `state` is that of the batch before, or None if this batch starts with a new document.
+        """
 
     def extract(self, text: str | Document) -> list[Row]:
         """The results of one text."""
@@ -82,124 +69,109 @@ class Pipeline(ABC, Generic[Analysis, Row]):
         A plain string's `doc_id` is its place among `texts`, counted from 0.
         """
         rows = self._collection()
-        for piece in self.stream(texts):
-            rows += piece.rows
-            if piece.last:
-                yield rows
-                rows = self._collection()
+        for chunk in self.stream(texts):
+            for passage, found in chunk.by_passage():
+                rows += found
+                if passage.last:
+                    yield rows
+                    rows = self._collection()
 
-    def stream(self, texts: Iterable[str | Document]) -> Iterator[Piece]:
-        """Like `pipe`, but a long document's results come in several pieces."""
+    def record_batches(self, texts: Iterable[str | Document]) -> Iterator["pa.RecordBatch"]:
+        """The same results as Arrow record batches, with no Python object for each."""
+        import pyarrow as pa
+
+        return (pa.record_batch(chunk.table) for chunk in self.stream(texts))
+
+    def stream(self, texts: Iterable[str | Document]) -> Iterator[ResultChunk]:
+        """The results of each batch. If a text is bad, those before it still give theirs."""
         if isinstance(texts, str):
             raise TypeError("expected several texts; for one, call extract")
-        pool = ThreadPoolExecutor(self._threads, "ielm")
-        waiting: Iterator[Piece] = iter(())
+        pool: ThreadPoolExecutor | None = None
+        waiting: deque[Future[_Finished]] = deque()
+        unfinished: Future[_Finished] | None = None
         try:
-            for runs, sentences, error in self._rounds(texts):
-                started = self._pieces(runs, self._start(sentences, pool))
-                yield from waiting  # while the threads work on the next round
-                waiting = started
-                if error:  # the texts before the bad one still give their results
-                    yield from waiting
+            for passages, more, error in self._batches(texts):
+                if passages and (more or pool):
+                    pool = pool or ThreadPoolExecutor(self._threads, "ielm")
+                    waiting.append(pool.submit(self._run, passages, unfinished))
+                    unfinished = None if passages[-1].last else waiting[-1]
+                elif passages:
+                    yield self._counted(self._run(passages, None)[0])
+                while len(waiting) > (2 * self._threads if more else 0):
+                    yield self._counted(waiting.popleft().result()[0])
+                if error:
                     raise error
-            yield from waiting
         finally:
-            pool.shutdown(cancel_futures=True)
+            if pool:
+                pool.shutdown(cancel_futures=True)
 
-    def _rounds(
+    def _run(self, passages: list[Passage], before: Future[_Finished] | None) -> _Finished:
+        analysis = self._analyse(passages)
+        return self._finish(passages, analysis, before.result()[1] if before else None)
+
+    def _counted(self, chunk: ResultChunk) -> ResultChunk:
+        with self._lock:
+            self.counts.sentences += chunk.counts.sentences
+            self.counts.other_language += chunk.counts.other_language
+            self.counts.failed += chunk.counts.failed
+        if chunk.counts.failed:
+            for passage, (_, _, failed, _) in zip(chunk.passages, chunk.tallies, strict=True):
+                if failed:
+                    cause = "the model gave a NaN or an infinity"
+                    warnings.warn(
+                        f"a sentence of {passage.document.id} failed: {cause}", stacklevel=3
+                    )
+        return chunk
+
+    def _sizes(self) -> Iterator[int]:
+        """Batches start small and grow, so that a short input keeps every thread busy too."""
+        most = self._policy.sentences
+        size = _FIRST_BATCH if self._threads > 1 else most
+        while True:
+            yield from [min(size, most)] * self._threads
+            size = min(2 * size, most)
+
+    def _batches(
         self, texts: Iterable[str | Document]
-    ) -> Iterator[tuple[list[_Run], list[Sentence], Exception | None]]:
-        budget = room = self._pace.round * _ROUND_CHARACTERS
-        runs: list[_Run] = []
-        sentences: list[Sentence] = []
+    ) -> Iterator[tuple[list[Passage], bool, Exception | None]]:
+        """Each batch, whether more may follow, and the error that ended the input."""
+        sizes = self._sizes()
+        passages: list[Passage] = []
+        room = next(sizes)
         try:
             for position, given in enumerate(texts):
                 document = as_document(given, position)
-                text, before, finish = document.text, len(sentences), self._finisher(document)
-                for number, (start, end) in enumerate(self.split(text), document.first_sentence):
+                sentences, number, last = self.split(document.text), document.first_sentence, False
+                while not last:
+                    spans = list(islice(sentences, room))
+                    last = len(spans) < room
+                    passages.append(Passage(document, spans, number, last))
+                    number += len(spans)
+                    size = spans[-1][1] - spans[0][0] if spans else len(document.text)
+                    room -= max(len(spans), size // _SENTENCE_CHARACTERS, 1)
                     if room <= 0:
-                        yield (
-                            [*runs, _Run(document, finish, len(sentences) - before, False)],
-                            sentences,
-                            None,
-                        )
-                        runs, sentences, before, room = [], [], 0, budget
-                    sentence, offset = encodable(text[start:end]), document.offset + start
-                    sentences.append(
-                        Sentence(document.id, document.source, number, sentence, offset)
-                    )
-                    room -= max(end - start, _ROUND_CHARACTERS)
-                runs.append(_Run(document, finish, len(sentences) - before, True))
-                if len(sentences) == before:
-                    room -= max(len(text), _ROUND_CHARACTERS)
-                if room <= 0:
-                    yield runs, sentences, None
-                    runs, sentences, room = [], [], budget
+                        yield passages, True, None
+                        passages, room = [], next(sizes)
         except Exception as error:
-            yield runs, sentences, error
+            yield passages, False, error
         else:
-            yield runs, sentences, None
-
-    def _start(self, sentences: list[Sentence], pool: ThreadPoolExecutor) -> Callable[[], Results]:
-        """Sets a round going, and returns what waits for its results."""
-        size, total = self._pace.part, sum(len(sentence.text) for sentence in sentences)
-        if size is None or total < 2 * _LEAST_PART:
-            return partial(self._guarded, sentences)
-        count = min(-(-total // (size * self._threads)) * self._threads, total // _LEAST_PART)
-        # Sentences of like length go together, so that batches are full.
-        parts: list[list[int]] = [[] for _ in range(count)]
-        done = 0
-        for index in sorted(range(len(sentences)), key=lambda i: -len(sentences[i].text)):
-            parts[done * count // total].append(index)
-            done += len(sentences[index].text)
-        futures = [pool.submit(self._guarded, [sentences[i] for i in part]) for part in parts]
-
-        def gather() -> Results:
-            results: Results = [None] * len(sentences)
-            for part, future in zip(parts, futures, strict=True):
-                for index, result in zip(part, future.result(), strict=True):
-                    results[index] = result
-            return results
-
-        return gather
-
-    def _guarded(self, sentences: Sequence[Sentence]) -> Results:
-        """A sentence that the kernel refuses is singled out, and costs the others nothing."""
-        try:
-            return list(self._analyse(sentences)) if sentences else []
-        except NotFiniteError as error:
-            if len(sentences) == 1:
-                return [error]
-        half = len(sentences) // 2
-        return self._guarded(sentences[:half]) + self._guarded(sentences[half:])
-
-    def _pieces(self, runs: list[_Run], wait: Callable[[], Results]) -> Iterator[Piece]:
-        results, first = wait(), 0
-        for document, finish, count, last in runs:
-            rows: list[Row] = []
-            counts = Counts(count)
-            for result in results[first : first + count]:
-                if result is None:
-                    counts.other_language += 1
-                elif isinstance(result, NotFiniteError):
-                    counts.failed += 1
-                    warnings.warn(f"a sentence of {document.id} failed: {result}", stacklevel=2)
-                else:
-                    rows += finish(result)
-            first += count
-            with self._lock:
-                self.counts.sentences += count
-                self.counts.other_language += counts.other_language
-                self.counts.failed += counts.failed
-            yield Piece(document, rows, counts, last)
+            yield passages, False, None
 
 
 def as_document(given: str | Document, position: int) -> Document:
+    """A missing value, as pandas and Arrow give them, is an empty text."""
     document = given if isinstance(given, Document) else Document(given, str(position))
-    if not isinstance(document.text, str):
-        raise TypeError(f"text {position} must be a str, not {type(document.text).__name__}")
+    text: Any = document.text
+    if not isinstance(text, str):
+        if not (text is None or type(text).__name__ == "NAType" or _is_nan(text)):
+            raise TypeError(f"text {position} must be a str, not {type(text).__name__}")
+        document = replace(document, text="")
     if not isinstance(document.id, str):
         raise TypeError(
             f"the id of text {position} must be a str, not {type(document.id).__name__}"
         )
     return document
+
+
+def _is_nan(value: object) -> bool:
+    return isinstance(value, float) and value != value

@@ -4,21 +4,26 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from ielm_fast import presets
 from ielm_fast.config import Settings
 from ielm_fast.corpus.stage import Stage
 from ielm_fast.errors import SettingsError
 from ielm_fast.kb.linker import Linker
 from ielm_fast.kb.store import KnowledgeBase
-from ielm_fast.presets import Pace
 from ielm_fast.records import Document, Sentence
-from ielm_fast.runtime.pipeline import Pipeline, as_document
+from ielm_fast.runtime.devices import thread_count
+from ielm_fast.runtime.pipeline import BatchPolicy, as_document
+from ielm_fast.runtime.results import Passage
+from ielm_fast.runtime.sentences import SentencePipeline, sentences_of, spread
 from ielm_fast.tac.clusters import Clusters, Discovered
 from ielm_fast.tac.languages import LANGUAGES, language_of
 from ielm_fast.tac.mentions import Encoder, Finder, Found
 
 
-class Discoverer(Pipeline[tuple[Sentence, list[Found]], Discovered]):
+class Discoverer(SentencePipeline[tuple[Sentence, list[Found]], Discovered]):
     """`settings.model` may name a folder with the multilingual encoder."""
+
+    record = Discovered
 
     def __init__(
         self, settings: Settings, kb: str | None = None, languages: Sequence[str] = ()
@@ -30,7 +35,7 @@ class Discoverer(Pipeline[tuple[Sentence, list[Found]], Discovered]):
             sorted(languages or LANGUAGES),
         )
         self._linker = Linker(KnowledgeBase(kb)) if kb else None
-        super().__init__(settings, Pace(1024, 16_000))
+        super().__init__(settings, presets.splitter(settings), BatchPolicy(1024, concurrent=False))
 
     @property
     def signature(self) -> dict[str, Any]:
@@ -53,7 +58,11 @@ class Discoverer(Pipeline[tuple[Sentence, list[Found]], Discovered]):
                 d if language_of(d) in self._languages else replace(d, text="") for d in documents
             )
 
-    def _analyse(self, sentences: Sequence[Sentence]) -> list[tuple[Sentence, list[Found]]]:
+    def _analyse(self, passages: list[Passage]) -> list[tuple[Sentence, list[Found]]]:
+        threads = thread_count(self.settings.threads)
+        return spread(self._find, sentences_of(passages), threads, 16_000)
+
+    def _find(self, sentences: Sequence[Sentence]) -> list[tuple[Sentence, list[Found]]]:
         return list(zip(sentences, self._finder.find([s.text for s in sentences]), strict=True))
 
     def _finisher(

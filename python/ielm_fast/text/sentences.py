@@ -7,17 +7,28 @@ import sentencex
 
 from ielm_fast.records import Span
 
+Splitter = Callable[[str], Iterator[Span]]
+
 # The splitter sees this many characters at a time, which bounds its memory and a sentence's length.
 BLOCK = 20_000
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _LINE = re.compile(r"[^\r\n\f\v\x85\u2028\u2029]+")
 _LINE_END = re.compile(r"\r\n|[\r\n\f\v\x85\u2028\u2029]")
-_ITEM = re.compile(r"\s*(?:[-*+•◦▪‣·>]|#{1,6}|\d{1,3}[.)]|\(?[a-z]\)|\(\d{1,3}\))\s+")
+_ITEM = re.compile(
+    r"\s*(?:[•◦▪‣·]|#{1,6}|(?P<dash>[-*+])|\(?(?P<count>\d{1,3}|[a-z](?=\)))[.)])\s+"
+)
+# A mail's quoted lines. One ">" before a number compares, unless the line before is quoted too.
+_QUOTED = re.compile(r"^[ \t]*>(?! ?[-\d$€£.=]).*(?:\n[ \t]*>.*)*(\n(?![a-z]))?", re.MULTILINE)
+_QUOTE_MARKS = re.compile(r"[ \t>]*>")
 _CONTENT = re.compile(r"[^\s\ufeff\u200b](?:.*[^\s\ufeff\u200b])?", re.DOTALL)
 _DANGLING = re.compile(
-    r"(?:[,;&(-]|\b(?:a|an|the|of|in|on|at|to|by|for|from|with|as|and|or|that|is|was|are|were))$"
+    r"(?:[,;&(-]|\b(?:a|an|the|of|in|on|at|to|by|for|from|with|as|and|or|that|is|was|are|were"
+    r"|not|if|whether|than))$"
 )
+_CLOSED = re.compile(r"[.:;!?][\"'”’)\]]*$")
+# What follows a footnote's mark, or a citation after "et al.", decides if its sentence ends there.
+_NOTE = re.compile(r"[.!?]\s?(?:\[[^\[\]]{1,30}\]|[⁰¹²³⁴-⁹†‡]){1,20}\s*")
 # The splitter takes these words for abbreviations, which before a capital they seldom are.
 _NO_ABBREVIATION = re.compile(
     r"\.(?:(?<=\bMay.)|(?<= no.)|(?<= art.)|(?<=\bWar I.))\s+(?=[A-Z][a-z ])"
@@ -40,8 +51,21 @@ def split_lines(text: str) -> Iterator[Span]:
 
 def split_sentences(text: str) -> Iterator[Span]:
     """Sentences of running text. Headings and list items stand alone; hard wraps are joined."""
+    if ">" in text:
+        text = _QUOTED.sub(_unquoted, text)
     for start, end in _paragraphs(text):
         yield from split_with(_sentence_starts, text, start, end)
+
+
+def _unquoted(quoted: re.Match[str]) -> str:
+    """The lines with blanks for their marks. A paragraph ends wherever the speaker changes."""
+    lines, depth = [], 0
+    for line in quoted[0].removesuffix("\n").split("\n"):
+        marks = _QUOTE_MARKS.match(line)
+        assert marks
+        changes, depth = marks[0].count(">") != depth, marks[0].count(">")
+        lines.append(("\u2029" * changes).ljust(marks.end()) + line[marks.end() :])
+    return "\n".join(lines) + "\u2029" * bool(quoted[1])
 
 
 def split_with(
@@ -59,9 +83,18 @@ def split_with(
 
 
 def _sentence_starts(block: str) -> list[int]:
-    found = sentencex.get_sentence_boundaries("en", block.replace("\r", " ").replace("\n", " "))
-    starts = [sentence["start_index"] for sentence in found]
-    return sorted({*starts, *(match.end() for match in _NO_ABBREVIATION.finditer(block))})
+    for line_end in "\r\n\f":
+        block = block.replace(line_end, " ")
+    starts = {found["start_index"] for found in sentencex.get_sentence_boundaries("en", block)}
+    starts.update(match.end() for match in _NO_ABBREVIATION.finditer(block))
+    if "[" in block or not block.isascii():
+        for note in _NOTE.finditer(block):
+            if note[0][1] == " " and block[note.end() : note.end() + 1].isupper():
+                continue  # the mark may open the next sentence
+            starts.difference_update(range(note.start() + 1, note.end() + 1))
+            if note[0][-1] == " " and block[note.end() : note.end() + 1].isupper():
+                starts.add(note.end())
+    return sorted(starts)
 
 
 def _blocks(text: str, start: int, end: int) -> Iterator[Span]:
@@ -81,25 +114,41 @@ def _trimmed(text: str, start: int, end: int) -> Iterator[Span]:
 
 def _paragraphs(text: str) -> Iterator[Span]:
     start = end = 0
-    previous = ""
+    previous, listing = "", False
     for match in _LINE.finditer(text):
         line = match.group().strip()
         if not line:
             continue
-        item = _ITEM.match(text, *match.span())
-        if not previous or item or _breaks(previous, line, text[end : match.start()]):
+        item, gap = _ITEM.match(text, *match.span()), text[end : match.start()]
+        fresh = not previous or _parts(gap) or previous.startswith("#")
+        if item and not (fresh or _opens_item(item, previous, listing)):
+            end, previous = match.end(), line
+            continue
+        if fresh or item or _breaks(previous, line):
             if previous:
                 yield start, end
-            start = item.end() if item else match.start()
+            start, listing = item.end() if item else match.start(), bool(item)
         end, previous = match.end(), line
     if previous:
         yield start, end
 
 
-def _breaks(line: str, following: str, gap: str) -> bool:
-    """Whether the break between two lines ends a paragraph or heading, and is no hard wrap."""
-    if len(_LINE_END.findall(gap)) > 1 or "\u2029" in gap or line.startswith("#"):
+def _parts(gap: str) -> bool:
+    """Whether the space between two lines ends a paragraph. A sentence may run over a page."""
+    return "\u2029" in gap or ("\f" not in gap and len(_LINE_END.findall(gap)) > 1)
+
+
+def _opens_item(item: re.Match[str], previous: str, listing: bool) -> bool:
+    """Whether a line's first mark or number opens an item, and is no part of a wrapped sentence."""
+    if not (item["count"] or item["dash"]) or _CLOSED.search(previous[-8:]):
         return True
+    if _DANGLING.search(previous[-8:]):
+        return listing and previous.endswith((",", " and", " or"))
+    return bool(listing or item["dash"] or item["count"] == "1" or len(previous) < _WRAP_WIDTH)
+
+
+def _breaks(line: str, following: str) -> bool:
+    """Whether the break between two lines ends a heading, and is no hard wrap."""
     if following[0].islower() or _DANGLING.search(line[-8:]):
         return False
     return len(line) < _WRAP_WIDTH and (line.istitle() or len(line) < 0.7 * len(following))

@@ -8,11 +8,12 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from ielm_fast.config import Settings
-from ielm_fast.model.compose import compose
 from ielm_fast.model.engine import Default
 from ielm_fast.model.folder import Card
 from ielm_fast.model.labels import EVIDENCE
-from ielm_fast.records import Sentence, Triple
+from ielm_fast.records import Document, Triple
+from ielm_fast.runtime.columns import kind_of
+from ielm_fast.runtime.results import Passage, ResultChunk
 from ielm_fast.scoring import carb
 from ielm_fast.scoring.tuples import BySentence, Extraction, by_sentence
 
@@ -26,16 +27,16 @@ def calibrate(folder: Path, gold: BySentence) -> None:
     """A confidence becomes the share of a triple's words that a gold tuple is expected to hold."""
     card = Card.read(folder)
     texts = [tuples[0].sentence.strip() for tuples in gold.values()]
-    sentences = [Sentence("", None, 0, text, 0) for text in texts]
-    labelling, sheet = Default(Settings(model=str(folder), pretokenized=True)).label(sentences)
-    wording = sheet.wording
-    found, evidence = compose(labelling, wording, list(card.evidence.values()), 0, binary=False)
-    wanted = list(gold.values())
+    passages = [Passage(Document(text, ""), [(0, len(text))], 0, True) for text in texts]
+    settings = Settings(model=str(folder), pretokenized=True, threshold=0)
+    analysis = Default(settings).analyse(passages)
+    evidence = analysis.evidence().view(np.float64).reshape(-1, len(EVIDENCE))
+    chunk = ResultChunk(Triple, passages, analysis.counts(), analysis.triples(kind_of(Triple)))
     predictions, precision = [], []
-    for number, fields in zip(wording.windows[:, 0], found, strict=True):
-        own = [Extraction.of(Triple(*sentences[number], *rest)) for rest in fields]
+    for (_, triples), wanted in zip(chunk.by_passage(), gold.values(), strict=True):
+        own = list(map(Extraction.of, triples))
         predictions += own
-        precision += _precision(own, wanted[number])
+        precision += _precision(own, wanted)
     model = LogisticRegression(C=1.0).fit(
         np.tile(evidence[:, 1:], (2, 1)),
         np.repeat([1, 0], len(precision)),

@@ -7,12 +7,13 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from ielm_fast.kernel import Labelling
-from ielm_fast.model.compose import Wording, compose
+from ielm_fast import _core
 from ielm_fast.model.labels import EVIDENCE
-from ielm_fast.model.words import canonical, form_number, spelling
-from ielm_fast.records import Triple
+from ielm_fast.model.lexicon import Lexicon
+from ielm_fast.records import Document, Triple
+from ielm_fast.runtime.columns import kind_of
 from ielm_fast.runtime.files import replacing
+from ielm_fast.runtime.results import Passage
 
 DEPS = """dep ROOT acl acomp advcl advmod agent amod appos attr aux auxpass case cc ccomp
     compound conj csubj dative det dobj expl mark neg nmod npadvmod nsubj nsubjpass nummod
@@ -21,12 +22,13 @@ TAGS = """XX CC CD DT EX IN JJ JJR JJS MD NN NNP NNPS NNS POS PRP PRP$ RB RBR RP
     VBG VBN VBP VBZ WDT WP WRB""".split()
 
 _BY_QUALITY = [float(name == "quality") for name in EVIDENCE]
+_NO_WORDS = Lexicon(["[CLS]", "[UNK]"], {})
 
 
 @dataclass
 class Example:
     text: list[str]  # the words
-    words: NDArray[np.void]  # a labels.WORD for each
+    words: NDArray[np.void]  # a kernel.WORD for each
     rows: NDArray[np.uint8]  # a row of labels.Cell for each word that has a role, in order
     # For each word, its head and its place in DEPS and TAGS. Predicting them speeds up learning.
     syntax: NDArray[np.int16]
@@ -40,19 +42,14 @@ class Example:
         size, sentence = len(self.text), " ".join(self.text)
         cells = np.zeros((size, size), np.uint8)
         cells[self.anchors] = self.rows
-        tokens, start = [], 0
-        for word in self.text:
-            form = canonical(word)
-            tokens.append((start, start + len(word), spelling(form), form_number(form)))
-            start += len(word) + 1
-        wording = Wording(
-            [sentence],
-            np.array(tokens, np.int32),
-            np.array([0, size], np.int32),
-            np.array([[0, 0, 0, size]], np.int64),
+        analysis = _core.Analysis([Passage(Document(sentence, "0"), [(0, len(sentence))], 0, True)])
+        options = _core.BatchOptions(
+            _BY_QUALITY, 0, binary, True, english_only=False, window=1 << 20
         )
-        (found,), _ = compose(Labelling(self.words, cells.ravel()), wording, _BY_QUALITY, 0, binary)
-        return [Triple("0", None, 0, sentence, 0, *fields) for fields in found]
+        batch = _core.TokenBatch(analysis, _NO_WORDS, options)
+        batch.accept(0, 1, np.ascontiguousarray(self.words).view(np.uint8), cells)
+        batch.finish()
+        return analysis.triples(kind_of(Triple)).objects(kind_of(Triple))
 
 
 def save(examples: Sequence[Example], path: Path) -> None:

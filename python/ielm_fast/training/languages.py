@@ -4,7 +4,7 @@ import importlib
 from collections import Counter
 from collections.abc import Iterable
 
-from ielm_fast.model.words import canonical
+from ielm_fast.text.words import canonical
 
 # Those in the Latin script that spaCy has stop words for. Other scripts need no list.
 _LANGUAGES = """af az ca cs da de es et eu fi fr ga hr hu id is it la lt lv nb nl pl pt ro

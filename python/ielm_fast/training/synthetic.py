@@ -10,7 +10,7 @@ from random import Random
 
 from spacy.tokens import Doc
 
-from ielm_fast.model.words import canonical
+from ielm_fast.text.words import canonical
 
 # {clause} and {Clause} are a short sentence of the corpus; the other fields are lists below.
 _TEMPLATES = """If {clause}, {clause}.

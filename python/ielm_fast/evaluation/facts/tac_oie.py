@@ -19,8 +19,8 @@ from ielm_fast.io.rows import json_lines
 from ielm_fast.runtime.files import replacing, text_lines
 from ielm_fast.scoring import slots
 from ielm_fast.scoring.outcome import Outcome
-from ielm_fast.text.sentences import encodable
 from ielm_fast.tac.strings import normalised, readable
+from ielm_fast.text.sentences import encodable
 
 NAME = "tac-kbp-oie"
 KEY, QUERIES = "key.tsv", "queries.xml"

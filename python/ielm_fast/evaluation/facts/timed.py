@@ -9,7 +9,7 @@ from ielm_fast.config import Settings
 from ielm_fast.evaluation.config import EvalConfig
 from ielm_fast.kb.facts import Fact, FactExtractor
 from ielm_fast.records import Document, Triple
-from ielm_fast.runtime.pipeline import Piece
+from ielm_fast.runtime.results import ResultChunk
 from ielm_fast.scoring.curve import Tally
 from ielm_fast.scoring.mistakes import Mistake
 from ielm_fast.scoring.outcome import Outcome
@@ -38,12 +38,12 @@ class TimedFactExtractor(FactExtractor):
         self._uses: Counter[str | None] = Counter()
         self._config, self._watched, self._seconds = config, watched, 0.0
 
-    def stream(self, texts: Iterable[str | Document]) -> Iterator[Piece]:
+    def stream(self, texts: Iterable[str | Document]) -> Iterator[ResultChunk]:
         started = time.perf_counter()
-        for piece in super().stream(texts):
-            self._uses.update(fact.phrase for fact in piece.rows)
-            self._config.progress(piece.counts.sentences)
-            yield piece
+        for chunk in super().stream(texts):
+            self._uses.update(fact.phrase for fact in chunk.rows)
+            self._config.progress(chunk.counts.sentences)
+            yield chunk
         self._seconds += time.perf_counter() - started
 
     def _finisher(self, document: Document) -> Callable[[Any], list[Fact]]:

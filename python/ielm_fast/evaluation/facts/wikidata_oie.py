@@ -104,9 +104,10 @@ class WikidataOie:
         facts: dict[str, list[Fact]] = {name: [] for name in examined}
         with sql.database() as (database, scratch):
             with (scratch / "predicted").open("wb") as file:
-                for piece in extractor.stream(files.documents(data)):
-                    facts.get(piece.document.id, []).extend(piece.rows)
-                    file.write(json_lines(_linked(piece.rows, linker)))
+                for chunk in extractor.stream(files.documents(data)):
+                    for passage, found in chunk.by_passage():
+                        facts.get(passage.document.id, []).extend(found)
+                    file.write(json_lines(_linked(chunk.rows, linker)))
             rare = extractor.rare
             counted = database.execute(
                 f"""WITH gold AS (SELECT DISTINCT * FROM {_table(data / GOLD)}),

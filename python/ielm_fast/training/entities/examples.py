@@ -3,14 +3,14 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate, product
+from itertools import product
 
 from spacy.tokens import Doc
 
 from ielm_fast.datasets.relations import Passage
 from ielm_fast.entities.mentions import KINDS, PRONOUNS, is_pronoun
-from ielm_fast.model.words import bare, spaced_words
 from ielm_fast.records import Span
+from ielm_fast.text.words import word_spans
 
 _KINDS = {
     "PERSON": "PER",
@@ -70,10 +70,9 @@ class Example:
 
 class _Words:
     def __init__(self, sentence: str) -> None:
-        spaced = spaced_words(sentence, pretokenized=False)
-        self.text = [bare(word) for word in spaced]
-        self._ends = list(accumulate(map(len, spaced)))
-        self._starts = [end - len(word) for end, word in zip(self._ends, self.text, strict=True)]
+        spans = word_spans(sentence, False)
+        self.text = [sentence[start:end] for start, end in spans]
+        self._starts, self._ends = [start for start, _ in spans], [end for _, end in spans]
 
     def find(self, span: Span) -> Range:
         first, last = bisect_right(self._ends, span[0]), bisect_left(self._starts, span[1]) - 1

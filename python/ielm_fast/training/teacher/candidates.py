@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from spacy.tokens import Doc
 
-from ielm_fast.model.labels import IMPLIED, MODALITIES, WORD, Cell, Label, WordRole
+from ielm_fast.kernel import WORD
+from ielm_fast.model.labels import IMPLIED, MODALITIES, Cell, Label, WordRole
 from ielm_fast.training.examples import DEPS, TAGS, Example
 from ielm_fast.training.teacher import coordination, phrases, tree
 from ielm_fast.training.teacher.clauses import verb_frames

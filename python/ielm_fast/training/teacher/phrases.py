@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ielm_fast.model.labels import Label, Spelling, Tag
-from ielm_fast.model.words import spelling
+from ielm_fast.text.words import spelling
 from ielm_fast.training.teacher.tree import NOMINAL, VERBAL, Word
 
 _TIME_WORDS = frozenset(

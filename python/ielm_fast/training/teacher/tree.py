@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from spacy.tokens import Doc, Token
 
-from ielm_fast.model.words import bare, canonical, spaced_words
+from ielm_fast.text.words import canonical, word_spans
 
 NOMINAL = frozenset(["NOUN", "PROPN", "PRON", "NUM"])
 VERBAL = frozenset(["VERB", "AUX"])
@@ -86,11 +86,10 @@ def build(doc: Doc, pretokenized: bool) -> list[Word]:
     words: list[Word] = []
     chosen: list[Token] = []
     owner: dict[int, Word] = {}
-    end = cursor = 0
-    for spaced in spaced_words(doc.text, pretokenized):
-        text = bare(spaced)
-        end += len(spaced)
-        while cursor + 1 < len(tokens) and tokens[cursor + 1].idx <= end - len(text):
+    cursor, sentence = 0, doc.text
+    for start, end in word_spans(sentence, pretokenized):
+        text = sentence[start:end]
+        while cursor + 1 < len(tokens) and tokens[cursor + 1].idx <= start:
             cursor += 1
         last = cursor
         while last + 1 < len(tokens) and tokens[last + 1].idx < end:

@@ -7,13 +7,12 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from ielm_fast._core import windows
 from ielm_fast.kernel import Layout
-from ielm_fast.model.backends import Pointer
-from ielm_fast.model.compose import Wording
-from ielm_fast.model.lexicon import FOREIGN, Lexicon, subwords
-from ielm_fast.model.words import spaced_words
+from ielm_fast.model.backends import TensorBackend
+from ielm_fast.model.lexicon import Lexicon, subwords
 from ielm_fast.records import Sentence
-from ielm_fast.text.windows import windows
+from ielm_fast.text.words import word_spans
 
 _WINDOW = 100  # subwords
 
@@ -22,14 +21,14 @@ Result = TypeVar("Result")
 
 
 class Sheet:
-    """`english` marks the sentences in English. `wording` has their windows, shortest first."""
+    """`english` marks the sentences in English."""
 
     def __init__(self, sentences: Sequence[Sentence], lexicon: Lexicon, pretokenized: bool) -> None:
-        texts = [sentence.text for sentence in sentences]
-        words = [spaced_words(text, pretokenized) for text in texts]
-        entries = lexicon.look_up(chain.from_iterable(words))
-        bounds = _running(np.fromiter(map(len, words), np.int64, len(words)))
-        self.english = np.diff(_running(entries["english"])[bounds]) > FOREIGN
+        spans = [word_spans(sentence.text, pretokenized) for sentence in sentences]
+        words = [s.text[a:b] for s, own in zip(sentences, spans, strict=True) for a, b in own]
+        entries = lexicon.look_up(words)
+        bounds = _running(np.fromiter(map(len, spans), np.int64, len(spans)))
+        self.english = np.array([lexicon.language(s.text) == "english" for s in sentences], bool)
         number, first, last, own_first, own_last = _windows(
             entries["count"], bounds, self.english
         ).T
@@ -37,20 +36,14 @@ class Sheet:
         sizes = last - first
         offsets = _running(sizes)
         chosen = np.repeat(first - offsets[:-1], sizes) + np.arange(offsets[-1])
-        characters = _running(entries["advance"])
-        ends = characters[chosen + 1] - np.repeat(characters[bounds[number]], sizes)
         entries = entries[chosen]
-        columns = (ends - entries["length"], ends, lexicon.spellings(entries), entries["form"])
+        self.spans = np.array([*chain.from_iterable(spans)], np.int32).reshape(-1, 2)[chosen]
+        self.words, self.offsets = [words[index] for index in chosen], offsets
         places = np.array([sentence.offset for sentence in sentences], np.int64)[number]
-        self.wording = Wording(
-            texts,
-            np.stack(columns, axis=1).astype(np.int32),
-            offsets.astype(np.int32),
-            np.stack([number, places, own_first - first, own_last - first], axis=1),
-        )
+        self.windows = np.stack([number, places, own_first - first, own_last - first], axis=1)
         self._entries, self._offsets, self._start = entries, offsets, lexicon.start
 
-    def run(self, model: Pointer, read: Callable[[Any, Layout], Result]) -> list[Result]:
+    def run(self, model: TensorBackend, read: Callable[[Any, Layout], Result]) -> list[Result]:
         """Gives `read` the model's outputs for each batch of windows, and where its words lie."""
         entries, offsets = self._entries, self._offsets
         pieces, shapes = subwords(entries)
@@ -69,7 +62,7 @@ class Sheet:
             kinds[:, 1:][used] = shapes[starts[first] : starts[last]]
             own = offsets[first : last + 1]
             layout = Layout(nodes[own[0] : own[-1]], (own - own[0]).astype(np.int32))
-            return read(model.run(ids, kinds), layout)
+            return read(model.run(np.stack([ids, kinds])), layout)
 
         with model.context():
             return list(model.batching.run(lengths.tolist(), run))
