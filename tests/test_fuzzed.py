@@ -43,11 +43,16 @@ def test_commands_name_the_fault(ielm, name, content, command, message):
     assert message in ielm(*command.split(), status=1).stderr
 
 
-@pytest.mark.parametrize("piece", ["<ref>", "{{a|", "[[a|", "\n{|}}", "[//a ", "<a ", "= "])
-def test_wikitext_that_would_stall_or_kill_the_tokenizer(piece):
-    assert wikitext_text("Ada.\n==" + piece * 20).startswith("Ada.")
+@pytest.mark.parametrize(
+    "piece", ["<ref>", "[[a|", "[[File:a|", "\n{|}}", "[//a ", "<a ", "= ", "("]
+)
+def test_wikitext_that_is_never_closed(piece):
+    assert wikitext_text("Ada.\n==" + piece * 50_000).startswith("Ada.")
+
+
+def test_wikitext_with_templates_nested_without_end():
     with pytest.raises(IelmError, match="over 1,000"):
-        wikitext_text("Ada.\n==" + piece * 100_000)
+        wikitext_text("{{a|" * 100_000)
 
 
 def test_wikitext_with_many_tags_that_need_no_end():

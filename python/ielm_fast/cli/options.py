@@ -80,6 +80,10 @@ def add_reading(parser: ArgumentParser) -> None:
         "--keep-field", action="append", default=[], metavar="NAME",
         help="copy this field to each result; may be repeated",
     )  # fmt: skip
+    group.add_argument(
+        "--whole-page", action="store_true",
+        help="read all of a web page, and not only its main content",
+    )  # fmt: skip
     group.add_argument("--encoding", default=ReadOptions.encoding, help="(default: UTF-8)")
 
 
@@ -91,4 +95,5 @@ def reading_of(options: Namespace) -> ReadOptions:
         options.input_format,
         options.encoding,
         options.title_field,
+        options.whole_page,
     )

@@ -17,7 +17,7 @@ class Format(NamedTuple):
 
 FORMATS = {
     "text": Format((".txt", ".text", ""), "plain.records"),
-    "markdown": Format((".md", ".markdown"), "webpages.markdown_records"),
+    "markdown": Format((".md", ".markdown"), "markdown.records"),
     "html": Format((".html", ".htm", ".xhtml"), "webpages.records"),
     "jsonl": Format((".jsonl", ".ndjson", ".json"), "tables.json_records", "rows"),
     "csv": Format((".csv", ".tsv", ".tab"), "tables.csv_records", "rows"),

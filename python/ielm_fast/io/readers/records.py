@@ -10,7 +10,7 @@ from ielm_fast.io.readers.formats import FORMATS
 MOST_RECORD = 256 << 20  # characters in a line, a row or a page. Plain text files have no limit.
 MOST_MARKUP = 32 << 20  # characters of HTML, Markdown or wikitext in one document
 MOST_NESTING = 4096  # of HTML elements
-MOST_UNCLOSED = 1000  # brackets and tags in a page of wikitext
+MOST_UNCLOSED = 1000  # templates that are open at once in a page of wikitext
 MOST_ARCHIVES = 4  # one inside the other
 MOST_EXPANSION = 1000  # how many times larger a compressed file may become, past its first 64 MB
 
@@ -25,6 +25,7 @@ class ReadOptions:
     input_format: str | None = None  # by default, each file's extension tells
     encoding: str = "utf-8-sig"
     title_field: str | None = None
+    whole_page: bool = False  # of a web page, and not only its main content
 
     def __post_init__(self) -> None:
         try:

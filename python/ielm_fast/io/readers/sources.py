@@ -1,7 +1,7 @@
 """Finds the input files, and opens them."""
 
 # The tests of os.path never raise, where those of pathlib do in a folder that is closed.
-# ruff: noqa: PTH
+# ruff: noqa: PTH100, PTH110, PTH112, PTH113, PTH118, PTH207
 
 import glob
 import io

@@ -1,41 +1,67 @@
 """The prose of wikitext, and the links in it.
 
-It reads mwparserfromhell's tokens, since building that library's tree would take longer than
-extraction.
+As in MediaWiki, each pass deals with one kind of markup, and markup that is never closed harms only
+itself. Every pattern starts with a fixed character, which `re` finds many times faster than a set.
 """
 
 import html
 import re
-from typing import Any, NamedTuple
-
-from mwparserfromhell.parser import CTokenizer, ParserError, tokens
+from typing import NamedTuple
 
 from ielm_fast.errors import InputError
+from ielm_fast.io.readers import templates
+from ielm_fast.io.readers.inline import (
+    HOLE,
+    LOWERED,
+    RAISED,
+    with_holes,
+    with_superscripts,
+    without_husks,
+)
 from ielm_fast.io.readers.records import MOST_UNCLOSED
 
-_UNREAD = frozenset(
-    """ref references gallery math chem ce score timeline imagemap syntaxhighlight source pre s del
-    strike graph mapframe templatedata includeonly hiero inputbox""".split()
+_FORMULAS = ("math", "chem", "ce", "hiero", "score")
+_UNREAD = """ref references gallery timeline imagemap syntaxhighlight source pre s del strike graph
+    mapframe templatedata includeonly inputbox""".split()
+_BLOCKS = "table tr td th caption li dd dt dl div p blockquote hr br center ul ol poem h[1-6]"
+_INLINE = """abbr b bdi bdo big cite code data dfn em font i ins kbd mark q rb rp rt ruby samp small
+    span strong sub sup time tt u var wbr nowiki noinclude onlyinclude section templatestyles"""
+_SKIPPED = re.compile(
+    rf"<(?:!--|({'|'.join([*_UNREAD, *_FORMULAS, 'nowiki'])})(?:\s[^<>]*+)?(?<!/)>"
+    r"|(span)\s(?=[^<>]*line-through)[^<>]*+>)",
+    re.IGNORECASE,
 )
-_BLOCKS = frozenset("""table tr td th caption li dd dt div p blockquote hr center ul ol""".split())
-_NAMESPACE = re.compile(
-    r"\s*(?i:file|image|category|media|archivo|imagen|categoría|文件|分类):|[a-z]{2,3}(?:-[a-z]+)*:"
+_CLOSING = {
+    name: re.compile(rf"</{name}\s*>", re.IGNORECASE)
+    for name in (*_UNREAD, *_FORMULAS, "nowiki", "span")
+} | {"": re.compile("-->")}
+_BLOCK_TAG = re.compile(rf"</?(?:{'|'.join(_BLOCKS.split())})(?:[\s/][^<>]*+)?>", re.IGNORECASE)
+_INLINE_TAG = re.compile(
+    rf"</?(?:{'|'.join([*_INLINE.split(), *_UNREAD, *_FORMULAS])})(?:[\s/][^<>]*+)?>", re.IGNORECASE
 )
-# Most of a page's markup is in these, and a search skips them faster than the tokenizer does.
-_SKIPPED = re.compile(r"<!--.*?(?:-->|\Z)|<ref\b[^<>]*+(?<!/)>[^<]*+</ref>", re.DOTALL)
-_PAIRED = r"(?!(?:[bh]r|wbr|li|d[dt]|t[dhr])\b)[a-z]"  # a tag's name, if it needs an end tag
-_OPENING = re.compile(rf"<{_PAIRED}(?![^<>]*/>)", re.IGNORECASE)
-_CLOSING = re.compile(rf"</{_PAIRED}", re.IGNORECASE)
-_BRACKETS = (("[", "]"), ("[[", "]]"), ("{{", "}}"), ("\n{|", "\n|}"))
-_ENDLESS_HEADING = re.compile(rf"\n=(?:[^\n=]*+=){{{MOST_UNCLOSED}}}")
-_STYLE = re.compile(r"'{2,}|__[A-Z]+__")
-# Templates that stand for words of a sentence: which of their unnamed parameters show.
-_SHOWN = {"nowrap": (0,), "nobr": (0,), "lang": (1,), "ill": (0,), "transl": (-1,)}
-_RANGES = ("to", "and", "by", "or", "-", "–", "x")
-_LINK_START, _LINK_TEXT, _LINK_END = "\x01", "\x02", "\x03"  # XML cannot hold these
-_LINK = re.compile("\x01([^\x01-\x03]*)\x02([^\x01-\x03]*)\x03([a-z]*)|[\x01-\x03]")
-# What dropping a template leaves behind: "Ada ( ; born 1815)", "Oslo ( )".
-_HUSK = re.compile(r" ?\([ ,;]*\)|(?<=\()[ ,;]+| +(?=[ ,.])")
+_SUPERSCRIPT = re.compile(r"<sup(?:\s[^<>]*+)?>([^<\n]*+)</sup>")
+_ESCAPED = {ord(sign): f"&#{ord(sign)};" for sign in "[]{}|<>'*#:;=_!"}
+
+_ARGUMENT = re.compile(r"\{\{\{[^{}]*+\}\}\}")
+_NAMESPACES = r" *(?i:file|image|category|media|archivo|imagen|categoría|文件|分类) *:"
+# A caption may hold links, and those may hold brackets.
+_NO_PROSE = re.compile(
+    rf"\[\[(?:{_NAMESPACES}(?:[^\[\]]++|\[(?:[^\[\]]++|\[[^\[\]]*+\])*+\])*+\]\]"
+    r"|[a-z]{2,3}(?:-[a-z]+)*+:[^\[\]|]*+\]\])"
+)
+_SHOWN = r"((?:[^\[\]]++|\[[^\[\]]*+\])*+)\]\]"
+_LINK_TEXT = re.compile(rf"\[\[:?(?:[^\[\]|\n]*+\|(?!\]))?+{_SHOWN}")
+_LINK = re.compile(rf"\[\[:?(?:([^\[\]|\n]*+)\|(?!\]))?+{_SHOWN}")
+_EXTERNAL_LINK = re.compile(r"\[(?:https?:|ftp:|mailto:|//)[^\s\[\]]*+ *+([^\[\]\n]*+)\]")
+_ITALIC_OWNER = re.compile(r"''(?<!''')([^'\n]++)'''s\b")  # ''Ada'''s
+_SWITCH = re.compile(r"__[A-Z]+__")
+_MARKED_LINE = re.compile(r"\n(?:([*#:;]+|----+|=+)|[ \t]*+(?=[|!]|\{\|))(.*)")
+_PARAMETER = re.compile(r"\s*[\w -]+=")
+_ENTITY = re.compile(r"&#?\w{1,10};")
+_SPACES = re.compile(r"   *")
+_PARAGRAPH = re.compile(r"\n[ \t]*+\n\s*")
+_LINK_START, _LINK_SHOWN, _LINK_END = "\x01", "\x02", "\x03"  # XML cannot hold these
+_MARKED_LINK = re.compile("\x01([^\x01-\x03]*)\x02([^\x01-\x03]*)\x03([a-z]*)|[\x01-\x03]")
 
 
 class Link(NamedTuple):
@@ -45,124 +71,93 @@ class Link(NamedTuple):
 
 
 def wikitext_text(source: str) -> str:
-    return text_and_links(source)[0]
+    return _prose("".join(_LINK_TEXT.split(_expanded(source))))
 
 
 def text_and_links(source: str) -> tuple[str, list[Link]]:
-    source = _SKIPPED.sub("", source)
-    if _unclosed(source) > MOST_UNCLOSED:  # the tokenizer reads the rest of the page for each
-        raise InputError(f"its wikitext leaves over {MOST_UNCLOSED:,} brackets and tags unclosed")
-    if _ENDLESS_HEADING.search(f"\n{source}"):  # it recurses at each, until the process dies
-        raise InputError(f"a heading of its wikitext has over {MOST_UNCLOSED:,} equals signs")
-    try:
-        found = CTokenizer().tokenize(source, 0, True)
-    except (ParserError, RecursionError) as error:
-        raise InputError(f"its wikitext cannot be parsed: {error}") from error
-    marked = _STYLE.sub("", _Reader(found).until()[0])
-    lines = (_HUSK.sub("", line).strip() for line in marked.split("\n"))
-    marked = "\n\n".join(line for line in lines if line and line[0] not in "|!{}")
+    targets: list[str] = []
+
+    def mark(link: re.Match[str]) -> str:
+        targets.append(link[1] or link[2])
+        return f"{_LINK_START}{len(targets) - 1}{_LINK_SHOWN}{link[2]}{_LINK_END}"
+
+    plain = _expanded(source.replace(_LINK_START, ""))
+    marked = _prose(_LINK.sub(mark, plain))
     parts, links, length, done = [], [], 0, 0
-    for match in _LINK.finditer(marked):
+    for match in _MARKED_LINK.finditer(marked):
         shown = match[2] + match[3] if match[1] is not None else ""
         length += match.start() - done
-        if shown:
-            links.append(Link(length, length + len(shown), match[1]))
+        if shown and match[1].isdecimal() and int(match[1]) < len(targets):
+            links.append(Link(length, length + len(shown), html.unescape(targets[int(match[1])])))
         parts += [marked[done : match.start()], shown]
         length, done = length + len(shown), match.end()
     return "".join([*parts, marked[done:]]), links
 
 
-def _unclosed(source: str) -> int:
-    tags = len(_OPENING.findall(source)) - len(_CLOSING.findall(source))
-    brackets = (source.count(left) - source.count(right) for left, right in _BRACKETS)
-    return sum(max(count, 0) for count in (tags, *brackets))
+def _expanded(source: str) -> str:
+    """Without comments, references, templates and pictures."""
+    text = _ARGUMENT.sub("", _without_skipped(source))
+    return _NO_PROSE.sub("", _with_templates(text))
 
 
-class _Reader:
-    def __init__(self, found: list[Any]) -> None:
-        self._tokens = iter(found)
-
-    def until(self, *ends: type) -> tuple[str, type | None]:
-        """The text up to a token of one of these kinds, and that kind."""
-        parts = []
-        for token in self._tokens:
-            kind = type(token)
-            if kind is tokens.Text:
-                parts.append(token["text"])
-            elif kind in ends:
-                return "".join(parts), kind
-            elif kind in _READERS:
-                parts.append(_READERS[kind](self, token))
-        return "".join(parts), None
-
-    def template(self, _: Any) -> str:
-        ends = (tokens.TemplateParamSeparator, tokens.TemplateParamEquals, tokens.TemplateClose)
-        name, kind = self.until(*ends)
-        unnamed = []
-        while kind not in (tokens.TemplateClose, None):
-            named = kind is tokens.TemplateParamEquals
-            value, kind = self.until(*ends)
-            if not named and kind is not tokens.TemplateParamEquals:
-                unnamed.append(value.strip())
-        name = name.strip().lower()
-        if name in ("convert", "cvt"):
-            return " ".join(unnamed[: 4 if unnamed[1:2] and unnamed[1] in _RANGES else 2])
-        if name == "as of":
-            return " ".join(["As of", *unnamed[:1]])
-        return " ".join(
-            unnamed[i] for i in _SHOWN.get(name, ()) if -len(unnamed) <= i < len(unnamed)
+def _without_skipped(source: str) -> str:
+    parts, done, at, unclosed = [], 0, 0, set()
+    while opening := _SKIPPED.search(source, at):
+        name, at = (opening[1] or opening[2] or "").lower(), opening.end()
+        closing = (
+            None if name in unclosed or name not in _CLOSING else _CLOSING[name].search(source, at)
         )
-
-    def link(self, _: Any) -> str:
-        target, kind = self.until(tokens.WikilinkSeparator, tokens.WikilinkClose)
-        shown = self.until(tokens.WikilinkClose)[0] if kind is tokens.WikilinkSeparator else target
-        if _NAMESPACE.match(target):
-            return ""
-        return f"{_LINK_START}{target}{_LINK_TEXT}{shown.removeprefix(':')}{_LINK_END}"
-
-    def external_link(self, _: Any) -> str:
-        _, kind = self.until(tokens.ExternalLinkSeparator, tokens.ExternalLinkClose)
-        return (
-            self.until(tokens.ExternalLinkClose)[0] if kind is tokens.ExternalLinkSeparator else ""
-        )
-
-    def tag(self, _: Any) -> str:
-        ends = (tokens.TagCloseOpen, tokens.TagCloseSelfclose)
-        name, kind = self.until(tokens.TagAttrStart, *ends)
-        attributes = content = ""
-        if kind is tokens.TagAttrStart:
-            attributes, kind = self.until(*ends)
-        if kind is tokens.TagCloseOpen:
-            content = self.until(tokens.TagOpenClose)[0]
-            self.until(tokens.TagCloseClose)
-        name = name.strip().lower()
-        if name in _UNREAD or "line-through" in attributes:
-            return ""
-        return f"\n{content}\n" if name in _BLOCKS or name == "br" else content
-
-    def heading(self, _: Any) -> str:
-        return f"\n{self.until(tokens.HeadingEnd)[0]}\n"
-
-    def entity(self, _: Any) -> str:
-        prefix = {tokens.HTMLEntityNumeric: "#", tokens.HTMLEntityHex: "x"}
-        name = ""
-        for token in self._tokens:
-            if type(token) is tokens.HTMLEntityEnd:
-                break
-            name += prefix.get(type(token)) or token["text"]
-        return html.unescape(f"&{name};")
-
-    def argument(self, _: Any) -> str:
-        self.until(tokens.ArgumentClose)
-        return ""
+        if not closing:
+            if not name:
+                return "".join([*parts, source[done : opening.start()]])
+            unclosed.add(name)
+            continue
+        parts.append(source[done : opening.start()])
+        if name == "nowiki":
+            parts.append(source[at : closing.start()].translate(_ESCAPED))
+        elif name in _FORMULAS:
+            parts.append(HOLE)
+        done = at = closing.end()
+    return "".join([*parts, source[done:]])
 
 
-_READERS: dict[type, Any] = {
-    tokens.TemplateOpen: _Reader.template,
-    tokens.WikilinkOpen: _Reader.link,
-    tokens.ExternalLinkOpen: _Reader.external_link,
-    tokens.TagOpenOpen: _Reader.tag,
-    tokens.HeadingStart: _Reader.heading,
-    tokens.HTMLEntityStart: _Reader.entity,
-    tokens.ArgumentOpen: _Reader.argument,
-}
+def _with_templates(source: str) -> str:
+    first, *pieces = source.split("{{")
+    opened = [[first]]
+    for piece in pieces:
+        inside, *following = piece.split("}}")
+        opened.append([inside])
+        for text in following:
+            if len(opened) > 1:
+                shown = templates.render("".join(opened.pop()))
+                opened[-1].append(shown)
+            opened[-1].append(text)
+        if len(opened) > MOST_UNCLOSED:  # each level copies the text of those inside it
+            raise InputError(f"its wikitext leaves over {MOST_UNCLOSED:,} templates open at once")
+    return HOLE.join(map("".join, opened))
+
+
+def _prose(text: str) -> str:
+    text = "".join(_EXTERNAL_LINK.split(text))
+    text = _ITALIC_OWNER.sub(lambda owner: f"{owner[1]}&#39;s", _SWITCH.sub("", text))
+    text = text.replace("'''", "").replace("''", "")
+    text = _SUPERSCRIPT.sub(lambda tag: RAISED + tag[1] + LOWERED, text)
+    text = _MARKED_LINE.sub(_line, "\n" + _INLINE_TAG.sub("", text))
+    text = _BLOCK_TAG.sub("\n\n", text)
+    text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+    text = _SPACES.sub(" ", with_holes(with_superscripts(text)))
+    text = without_husks(text).replace(" , ", ", ").replace(" . ", ". ").replace(" .\n", ".\n")
+    paragraphs = (paragraph.replace("\n", " ").strip() for paragraph in _PARAGRAPH.split(text))
+    return "\n\n".join(filter(None, paragraphs))
+
+
+def _line(line: re.Match[str]) -> str:
+    """A heading, a list's item or a table's row, as paragraphs."""
+    if line[1]:
+        return f"\n\n{line[2].rstrip('= ') if line[1][0] == '=' else line[2]}\n\n"
+    row = line[2]
+    if row.startswith(("{|", "|-")):
+        return "\n\n"
+    row = row[2:] if row.startswith(("|+", "|}")) else row[1:]
+    cells = (cell.rpartition("|")[2] for cell in row.replace("!!", "||").split("||"))
+    return "\n\n" + "\n\n".join(cell for cell in cells if not _PARAMETER.match(cell))
