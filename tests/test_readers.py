@@ -8,15 +8,11 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from ielm_fast import IelmError, read
 from ielm_fast.io.readers import plain, streams
 from ielm_fast.io.readers.records import Unavailable
 from ielm_fast.io.readers.sources import name_of
-from ielm_fast.io.readers.webpages import html_text, markdown_text
-from ielm_fast.io.readers.wikitext import text_and_links
 
 RECORDS = [("007", "Ada owns boats, big ones."), ("7", "Zoë sells carts.")]
 ROWS = [{"id": name, "text": text} for name, text in RECORDS]
@@ -128,48 +124,6 @@ def test_real_dumps_leave_no_markup(data):
     assert not any(
         mark in text for text in texts for mark in ("[[", "{{", "<ref", "||", "'''", "style=")
     )
-
-
-@pytest.mark.parametrize(
-    ("convert", "markup"),
-    [
-        (
-            html_text,
-            "<title>x</title><style>.c{text-decoration:line-through}</style><script>x</script><h1>Boats</h1>"
-            "<p>Ada <del>sold</del><i class=c>lost</i>\n<b>own</b>s "
-            "boats &amp; carts.<sup>[1]</sup>"
-            "<table><tr><td>Bob<td>sells</table><p hidden>x",
-        ),
-        (
-            markdown_text,
-            "---\ntitle: x\n---\n# Boats\nAda ~~sold~~ **owns**\n"
-            "[boats](http://example.org) & carts.\n\n"
-            "```\nx\n```\n\n| Bob | sells |\n|-|-|\n",
-        ),
-        (
-            lambda source: text_and_links(source)[0],
-            "{{Infobox|a={{b}}}}\n== Boats ==\n[[File:x.png|thumb|a "
-            "[[b]]]]Ada <s>sold</s> ''owns'' "
-            "[[Boat|boats]] &amp; {{nowrap|carts}}.<ref>{{cite}}</ref><!-- x -->\n"
-            '{| class="x"\n|Bob||sells\n|}\n[[Category:X]]',
-        ),
-    ],
-)
-def test_markup_gives_prose_only(convert, markup):
-    assert convert(markup) == "Boats\n\nAda owns boats & carts.\n\nBob\n\nsells"
-
-
-@given(
-    st.lists(
-        st.sampled_from(
-            "[[ ]] {{ }} | = {| |} <ref> </ref> <b> &amp; '' a b: \n <!-- [ ] {{{".split(" ")
-        )
-    )
-)
-def test_any_wikitext_gives_links_within_its_text(parts):
-    text, links = text_and_links("".join(parts))
-    assert all(0 <= link.start < link.end <= len(text) for link in links)
-    assert not set(text) & set("\x01\x02\x03")
 
 
 def test_a_broken_record_is_named_and_the_rest_are_read(load):

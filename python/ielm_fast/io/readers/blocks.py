@@ -44,7 +44,7 @@ _CODE_SIGN = re.compile(r"[{}<>=_$\\|#]|\w\(|;$|\s--?[a-z]|\w/\w+/", re.MULTILIN
 _PLAIN_WORDS = re.compile(r"(?:\s[^\W\d_]{1,30},?){6}\s")
 _NOTE_MARK = re.compile(r"\[?(?:\d{1,3}|[*†‡¶#§]|↩\ufe0e?)\]?")
 _NAMED = re.compile(r"""["'#]([\w:.-]+)(?=["'])""")
-_SENTENCE = re.compile(r"\w+ \w+ \w+[.!?]")
+_SENTENCE = re.compile(r" \S+ \S*\w[.!?]")
 _BREAK = "\0"  # the parser lets none through
 
 
@@ -79,9 +79,10 @@ class Page:
 
     def blocks(self) -> list[Block]:
         found = self._blocks(everything=False)
-        if self.tree.css_first("script") and not any(_SENTENCE.search(b.text) for b in found):
-            return self._blocks(everything=True)  # it is blank until its script has run
-        return found
+        if _has_sentence(found) or not self.tree.css_first("script"):
+            return found
+        hidden = self._blocks(everything=True)  # a page may be blank until its script has run
+        return hidden if _has_sentence(hidden) else found
 
     def _blocks(self, everything: bool) -> list[Block]:
         block = Block(Element("html", {}, None))
@@ -155,6 +156,10 @@ class Page:
 
 def text_of(blocks: list[Block]) -> str:
     return "\n\n".join(block.text for block in blocks)
+
+
+def _has_sentence(blocks: list[Block]) -> bool:
+    return any(_SENTENCE.search(block.text) for block in blocks)
 
 
 def _is_block(node: Any, tag: str, style: str) -> bool:

@@ -31,7 +31,7 @@ _DESCRIBING = re.compile(r"(?<!\S)(?:tag|category|\S{0,40}?\b(?:has|with|no|and)
 _ENDS_SENTENCE = re.compile(r"[^\W\d_][.!?。]")
 _SENTENCE_LENGTH = 30  # characters
 _MOST = 0.75  # of the prose
-_SITE_LINKS = 0.02  # with less of its text in links, a page is a document and no site
+_SITE_LINKS = 0.02  # with no menu and less of its text in links, a page is a document
 
 
 def main_content(blocks: list[Block]) -> list[Block]:
@@ -43,7 +43,9 @@ def main_content(blocks: list[Block]) -> list[Block]:
     top = max(filter(_is_main, prose.elements), key=prose.weight.__getitem__, default=None)
     if not top or prose.weight[top] < prose.total / 3:
         top = prose.elements[0]
-    on_site = sum(b.linked for b in blocks) > _SITE_LINKS * sum(len(b.text) for b in blocks)
+    linked = sum(block.linked for block in blocks)
+    has_menu = linked > sum(block.linked for block in kept)
+    on_site = has_menu or linked > _SITE_LINKS * sum(len(block.text) for block in blocks)
     article = prose.descendants({prose.container(top) if on_site else top})
     kept = [block for block in kept if block.element in article or block is headline]
     # Links among the paragraphs belong to the text, and those before and after it do not.
@@ -150,7 +152,9 @@ def _is_links(block: Block) -> bool:
 
 def _is_main(element: Element) -> bool:
     own = element.attributes
-    return element.tag == "main" or own.get("role") == "main" or own.get("itemprop") == "articleBody"
+    return (
+        element.tag == "main" or own.get("role") == "main" or own.get("itemprop") == "articleBody"
+    )
 
 
 def _is_furniture(element: Element, opening: str) -> bool:

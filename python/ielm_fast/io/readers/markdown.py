@@ -12,7 +12,8 @@ from ielm_fast.io.readers.records import MOST_MARKUP, Prose, Record
 
 # The parser's own option for front matter would take the text between any two rules for it.
 _FRONT_MATTER = re.compile(
-    r"\s*(---|\+\+\+) *\n(?=(?:#.*\n|\n)*+(?:[\w\"'.-]+ *[:=]|\[))(?s:(.*?))\n(?:\1|\.\.\.) *(?:\n|$)"
+    r"\s*(---|\+\+\+) *\n(?=(?:#.*\n|\n)*+(?:[\w\"'.-]+ *[:=]|\[))"
+    r"(?s:(.*?))\n(?:\1|\.\.\.) *(?:\n|$)"
 )
 _TITLE = re.compile(r"^title *[:=] *(\S.*)", re.MULTILINE | re.IGNORECASE)
 _OPTIONS = (

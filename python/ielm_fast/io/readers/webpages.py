@@ -53,7 +53,9 @@ def _title(page: Page, blocks: list[Block]) -> str | None:
     given = (meta.attributes.get("content") if meta else None) or (node.text() if node else "")
     title = " ".join(given.split())
     shared = [heading for heading in headings if heading in title]
-    if shared and (title.startswith(heading := max(shared, key=len)) or 2 * len(heading) > len(title)):
+    if shared and (
+        title.startswith(heading := max(shared, key=len)) or 2 * len(heading) > len(title)
+    ):
         return heading
     first, *others = _SITE_NAME.split(title)
     longest = max(others, key=len, default="")
