@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/entities/mention.h"
 #include "core/openie/compose.h"
 #include "core/text/cleaning.h"
 
@@ -38,6 +39,7 @@ struct Sentence {
   std::vector<Triple> triples;  // the most confident first; slots are numbers of tokens
   std::vector<RenderedTriple> rendered;  // one for each triple
   bool has_stance = true;                // the paper's method gives none
+  std::vector<Mention> mentions;         // from the pass over its document
 
   TextView text() const { return cleaned.origins.empty() ? source : cleaned.text; }
   TextView text_of(int token) const { return tokens[token].in(text()); }
