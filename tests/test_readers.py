@@ -147,7 +147,7 @@ def test_a_broken_record_is_named_and_the_rest_are_read(load):
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("a.pdf", b"%PDF", "not a supported"),
+        ("a.png", b"PNG", "not a supported"),
         ("a.txt", "Zoë".encode("utf-16-le"), "--encoding"),
         ("a.txt", "Zoë".encode("cp1252"), "--encoding"),
         ("a.txt.gz", gzip.compress(b"Ada owns boats.")[:-9], "ended before"),

@@ -18,6 +18,7 @@ from ielm_fast.io.readers.streams import READ_ERRORS, ExpansionError, check_expa
 from ielm_fast.text.sentences import encodable
 
 _ZIP_ERRORS = (zipfile.BadZipFile, NotImplementedError, ValueError, OverflowError)
+_MISSHAPEN = (SyntaxError, LookupError, AttributeError, TypeError)  # lxml's is a SyntaxError
 _BOUNDED = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)  # zipfile unpacks others without a limit
 _SIP = 64  # bytes, which in bzip2 can stand for 45 MB
 
@@ -49,8 +50,11 @@ def tar_records(file: Input) -> Iterator[Record | Broken]:
 
 
 @contextmanager
-def package(content: bytes, kind: str) -> Iterator[zipfile.ZipFile]:
-    """A document that is a zip archive inside, held to the limit on decompression."""
+def package(content: bytes, kind: str, *errors: type[Exception]) -> Iterator[zipfile.ZipFile]:
+    """A document that is a zip archive inside, held to the limit on decompression.
+
+    What the block raises for a part that is missing or misshapen becomes an `InputError`.
+    """
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError("it is locked with a password, or is in Office's format of before 2007")
     with _opened(io.BytesIO(content), kind) as archive:
@@ -58,7 +62,10 @@ def package(content: bytes, kind: str) -> Iterator[zipfile.ZipFile]:
         if any(member.compress_type not in _BOUNDED or member.flag_bits & 1 for member in members):
             raise InputError(f"it is locked, or is compressed as no {kind} may be")
         check_expansion(sum(member.file_size for member in members), len(content))
-        yield archive
+        try:
+            yield archive
+        except (*errors, *READ_ERRORS, *_MISSHAPEN) as error:
+            raise InputError(f"it is not a whole {kind}: {error}") from error
 
 
 @contextmanager

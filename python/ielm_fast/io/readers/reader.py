@@ -98,6 +98,8 @@ def documents(
         except InputError as error:
             set_aside(record.broken(str(error)))
             continue
+        if prose.lost:
+            set_aside(record.broken(prose.lost))
         yield Document(
             prose.text,
             record.id,

@@ -46,6 +46,7 @@ class Prose(NamedTuple):
     text: str
     title: str | None = None
     pages: tuple[int, ...] = ()
+    lost: str | None = None  # says what part of the document could not be read
 
 
 Converter = Callable[[Any], Prose]

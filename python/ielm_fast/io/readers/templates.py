@@ -131,10 +131,10 @@ def _prefixed(prefix: str) -> Renderer:
 
 _BY_NAMES: list[tuple[str, Renderer]] = [
     (
-        "nowrap,nobr,nobreak,small,smaller,big,larger,midsize,nobold,noitalic,em,strong,sc,smallcaps,"
-        "small caps,abbr,tooltip,vanchor,visible anchor,math,mvar,var,code,mono,kbd,keypress,"
-        "flag,flagu,flagcountry,nastaliq,not a typo,as written,proper name,sub,gloss,vr,angbr,"
-        "key press,railgauge,track gauge,format price,formatprice,lc,uc,ucfirst,lcfirst,oldstyledateny",
+        "nowrap,nobr,nobreak,small,smaller,big,larger,midsize,nobold,noitalic,em,strong,sc,sub,"
+        "smallcaps,small caps,abbr,tooltip,vanchor,visible anchor,math,mvar,var,code,mono,kbd,"
+        "keypress,key press,flag,flagu,flagcountry,nastaliq,not a typo,as written,proper name,"
+        "gloss,vr,angbr,railgauge,track gauge,format price,formatprice,lc,uc,ucfirst,lcfirst",
         _form("{0}"),
     ),
     ("lang,langx,rtl-lang,script,native name,wikt-lang,color,font color", _form("{1}")),
