@@ -61,9 +61,9 @@ def facts(path, kb):
 
 def link(path, kb, queries):
     from ielm_fast import read
-    from ielm_fast.datasets.queries import read_queries
     from ielm_fast.kb import KnowledgeBase, Linker
     from ielm_fast.tac.linking import link_queries
+    from ielm_fast.tac.queries import read_queries
 
     linker = Linker(KnowledgeBase(kb))
     return lambda: link_queries(read_queries(Path(queries)), read(path), linker)
@@ -77,10 +77,10 @@ def index(path, kb, out):
 
 
 def fill(index, kb, queries):
-    from ielm_fast.datasets.queries import read_queries
     from ielm_fast.kb import KnowledgeBase
     from ielm_fast.tac.filling import SlotFiller
     from ielm_fast.tac.index import Index
+    from ielm_fast.tac.queries import read_queries
 
     filler = SlotFiller(Index(Path(index)), KnowledgeBase(kb))
     return lambda: [list(filler.lines(query, "run")) for query in read_queries(Path(queries))]
@@ -100,7 +100,7 @@ def validate(path):
 
 
 def score(name, gold, predictions):
-    from ielm_fast.scoring import edl, report, score_files, slots, tac2009  # noqa: F401
+    from ielm_fast.scoring import score_files
 
     return lambda: score_files(name, gold, predictions)
 

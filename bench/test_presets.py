@@ -8,10 +8,10 @@ from statistics import median
 import pytest
 
 from ielm_fast import Extractor, Settings, extract, kernel, reference
+from ielm_fast.io.extractions import Extraction
 from ielm_fast.reference.paper import BATCH_SIZE
 from ielm_fast.reference.search import search
 from ielm_fast.scoring import carb, report
-from ielm_fast.scoring.tuples import Extraction
 from processes import ielm, seconds, write_jsonl
 
 AS_GIVEN = {"lines": True, "pretokenized": True}

@@ -7,12 +7,12 @@ from itertools import cycle, islice
 
 import inputs
 from ielm_fast import Document
-from ielm_fast.datasets.queries import Query, read_queries
 from ielm_fast.kb import KnowledgeBase, Linker
 from ielm_fast.scoring import clusters
 from ielm_fast.tac.filling import SlotFiller
 from ielm_fast.tac.index import Index
 from ielm_fast.tac.linking import link_queries
+from ielm_fast.tac.queries import Query, read_queries
 from processes import ielm, seconds, write_jsonl
 
 NODES, DOCUMENTS, COLLECTION = 820_000, 2000, 90_000

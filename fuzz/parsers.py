@@ -10,16 +10,15 @@ import pyarrow.parquet as pq
 
 from ielm_fast import Extractor, scoring
 from ielm_fast.corpus import manifest, store
-from ielm_fast.datasets import gum, links, names, queries, relations
+from ielm_fast.datasets import gum, links, names, relations
 from ielm_fast.io import rows
-from ielm_fast.io.readers import dumps, reader, sources, tac, webpages, wikitext  # noqa: F401
+from ielm_fast.io.readers import reader, sources, tac, wikitext
 from ielm_fast.kb import FactExtractor, build, phrases, schema
 from ielm_fast.kb.lists import Lists
 from ielm_fast.kb.rows import TABLES
 from ielm_fast.model import folder
 from ielm_fast.runtime.processes import Pool
-from ielm_fast.scoring import edl, report, slots, tac2009  # noqa: F401
-from ielm_fast.tac import validation
+from ielm_fast.tac import queries, validation
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 

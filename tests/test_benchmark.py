@@ -10,9 +10,10 @@ from ielm_fast import Settings
 from ielm_fast.datasets import relations
 from ielm_fast.evaluation import markdown, published, registry
 from ielm_fast.evaluation.config import EvalConfig
+from ielm_fast.io.extractions import read_predictions
 from ielm_fast.paper import attention_source, huggingface
 from ielm_fast.scoring.report import SCORERS, find_gold
-from ielm_fast.scoring.tuples import by_sentence, read_predictions
+from ielm_fast.scoring.tuples import by_sentence
 
 pytestmark = pytest.mark.usefixtures("one_pipeline")
 

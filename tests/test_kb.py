@@ -9,7 +9,7 @@ from ielm_fast import Extractor, IelmError, extract
 from ielm_fast.kb import FactExtractor, KnowledgeBase, Linker, phrases
 from ielm_fast.kb.build import build
 from ielm_fast.kb.schema import Schema
-from ielm_fast.scoring import slots
+from ielm_fast.tac.slots import SINGLE_VALUED
 from tiny_dumps import wikidata, wikipedia
 
 
@@ -139,7 +139,7 @@ def test_each_schema_has_its_own_names(schema, predicate, learned):
 def test_the_tac_schemas_have_all_their_slots():
     assert len(Schema.load("tac2009").predicates) == 42
     assert len(names := Schema.load("tac2013").predicates) == 41
-    assert len(slots.SINGLE_VALUED & names.keys()) == 18
+    assert len(SINGLE_VALUED[2013] & names.keys()) == 18
 
 
 @pytest.fixture(scope="module")

@@ -6,10 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ielm_fast.io.extractions import Extraction, read_predictions
 from ielm_fast.scoring import carb, mistakes, report, resampling
 from ielm_fast.scoring.curve import Tally
 from ielm_fast.scoring.outcome import Outcome
-from ielm_fast.scoring.tuples import Extraction, by_sentence, read_predictions
+from ielm_fast.scoring.tuples import by_sentence
 
 GOLD = "Ada owns red boats .\towns\tAda\tred boats\nAda owns red boats .\towns\tAda\tboats\tC: x\n"
 

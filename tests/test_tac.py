@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from ielm_fast import read
-from ielm_fast.datasets.queries import Query, read_queries
 from ielm_fast.kb.build import build
 from ielm_fast.tac.linking import fuller_names, place_of
+from ielm_fast.tac.queries import Query, read_queries
 from ielm_fast.tac.strings import places
 from ielm_fast.tac.validation import check_slots
 

@@ -8,6 +8,7 @@ from scipy.optimize import linear_sum_assignment
 
 from ielm_fast.scoring import clusters, edl, slots, tac2009
 from ielm_fast.scoring.tac2009 import Judged, Response
+from ielm_fast.tac.annotations import Annotation
 
 
 def assert_like_neleval(result, expected):
@@ -34,7 +35,7 @@ def test_nelevals_own_case(data):
     cases = data / "scorer_cases/neleval"
     gold, system = (
         [
-            edl.Annotation(d, int(a), int(b), entity, kind)
+            Annotation(d, int(a), int(b), entity, kind)
             for d, a, b, entity, _, kind in map(str.split, lines)
         ]
         for lines in (

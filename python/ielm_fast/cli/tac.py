@@ -114,10 +114,10 @@ def _protect(options: Namespace) -> None:
 
 
 def _link(options: Namespace) -> int:
-    from ielm_fast.datasets.queries import Query, read_queries
     from ielm_fast.io.readers.reader import read
     from ielm_fast.kb import KnowledgeBase, Linker
     from ielm_fast.tac.linking import link_queries, link_query
+    from ielm_fast.tac.queries import Query, read_queries
     from ielm_fast.tac.strings import column, places
 
     _protect(options)
@@ -168,10 +168,10 @@ def _index(options: Namespace) -> int:
 
 
 def _fill(options: Namespace) -> int:
-    from ielm_fast.datasets.queries import Query, read_queries
     from ielm_fast.kb import KnowledgeBase
     from ielm_fast.tac.filling import INFOBOXES, SlotFiller
     from ielm_fast.tac.index import Index
+    from ielm_fast.tac.queries import Query, read_queries
 
     _protect(options)
     index = Index(options.index)
@@ -212,8 +212,8 @@ def _edl(options: Namespace) -> int:
 
 
 def _validate(options: Namespace) -> int:
-    from ielm_fast.datasets.queries import read_queries
     from ielm_fast.tac import validation
+    from ielm_fast.tac.queries import read_queries
 
     texts = validation.cited_texts(options.file, options.sources) if options.sources else None
     if options.task == "edl":

@@ -1,13 +1,10 @@
 """Readers for the public data sets that the factual models are trained and scored on."""
 
-import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 from ielm_fast.errors import InputError
-from ielm_fast.runtime.files import text_lines
 
 
 def locate(data: Path, folder: str, name: str, origin: str) -> Path:
@@ -28,20 +25,3 @@ def expecting(path: Path) -> Iterator[Path]:
         raise
     except (LookupError, TypeError, ValueError, AttributeError) as error:
         raise InputError(f"{path} is not in the data set's published form: {error!r}") from error
-
-
-def json_records(path: Path) -> Iterator[Any]:
-    for number, line in enumerate(text_lines(path), 1):
-        if line.strip():
-            try:
-                yield json.loads(line)
-            except (ValueError, RecursionError) as error:
-                raise InputError(f"{path}, line {number}: it is not JSON ({error})") from error
-
-
-def json_file(path: Path) -> Any:
-    text = "".join(text_lines(path))
-    try:
-        return json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{path} is not JSON: {error}") from error

@@ -4,8 +4,9 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from ielm_fast.datasets import expecting, json_records, locate
+from ielm_fast.datasets import expecting, locate
 from ielm_fast.errors import InputError
+from ielm_fast.io.textfiles import json_records
 from ielm_fast.runtime.files import text_lines
 
 

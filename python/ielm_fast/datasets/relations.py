@@ -6,8 +6,9 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ielm_fast.datasets import expecting, json_file, json_records, locate
+from ielm_fast.datasets import expecting, locate
 from ielm_fast.errors import InputError
+from ielm_fast.io.textfiles import json_file, json_records
 from ielm_fast.records import Span
 
 

@@ -13,10 +13,10 @@ from ielm_fast.errors import InputError
 from ielm_fast.evaluation.config import EvalConfig
 from ielm_fast.evaluation.registry import DataSet
 from ielm_fast.evaluation.triples import OpenTriples
+from ielm_fast.io.extractions import read_predictions
 from ielm_fast.model import folder
 from ielm_fast.scoring import report
 from ielm_fast.scoring.outcome import Outcome
-from ielm_fast.scoring.tuples import read_predictions
 from ielm_fast.version import __version__
 
 if TYPE_CHECKING:

@@ -10,13 +10,13 @@ from typing import Any
 from urllib.parse import unquote
 
 from ielm_fast.config import Settings
-from ielm_fast.datasets import json_records, locate, names, relations
+from ielm_fast.datasets import locate, names, relations
 from ielm_fast.datasets.gum import gum
-from ielm_fast.datasets.queries import Query
 from ielm_fast.entities.mentions import is_pronoun
 from ielm_fast.entities.names import key_of
 from ielm_fast.evaluation.config import EvalConfig
 from ielm_fast.io.rows import json_lines
+from ielm_fast.io.textfiles import json_records
 from ielm_fast.kb import staging
 from ielm_fast.kb.linker import Linker
 from ielm_fast.kb.store import KnowledgeBase
@@ -24,10 +24,12 @@ from ielm_fast.scoring import clusters
 from ielm_fast.scoring.overlap import measures
 from ielm_fast.tac import tasks
 from ielm_fast.tac.edl import Discoverer
-from ielm_fast.tac.filling import SINGLE_VALUED, SlotFiller, slot_names
+from ielm_fast.tac.filling import SlotFiller, slot_names
 from ielm_fast.tac.index import Index
 from ielm_fast.tac.linking import link_query
 from ielm_fast.tac.mentions import Encoder, Finder
+from ielm_fast.tac.queries import Query
+from ielm_fast.tac.slots import SINGLE_VALUED
 
 # The 2009 slot behind each labelled relation; a minus marks one that runs the other way.
 _SLOTS = {

@@ -6,9 +6,10 @@ from dataclasses import replace
 from ielm_fast.config import Settings
 from ielm_fast.evaluation.config import EvalConfig
 from ielm_fast.extractor import Extractor
+from ielm_fast.io.extractions import Extraction
 from ielm_fast.scoring import report
 from ielm_fast.scoring.outcome import Outcome
-from ielm_fast.scoring.tuples import Extraction, by_sentence
+from ielm_fast.scoring.tuples import by_sentence
 
 
 class OpenTriples:

@@ -44,11 +44,13 @@ def score_files(
         return slots.score(slots.read_key(key), slots.read_run(run), 0 if ignore_offsets else 3)
     if name == "edl":
         from ielm_fast.scoring import edl
+        from ielm_fast.tac.annotations import read_annotations
 
-        return edl.score(edl.read_run(key), edl.read_run(run))
-    from ielm_fast.scoring import report, tuples
+        return edl.score(read_annotations(key), read_annotations(run))
+    from ielm_fast.io.extractions import read_predictions
+    from ielm_fast.scoring import report
 
     if name not in report.SCORERS:
         raise SettingsError(f"there is no scorer named {name!r}")
     wanted = report.SCORERS[name].read_gold(key)
-    return report.score(name, wanted, tuples.read_predictions(run), threshold).scores
+    return report.score(name, wanted, read_predictions(run), threshold).scores

@@ -6,8 +6,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ielm_fast.errors import InputError
+from ielm_fast.io.extractions import Extraction
+from ielm_fast.io.textfiles import tabbed_rows
 from ielm_fast.scoring.curve import Gain, Tally
-from ielm_fast.scoring.tuples import BySentence, Extraction, tabbed_rows
+from ielm_fast.scoring.tuples import BySentence
 
 _BE = frozenset((word, 0) for word in "be is am are was were been being".split())
 _SAYING = ("said", "told", "added", "adds", "says")

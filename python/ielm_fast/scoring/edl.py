@@ -1,50 +1,10 @@
 """Entity discovery and linking, by neleval's measures."""
 
-import re
 from collections.abc import Callable, Hashable, Sequence
-from pathlib import Path
-from typing import NamedTuple
 
-from ielm_fast.errors import InputError
 from ielm_fast.scoring import clusters
 from ielm_fast.scoring.overlap import measures
-from ielm_fast.scoring.tuples import tabbed_rows
-
-PLACE = re.compile(r"(\S+?): ?(\d{1,18}) ?[-–] ?(\d{1,18})")
-
-
-class Annotation(NamedTuple):
-    document: str
-    start: int
-    end: int  # inclusive
-    entity: str
-    kind: str  # such as PER/NAM
-
-    @property
-    def link(self) -> str | None:
-        return None if self.entity.startswith("NIL") else self.entity
-
-
-def read_run(path: Path) -> list[Annotation]:
-    """Of several answers for a span, the most confident stands, and of those the first."""
-    best: dict[str, tuple[float, Annotation]] = {}
-    for number, columns in tabbed_rows(path):
-        try:
-            _, _, _, place, entity, kind, form, confidence, *_ = columns
-            found, score = PLACE.fullmatch(place), float(confidence)
-            if found is None:
-                raise ValueError
-        except ValueError:
-            raise InputError(
-                f"{path}, line {number}: expected the eight tabbed fields of an EDL run"
-            ) from None
-        if place not in best or score > best[place][0]:
-            best[place] = (
-                score,
-                Annotation(found[1], int(found[2]), int(found[3]), entity, f"{kind}/{form}"),
-            )
-    return [annotation for _, annotation in best.values()]
-
+from ielm_fast.tac.annotations import Annotation
 
 Key = Callable[[Annotation], Hashable]
 _KEYS: dict[str, Key] = {

@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from ielm_fast.io.extractions import Extraction
 from ielm_fast.records import Span, Triple
 from ielm_fast.scoring.overlap import Gold, Predicted, matches, overlap
-from ielm_fast.scoring.tuples import BySentence, Extraction
+from ielm_fast.scoring.tuples import BySentence
 
 ARGUMENTS, PHRASE = "incorrect arguments", "incorrect predicate phrase"
 MAPPING, UNCOVERED = "missing from the mapping", "not in the gold"

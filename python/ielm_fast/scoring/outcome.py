@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from ielm_fast.io.extractions import Extraction
 from ielm_fast.scoring.curve import Tally
 from ielm_fast.scoring.mistakes import Mistake
-from ielm_fast.scoring.tuples import Extraction
 
 
 @dataclass

@@ -5,9 +5,10 @@ from collections import Counter
 from pathlib import Path
 
 from ielm_fast.errors import InputError
+from ielm_fast.io.extractions import Extraction
 from ielm_fast.runtime.files import text_lines
 from ielm_fast.scoring.curve import Gain, Tally
-from ielm_fast.scoring.tuples import BySentence, Extraction
+from ielm_fast.scoring.tuples import BySentence
 
 _ARGUMENTS = ("arg0", "arg1", "arg2", "arg3", "temp", "loc")
 

@@ -7,10 +7,11 @@ from functools import partial
 from pathlib import Path
 
 from ielm_fast.errors import InputError
+from ielm_fast.io.extractions import Extraction
 from ielm_fast.scoring import carb, mistakes, reoie
 from ielm_fast.scoring.curve import Tally
 from ielm_fast.scoring.outcome import Outcome
-from ielm_fast.scoring.tuples import BySentence, Extraction, by_sentence
+from ielm_fast.scoring.tuples import BySentence, by_sentence
 
 SUMMARY = ("precision", "recall", "f1", "threshold", "auc")  # of a curve: its best point and area
 

@@ -7,19 +7,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ielm_fast.errors import InputError
+from ielm_fast.io.textfiles import tabbed_rows
 from ielm_fast.scoring.overlap import measures
-from ielm_fast.scoring.tuples import tabbed_rows
+from ielm_fast.tac.slots import SINGLE_VALUED
 
-SINGLE_VALUED = frozenset(
-    """per:date_of_birth per:age per:country_of_birth per:stateorprovince_of_birth per:city_of_birth
-    per:date_of_death per:country_of_death per:stateorprovince_of_death per:city_of_death
-    per:cause_of_death per:religion org:number_of_employees_members org:date_founded
-    org:date_dissolved org:country_of_headquarters org:stateorprovince_of_headquarters
-    org:city_of_headquarters org:website""".split()
-)
-DATE_VALUED = frozenset(
-    ["per:date_of_birth", "per:date_of_death", "org:date_founded", "org:date_dissolved"]
-)
 _CLASS = re.compile(r"\d{1,18}")
 _OFFSETS = re.compile(r"[\d\s,*-]*|NIL")
 _JUDGMENTS = ("C", "R", "I", "X", "W")  # best first
@@ -87,7 +78,9 @@ def count(key: Iterable[Judged], answers: Iterable[Answer], offsets: int) -> tup
     classes = defaultdict(set)
     for answer, (judgment, equivalence) in right.items():
         classes[*answer[:2], judgment].add(equivalence)
-    wanted = sum(1 if slot in SINGLE_VALUED else len(own) for (_, slot, _), own in classes.items())
+    wanted = sum(
+        1 if slot in SINGLE_VALUED[2013] else len(own) for (_, slot, _), own in classes.items()
+    )
     given = [answer._replace(offsets=answer.offsets[:offsets]) for answer in answers]
     found = len({(*answer[:2], right[answer][1]) for answer in given if answer in right})
     return found, len(given), found, wanted
@@ -109,7 +102,7 @@ def read_run(path: Path) -> list[Answer]:
                 f"{path}, line {number}: expected nine tabbed columns, with offsets in the sixth "
                 "to the eighth, or four that end in NIL"
             )
-        if columns[1] in SINGLE_VALUED and tuple(columns[:2]) in filled:
+        if columns[1] in SINGLE_VALUED[2013] and tuple(columns[:2]) in filled:
             raise InputError(f"{path}, line {number}: {columns[1]} takes one value")
         filled.add(tuple(columns[:2]))
         answers.append(

@@ -1,21 +1,14 @@
 """The measures of TAC KBP 2009: linking accuracy, SF-value and SF-linkage."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
 from ielm_fast.errors import InputError
-from ielm_fast.runtime.files import text_lines
-from ielm_fast.scoring.tuples import tabbed_rows
-
-# The task description names only the first four; the rest follow 2013, or the slot's meaning.
-SINGLE_VALUED = frozenset(
-    """per:date_of_birth per:age per:religion org:website per:place_of_birth per:date_of_death
-    per:place_of_death per:cause_of_death org:number_of_employees/members org:founded org:dissolved
-    org:headquarters gpe:capital gpe:established gpe:population gpe:currency""".split()
-)
+from ielm_fast.io.textfiles import spaced_rows, tabbed_rows
+from ielm_fast.tac.slots import SINGLE_VALUED
 
 
 class Response(NamedTuple):
@@ -30,14 +23,6 @@ class Judged(NamedTuple):
     response: Response
     judgment: str  # C for correct; X, R and W all earn nothing
     equivalence: str
-
-
-def spaced_rows(path: Path, most: int) -> Iterator[tuple[int, list[str]]]:
-    return (
-        (n, line.strip().split(None, most - 1))
-        for n, line in enumerate(text_lines(path), 1)
-        if line.strip()
-    )
 
 
 def read_links(path: Path) -> dict[str, str]:
@@ -102,7 +87,7 @@ def slot_scores(key: Sequence[Judged], run: Sequence[Response]) -> dict[str, flo
         given.setdefault(response[:2], []).extend([response] if response.document else [])
     singles, lists, links = list[float](), list[float](), list[float]()
     for slot, responses in given.items():
-        single = slot[1] in SINGLE_VALUED
+        single = slot[1] in SINGLE_VALUED[2009]
         found: dict[str, tuple[str, str]] = {}
         for response in responses[: 1 if single else None]:
             if hit := correct.get((*response[:3], response.value)):

@@ -7,20 +7,19 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from ielm_fast.datasets import json_file
-from ielm_fast.datasets.queries import Query
 from ielm_fast.entities.mentions import is_pronoun
 from ielm_fast.entities.names import acronym, key_of, spellings
 from ielm_fast.errors import InputError
+from ielm_fast.io.textfiles import json_file
 from ielm_fast.kb.schema import Schema
 from ielm_fast.kb.store import INFOBOX, KnowledgeBase
-from ielm_fast.scoring import slots, tac2009
 from ielm_fast.tac.index import Index, Indexed
 from ielm_fast.tac.linking import fuller_names, place_of
+from ielm_fast.tac.queries import Query
+from ielm_fast.tac.slots import SINGLE_VALUED
 from ielm_fast.tac.strings import column, normalised, places, readable
 
 INFOBOXES = Path(__file__).with_name("infoboxes.json")
-SINGLE_VALUED = {2009: tac2009.SINGLE_VALUED, 2013: slots.SINGLE_VALUED}
 
 
 def slots_of(year: int, query: Query) -> list[str]:

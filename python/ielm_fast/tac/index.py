@@ -12,7 +12,7 @@ from ielm_fast.errors import InputError
 from ielm_fast.kb.sqlite import Database, insert, writing
 from ielm_fast.records import Document
 from ielm_fast.runtime.files import put_in_place
-from ielm_fast.scoring.edl import Annotation
+from ielm_fast.tac.annotations import Annotation
 from ielm_fast.tac.strings import readable
 
 FORMAT = 1

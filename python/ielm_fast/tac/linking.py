@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
-from ielm_fast.datasets.queries import Query
 from ielm_fast.entities.names import parse, spellings
 from ielm_fast.kb.linker import Linker
 from ielm_fast.records import Document
+from ielm_fast.tac.queries import Query
 from ielm_fast.tac.strings import places, unescaped
 
 _CAPITALISED = r"[A-ZÀ-Þ](?:\.|[\w'’-]*+)"

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from ielm_fast.entities.values import iso_date, padded_date
 from ielm_fast.records import Span
-from ielm_fast.scoring.slots import DATE_VALUED
+from ielm_fast.tac.slots import DATE_VALUED
 
 _ESCAPE = re.compile(r"&(?:[A-Za-z][A-Za-z0-9]{1,30}|#[0-9]{1,7}|#[xX][0-9A-Fa-f]{1,6});")
 _JOINED = re.compile(r"(?<=[A-Za-z0-9])[A-Za-z0-9]")

@@ -13,8 +13,8 @@ from ielm_fast.io.readers.records import ReadOptions
 from ielm_fast.kb.facts import FactStage
 from ielm_fast.kb.schema import Schema
 from ielm_fast.kb.store import KnowledgeBase
-from ielm_fast.scoring import edl
 from ielm_fast.tac import results
+from ielm_fast.tac.annotations import read_annotations
 from ielm_fast.tac.edl import EdlStage
 from ielm_fast.tac.index import RUN, build_index
 
@@ -27,7 +27,7 @@ def index(
     progress: Progress = lambda *_: None,
 ) -> Summary:  # fmt: skip
     """The paper preset fills slots as in the paper, by the mapping alone."""
-    mentions = edl.read_run(edl_run) if edl_run else []
+    mentions = read_annotations(edl_run) if edl_run else []
     meta: dict[str, object] = {"year": year, "kb": kb and KnowledgeBase(kb).revision}
     settings = replace(settings, resolve_pronouns=True)
     stage = FactStage(settings, Schema.load(f"tac{year}"), kb, learned=settings.preset == "default")

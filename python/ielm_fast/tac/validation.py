@@ -5,15 +5,14 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from ielm_fast.datasets.queries import Query
 from ielm_fast.entities.values import padded_date
 from ielm_fast.io.readers.reader import read
+from ielm_fast.io.textfiles import spaced_rows, tabbed_rows
 from ielm_fast.runtime.files import text_lines
-from ielm_fast.scoring.slots import DATE_VALUED
-from ielm_fast.scoring.tac2009 import spaced_rows
-from ielm_fast.scoring.tuples import tabbed_rows
-from ielm_fast.tac.filling import SINGLE_VALUED, slots_of
+from ielm_fast.tac.filling import slots_of
 from ielm_fast.tac.mentions import KINDS
+from ielm_fast.tac.queries import Query
+from ielm_fast.tac.slots import DATE_VALUED, SINGLE_VALUED
 from ielm_fast.tac.strings import column, normalised, plain, readable
 
 Problem = tuple[int | None, str]

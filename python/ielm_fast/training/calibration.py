@@ -8,6 +8,7 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from ielm_fast.config import Settings
+from ielm_fast.io.extractions import Extraction
 from ielm_fast.model.engine import Default
 from ielm_fast.model.folder import Card
 from ielm_fast.model.labels import EVIDENCE
@@ -15,7 +16,7 @@ from ielm_fast.records import Document, Triple
 from ielm_fast.runtime.columns import kind_of
 from ielm_fast.runtime.results import Passage, ResultChunk
 from ielm_fast.scoring import carb
-from ielm_fast.scoring.tuples import BySentence, Extraction, by_sentence
+from ielm_fast.scoring.tuples import BySentence, by_sentence
 
 # The threshold goes as low as it can for this much F1, since gold tuples leave out many true facts.
 _F1_TO_SPARE = 0.009

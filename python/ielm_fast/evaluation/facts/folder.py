@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ielm_fast.datasets import json_file, json_records
 from ielm_fast.errors import InputError
+from ielm_fast.io.textfiles import json_file, json_records
 from ielm_fast.records import Document
 from ielm_fast.runtime.files import write_json
 

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from ielm_fast.config import Settings
-from ielm_fast.datasets.queries import read_queries
 from ielm_fast.entities.mentions import is_pronoun
 from ielm_fast.entities.names import key_of
 from ielm_fast.errors import InputError
@@ -19,6 +18,8 @@ from ielm_fast.io.rows import json_lines
 from ielm_fast.runtime.files import replacing, text_lines
 from ielm_fast.scoring import slots
 from ielm_fast.scoring.outcome import Outcome
+from ielm_fast.tac.queries import read_queries
+from ielm_fast.tac.slots import SINGLE_VALUED
 from ielm_fast.tac.strings import normalised, readable
 from ielm_fast.text.sentences import encodable
 
@@ -100,7 +101,7 @@ class TacKbpOie:
             (start, end), filler = fact.object_spans[0], normalised(fact.predicate, fact.object)
             if fact.phrase in rare or is_pronoun(fact.object) or not filler:
                 continue
-            single = fact.predicate in slots.SINGLE_VALUED
+            single = fact.predicate in SINGLE_VALUED[2013]
             value = "" if single else key_of(fact.object_resolved or filler)
             for query in asked[_subject(fact)]:
                 answer = slots.Answer(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import IO, TYPE_CHECKING
 
-from ielm_fast.scoring.tuples import Extraction
+from ielm_fast.io.extractions import Extraction
 
 if TYPE_CHECKING:
     from ielm_fast.runtime.results import ResultChunk

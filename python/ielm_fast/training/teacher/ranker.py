@@ -9,8 +9,8 @@ from sklearn.ensemble import GradientBoostingRegressor
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression, Ridge
 
+from ielm_fast.io.extractions import Extraction
 from ielm_fast.scoring import carb
-from ielm_fast.scoring.tuples import Extraction
 from ielm_fast.training.examples import Example
 from ielm_fast.training.teacher.candidates import Candidates
 from ielm_fast.training.teacher.frames import Frame
