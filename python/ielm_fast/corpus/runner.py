@@ -27,6 +27,7 @@ from ielm_fast.io.readers.records import ReadOptions
 from ielm_fast.runtime.devices import each_device, thread_count
 
 _WATCH_SECONDS = 0.1
+_ARROW_POOL = "ARROW_DEFAULT_MEMORY_POOL"  # a worker reads it as it starts
 
 
 @dataclass(frozen=True)
@@ -127,6 +128,9 @@ def _workers(
     stack: ExitStack, stage: Stage, store: Store, reading: ReadOptions, options: RunOptions
 ) -> Sequence[Worker]:
     device = stage.settings.device
+    if _ARROW_POOL not in os.environ:  # with Arrow's own allocator, a worker grows by 20 MB more
+        os.environ[_ARROW_POOL] = "system"
+        stack.callback(os.environ.pop, _ARROW_POOL, None)
 
     def loader(threads: int, device: str) -> Callable[[], ShardWorker]:
         return partial(
