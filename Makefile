@@ -22,7 +22,7 @@ lint: .venv/.built
 
 sanitize: .venv/.built
 	tools/sanitize_threads.sh
-	tools/sanitize.sh $(BIN)/python -m pytest -q --capture=sys tests/test_kernel.py tests/test_compose.py
+	tools/sanitize.sh $(BIN)/python -m pytest -q --capture=sys tests/test_kernel.py tests/test_compose.py tests/test_text.py tests/test_reading.py
 
 fuzz: .venv/.built
 	$(BIN)/pip install --quiet atheris

@@ -59,8 +59,9 @@ def _prose(content, _):
     text = content[:1500].decode(errors="surrogateescape")
     for extractor in _extractors():
         for row in extractor(text):
-            words = " ".join(text[start:end] for start, end in row.subject_spans)
-            assert words.encode(errors="replace") == row.subject.encode() or "\ufffd" in row.subject
+            first, last = row.sentence_start, row.sentence_start + len(row.sentence)
+            assert row.subject
+            assert all(first <= start < end <= last for start, end in row.subject_spans)
             rows.json_lines([row])
 
 

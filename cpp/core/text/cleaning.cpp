@@ -1,6 +1,7 @@
 #include "core/text/cleaning.h"
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 namespace ielm {
@@ -141,10 +142,7 @@ class Cleaner {
     const int end = closing(start, ']', kLongestNote);
     if (end < start + 2) return 0;
     const TextView inside = text_.substr(start + 1, end - start - 1);
-    if (listed(inside.substr(0, inside.find(' ')), U"citation clarification note nb") &&
-        among(' ', inside)) {
-      return omit(start, end + 1);
-    }
+    if (is_note(inside)) return omit(start, end + 1);
     const bool spaced = has(get(start - 1), kSpace);
     const int word = letters_before(start - spaced);
     const Text before = folded(word, start - spaced);
@@ -162,9 +160,28 @@ class Cleaner {
     } else if (!before.empty()) {
       value = before.size() == 1 || among(get(word - 1), U"_.") ||
               (has(get(word), kLower) && before.size() < 6 && !lexicon_.knows(before)) ||
-              listed(before, U"array list");
+              listed(before, U"array list") || has_code();
     }
     return value ? 0 : omit(start, end + 1);
+  }
+
+  // Whether the sentence has other marks of a program's text: "a_b", "f()" or "x[y]".
+  bool has_code() {
+    if (!has_code_) {
+      has_code_ = among('_', text_) || text_.find(U"()") != TextView::npos;
+      for (int index = 1; index < size_ && !*has_code_; ++index) {
+        if (text_[index] != '[' || !has(text_[index - 1], kLetter)) continue;
+        const int end = closing(index, ']', kLongestNote);
+        const TextView inside = text_.substr(index + 1, std::max(end - index - 1, 0));
+        has_code_ = inside.size() > 1 && !is_note(inside) && !rising_numbers(inside);
+      }
+    }
+    return *has_code_;
+  }
+
+  static bool is_note(TextView inside) {
+    return among(' ', inside) &&
+           listed(inside.substr(0, inside.find(' ')), U"citation clarification note nb");
   }
 
   static bool rising_numbers(TextView list) {
@@ -216,6 +233,7 @@ class Cleaner {
   const Lexicon& lexicon_;
   Cleaned out_;
   int done_ = 0;
+  std::optional<bool> has_code_;
 };
 
 }  // namespace

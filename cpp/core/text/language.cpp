@@ -19,13 +19,13 @@ int other_script_letters(TextView word) {
   }));
 }
 
-// Names and what stands in brackets are often foreign in an English sentence, so they count against
-// it only when there is nothing else to go by.
+// Names and what stands in brackets are often foreign in an English sentence, so they count
+// against it only when there is nothing else to go by.
 Language language_of(TextView text, const std::vector<Token>& tokens) {
   struct Tally {
     int evidence = 0, other_script = 0;
   } all, prose;
-  int depth = 0, small_words = 0;
+  int depth = 0, small_words = 0, names = 0;
   for (const Token& token : tokens) {
     depth = std::max(0, depth + (token.spelling == kOpening) - (token.spelling == kClosing));
     const int evidence = is_capital(token) ? token.english / 2 : token.english;
@@ -36,7 +36,10 @@ Language language_of(TextView text, const std::vector<Token>& tokens) {
     small_words += token.shape == kLowerCase;
     // The first word has its capital in any case, so it counts if it is a stop word.
     const bool name = is_capital(token) && (&token != tokens.data() || token.english > kForeign);
-    if (name && evidence < 0) continue;
+    if (name) {  // so that one doubtful word among names decides nothing
+      prose.evidence += names++ < 2 ? 2 : 0;
+      continue;
+    }
     prose.evidence += evidence;
     prose.other_script += script;
   }

@@ -106,7 +106,9 @@ void Lexicon::describe(TextView word, bool attached, Token& token, Text& form) c
   } else {
     cut(TextView(form).substr(0, kLongestWord), token);
   }
-  token.english = static_cast<int8_t>(english(form, entry, token));
+  const bool accented =
+      std::any_of(word.begin(), word.end(), [](char32_t c) { return c > 0x7f && c < 0xfb00; });
+  token.english = static_cast<int8_t>(english(form, entry, token, accented));
 }
 
 // WordPiece, on each run of letters and digits and on each other mark: the longest subword first.
@@ -133,7 +135,7 @@ void Lexicon::cut(TextView form, Token& token) const {
   token.pieces[token.piece_count - 1] = found[count - 1];
 }
 
-int Lexicon::english(TextView form, const Entry& entry, const Token& token) const {
+int Lexicon::english(TextView form, const Entry& entry, const Token& token, bool accented) const {
   if (const int letters = other_script_letters(form)) {
     if (letters == 1) return 0;                                        // a symbol, as in "β cells"
     return token.shape == kUncased ? -5 * std::min(letters, 3) : -10;  // it may be a whole clause
@@ -141,11 +143,13 @@ int Lexicon::english(TextView form, const Entry& entry, const Token& token) cons
   if (!std::all_of(form.begin(), form.end(), [](char32_t code) { return has(code, kLetter); })) {
     return 0;
   }
-  if (entry.stop_word) return entry.english;
-  if (entry.piece >= 0) return 10;
+  // A stop word that English text also has, as in its names, tells a little.
+  if (entry.stop_word) return entry.english ? entry.english : -3;
+  if (entry.piece >= 0) return accented ? 0 : 10;
+  if (accented) return -6;
   for (const TextView ending : {U"s", U"ed", U"ing", U"ly"}) {
     const size_t stem = form.size() - std::min(ending.size(), form.size());
-    if (stem >= 5 && form.substr(stem) == ending && knows(form.substr(0, stem))) return 5;
+    if (stem >= 5 && form.substr(stem) == ending) return knows(form.substr(0, stem)) ? 5 : 1;
   }
   return -3;
 }

@@ -40,7 +40,7 @@ class Lexicon {
   }
   void describe(TextView word, bool attached, Token& token, Text& form) const;
   void cut(TextView form, Token& token) const;
-  int english(TextView form, const Entry& entry, const Token& token) const;
+  int english(TextView form, const Entry& entry, const Token& token, bool accented) const;
 
   std::vector<Entry> table_;
   Text texts_;

@@ -82,6 +82,7 @@ class Splitter {
   int before_negation(int start, int run) const {
     if (run - start > 1 && negation(run - 1)) return run - 1;
     if (run - start < 4 || run - start > 8 || !spelled(run - 2, U"nt")) return 0;
+    if (get(run) == '-' && is_word(get(run + 1))) return 0;
     Text stem;
     for (int index = start; index < run - 2; ++index) stem += lower(text_[index]);
     return listed(stem, kAuxiliaries) && !(stem == U"wo" && spelled(run, U" to")) ? run - 2 : 0;

@@ -23,7 +23,7 @@ _WORD = re.compile(
     r"""(?![\ufeff\u200b])(?:
         {W}+?(?={NOT})
       | (?ai:do|does|did|is|are|was|were|has|have|had|could|would|should|must|need|ai|ca
-            |wo(?!nt[ ]to(?u:{END})))(?=[nN][tT]{END})
+            |wo(?!nt[ ]to(?u:{END})))(?=[nN][tT]{END}(?!-{W}))
       | {W}++(?![^ ]) | {NOT}
       | (?:[^\W\d_ʼ]\.){{2,}} | (?:[A-Z]{W}{{0,4}}|etc|vs?|al)\.(?=\s*(?:{W}|[,;(&]))
       | [A-Z][A-Z\d]{{0,3}}(?>\+\+|[-+\#−])(?!{W}|-)
