@@ -4,8 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from ielm_fast import read
+from ielm_fast import Document, read
 from ielm_fast.kb.build import build
+from ielm_fast.tac.languages import language_of
 from ielm_fast.tac.linking import fuller_names, place_of
 from ielm_fast.tac.queries import Query, read_queries
 from ielm_fast.tac.strings import places
@@ -68,6 +69,19 @@ def test_queries_may_have_comments_and_cdata(tmp_path):
         '<query id="B"><name><![CDATA[AT&T]]></name><beg>7</beg></query>'
     )
     assert read_queries(tmp_path / "q") == [Query("B", "AT&T", start=7)]
+
+
+@pytest.mark.parametrize(
+    ("id_", "text", "language"),
+    [
+        ("a", "The harbour of La Coruña is in the north.", "eng"),
+        ("a", "El puerto de la ciudad está en el norte, y es muy grande.", "spa"),
+        ("a", "这个港口在城市的北部。", "cmn"),
+        ("SPA_DF_1", "Thanks for the link!", "spa"),
+    ],
+)
+def test_a_documents_language(id_, text, language):
+    assert language_of(Document(text, id_)) == language
 
 
 def test_a_name_is_found_as_its_document_writes_it():

@@ -42,7 +42,7 @@ class _Profile(NamedTuple):
 @cache
 def _rarities() -> tuple[dict[str, float], float]:
     """A weight for each word of the vocabulary, and the one for any other."""
-    ranks = enumerate(folder.read_pieces(folder.SHIPPED)[_COMMONEST:])
+    ranks = enumerate(folder.read_lexicon(folder.SHIPPED).pieces[_COMMONEST:])
     rarity = {word: math.log(1 + rank / 100) for rank, word in ranks}
     return rarity, max(rarity.values())
 

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict, dataclass
+from functools import cache
 from operator import index
 from pathlib import Path
 from typing import Self
@@ -55,13 +56,18 @@ def write_lexicon(lexicon: Lexicon, folder: Path) -> None:
 
 
 def read_lexicon(folder: Path) -> Lexicon:
+    """The shipped one is read once, and shared."""
+    return _shipped_lexicon() if folder == SHIPPED else _lexicon_in(folder)
+
+
+@cache
+def _shipped_lexicon() -> Lexicon:
+    return _lexicon_in(SHIPPED)
+
+
+def _lexicon_in(folder: Path) -> Lexicon:
     try:
         stored = json.loads((folder / LEXICON).read_bytes())
         return Lexicon(stored["pieces"], stored["stop_words"], stored["fixed_names"])
     except _DAMAGE as error:
         raise ModelError(f"{folder / LEXICON} is damaged: {error!r}") from error
-
-
-def read_pieces(folder: Path) -> list[str]:
-    """The vocabulary alone."""
-    return list(json.loads((folder / LEXICON).read_bytes())["pieces"])

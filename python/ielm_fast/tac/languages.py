@@ -2,14 +2,12 @@
 
 import re
 
+from ielm_fast.model import folder
 from ielm_fast.records import Document
 
 LANGUAGES = {"eng": "ENG", "spa": "SPA", "cmn": "CMN"}
-_CHINESE = re.compile("[\u3400-\u9fff]")
-_SPANISH, _ENGLISH = (
-    re.compile(r"\b(?:el|la|los|que|de|en|y)\b"),
-    re.compile(r"\b(?:the|of|and|is|in|to)\b"),
-)
+_DETECTED = {"english": "eng", "other latin": "spa", "other script": "cmn"}
+_SAMPLE = 5000  # characters
 
 
 def language_of(document: Document) -> str:
@@ -17,6 +15,4 @@ def language_of(document: Document) -> str:
     for language, mark in LANGUAGES.items():
         if re.search(rf"(?:^|[_-]){mark}[_-]", document.id, re.IGNORECASE):
             return language
-    sample = document.text[:5000]
-    counts = {"eng": _ENGLISH, "spa": _SPANISH, "cmn": _CHINESE}
-    return max(counts, key=lambda language: len(counts[language].findall(sample)))
+    return _DETECTED[folder.read_lexicon(folder.SHIPPED).language(document.text[:_SAMPLE])]
