@@ -67,12 +67,15 @@ def _passages(page: int, lines: list[Line]) -> Iterator[_Passage]:
         passage.lines.append(line)
         around = lines[max(number - 3, 0) : number + 4]
         edge = max(other.right for other in around if abs(other.left - line.left) < 3 * line.size)
-        room, wordy = edge - line.right, line.text.count(" ") >= 3
+        flush = sum(abs(o.right - line.right) + abs(o.left - line.left) < 2 for o in around)
+        # A column of a table is no prose, though its cells may be of one width.
+        wordy = line.text.count(" ") >= (1 if flush > 2 else 3) or len(passage.lines) > 2
+        room = edge - line.right
         if following and _under(line, following):
             fits = room > following.lead + 1.5 * line.size
             if _goes_on(line, following, pitch, wordy and not fits):
                 continue
-        passage.full = wordy and room < 0.2 * (edge - line.left)
+        passage.full = (wordy or len(passage.lines) > 1) and room < 0.2 * (edge - line.left)
         yield passage
         passage = _Passage(page, [])
 
@@ -126,7 +129,8 @@ def _continuation(passage: _Passage, following: list[_Passage]) -> int:
             if first.size > 1.1 * last.size and not dangling and not same_column:
                 break  # a heading
             continue
-        prose = len(other.lines) > 1 or other.full or _ENDED.search(first.text)
+        spaces = sum(line.text.count(" ") for line in other.lines)
+        prose = _ENDED.search(other.lines[-1].text) or spaces > min(3 * len(other.lines), 6)
         if first.text[0].islower() and prose:
             return -1 if same_column and number > 3 else number
         if prose and not (same_column and len(other.lines) == 1):
@@ -156,7 +160,7 @@ class _Spelling:
         head, tail = found[1].lower(), found[2].lower()
         if f"{head}-{tail}" not in self._words and head + tail in self._words:
             return line[:-1]
-        if tail in ("and", "or"):
+        if following.startswith(("and ", "or ")):
             return f"{line} "  # "pre- and post-war"
         if f"{head}-{tail}" in self._words or not (found[2].islower() and head.isalpha()):
             return line

@@ -1,11 +1,10 @@
-"""PDF files: PDFium gives each page's words and their places, and `layout` puts them in order."""
+"""PDF files: PDFium gives each page's words and their places, from which its prose is rebuilt."""
 
 import ctypes
 import math
 import re
 import threading
 import unicodedata
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
 
@@ -13,11 +12,12 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from ielm_fast.errors import InputError
-from ielm_fast.io.readers import layout, paragraphs
+from ielm_fast.io.readers import columns, layout, paragraphs
 from ielm_fast.io.readers.inline import LOWERED, RAISED
 from ielm_fast.io.readers.inputs import Input
 from ielm_fast.io.readers.layout import Line, Word
 from ielm_fast.io.readers.records import MOST_MARKUP, Prose, Record
+from ielm_fast.io.readers.running_heads import without_running_heads
 from ielm_fast.io.readers.streams import ExpansionError
 from ielm_fast.io.readers.titles import stored_title
 
@@ -54,14 +54,14 @@ def prose(content: bytes) -> Prose:
         raise InputError(f"it is not a whole PDF: {error}") from error
     if not any(pages):
         raise InputError("it has no text: it may be a scan, which needs OCR first")
-    text, starts = paragraphs.text_of(layout.without_running_heads(pages))
+    text, starts = paragraphs.text_of(list(map(columns.in_order, without_running_heads(pages))))
     numbers = ", ".join(map(str, unread[:10])) + " and more" * (len(unread) > 10)
     lost = f"no text on page {numbers}: a scan needs OCR first" if unread else None
     return Prose(text, stored_title(title), starts, lost)
 
 
 def _pages(document: pdfium.PdfDocument) -> tuple[list[list[Line]], list[int]]:
-    """Each page's lines in reading order, and the numbers of the pages that are pictures."""
+    """Each page's lines, and the numbers of the pages that are pictures."""
     pages, unread, size = [], [], 0
     for number in range(len(document)):
         with closing(document[number]) as page, closing(page.get_textpage()) as text_page:
@@ -89,14 +89,12 @@ def _is_picture(page: pdfium.PdfPage, text: str) -> bool:
 
 def _lines(page: pdfium.PdfPage, handle: object, text: str) -> list[Line]:
     """Text in each direction is laid out by itself. Slanted text is a watermark."""
-    by_turn: dict[int, list[Word]] = {}
-    for turn, word in _words(handle, text):
-        by_turn.setdefault(turn, []).append(word)
+    words = list(_words(handle, text))
+    left, bottom, right, top = page.get_bbox()
     lines = []
-    for turn, _ in Counter({turn: len(own) for turn, own in by_turn.items()}).most_common():
-        left, bottom, right, top = page.get_bbox()
+    for turn in sorted({word.turn for word in words}):
         edges = sorted([_turned(left, bottom, turn)[1], _turned(right, top, turn)[1]])
-        lines += layout.lines_of(by_turn[turn], *edges)
+        lines += layout.lines_of([word for word in words if word.turn == turn], *edges)
     return lines
 
 
@@ -105,7 +103,7 @@ def _turned(x: float, y: float, turn: int) -> tuple[float, float]:
     return ((x, -y), (y, x), (-x, y), (-y, -x))[turn]
 
 
-def _words(handle: object, text: str) -> Iterator[tuple[int, Word]]:
+def _words(handle: object, text: str) -> Iterator[Word]:
     matrix, box, x, y = raw.FS_MATRIX(), raw.FS_RECTF(), ctypes.c_double(), ctypes.c_double()
 
     def place(index: int, turn: int) -> tuple[float, float, float]:
@@ -140,7 +138,7 @@ def _words(handle: object, text: str) -> Iterator[tuple[int, Word]]:
             )
         right = max(near[0], far[0], left)
         if (word := _spelled(word)) and math.isfinite(left + right + base + size):
-            yield turn, Word(word, left, right, base, size)
+            yield Word(word, left, right, base, size, turn)
 
 
 def _spelled(word: str) -> str:
