@@ -7,7 +7,6 @@ import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -130,13 +129,13 @@ def test_a_bad_text_does_not_cost_the_earlier_ones(extractor):
 
 def test_a_sentence_with_a_nan_costs_only_itself():
     broken = Extractor()
-    run = broken.engine.backend.run
+    run = backends.in_onnx(folder.SHIPPED).run
 
     def poisoned(inputs):
         attention, scores = run(inputs)
         return attention, scores * np.float32(np.nan if inputs.shape[2] > 8 else 1)
 
-    broken.engine.backend = replace(broken.engine.backend, run=poisoned)
+    broken.engine.backend = backends.OnnxBackend(poisoned)
     with pytest.warns(UserWarning, match="NaN"):
         found = broken("Ada owns boats. Bob has sold all of his old boats to Ada. Eve owns carts.")
     assert ([t.subject for t in found], broken.counts.failed) == (["Ada", "Eve"], 1)
@@ -166,16 +165,6 @@ def test_arrow(extractor, prose):
     triples = extractor(prose)
     assert to_arrow(triples)["object"].to_pylist() == [t.object for t in triples]
     assert to_arrow([]).schema == to_arrow(triples).schema
-
-
-def test_the_gpu_code_gives_the_same_triples_on_the_cpu(extractor, prose):
-    """Dequantised weights, half precision and padded batches."""
-    padded = Extractor()
-    padded.engine.backend = backends.in_torch(
-        folder.SHIPPED, folder.Card.read(folder.SHIPPED).dimensions, "cpu"
-    )
-    ours, theirs = slots(padded(prose)), slots(extractor(prose))
-    assert len(ours & theirs) >= 0.85 * len(ours | theirs)
 
 
 def test_plain_extraction_imports_nothing_heavy():

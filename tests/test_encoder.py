@@ -1,6 +1,8 @@
 """The native encoder, held to the torch network."""
 
 import shutil
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -10,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from safetensors.numpy import load_file, save_file
 
-from ielm_fast import _core
+from ielm_fast import Extractor, _core
 from ielm_fast.errors import ModelError
 from ielm_fast.model import backends, folder
 from ielm_fast.model.encoder import open_encoder
@@ -119,10 +121,35 @@ def test_the_shipped_model_is_as_close_to_torch_as_in_onnx_runtime():
         [np.abs(own - wanted.numpy()).mean() for own, wanted in zip(outputs, exact, strict=True)]
         for outputs in (
             open_encoder(folder.SHIPPED).run(*inputs),
-            backends.in_onnx(folder.SHIPPED).run(*inputs),
+            backends.in_onnx(folder.SHIPPED).run(inputs),
         )
     )
     assert native == pytest.approx(onnx, rel=0.15)
+
+
+def test_computing_only_anchors_rows_changes_no_result(extractor, prose):
+    whole, encoder = Extractor(), open_encoder(folder.SHIPPED)
+    whole.engine.backend = backends.OnnxBackend(lambda inputs: encoder.run(*inputs))
+    text = prose + " ".join([prose.replace(".", ",").replace("\n", " ")] * 2)  # several windows
+    assert isinstance(extractor.engine.backend, backends.NativeBackend)
+    assert extractor(text) == whole(text) != []
+
+
+def test_onnx_runtime_gives_like_triples_where_there_are_no_kernels(monkeypatch, extractor, prose):
+    monkeypatch.setattr(_core.Encoder, "instruction_sets", list)
+    other = Extractor()
+    assert isinstance(other.engine.backend, backends.OnnxBackend)
+    ours, theirs = (
+        {(t.subject, t.relation, t.object) for t in x(prose)} for x in (other, extractor)
+    )
+    assert len(ours & theirs) >= 0.85 * len(ours | theirs)
+
+
+def test_extraction_does_not_import_onnx_runtime():
+    code = (
+        "import sys, ielm_fast; ielm_fast.extract('Ada rows.'); print('onnxruntime' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code]).strip() == b"False"
 
 
 @pytest.mark.parametrize(

@@ -6,11 +6,13 @@ import numpy as np
 import pytest
 import torch
 from hypothesis import given
+from hypothesis import strategies as st
 
 import tensors
 from ielm_fast import Extractor, kernel
-from ielm_fast.errors import NotFiniteError
+from ielm_fast.errors import DeviceError, NotFiniteError
 from ielm_fast.kernel import Kind, Node
+from ielm_fast.model import folder, gpu
 from ielm_fast.runtime import devices
 
 NODES = [[Node(i, i + 1, Kind(i % 3 == 0)) for i in range(24)]] * 64
@@ -74,10 +76,78 @@ def test_a_build_without_the_extension_takes_gpu_tensors(monkeypatch):
     assert list(kernel.search(values.cuda().half(), NODES)) == list(kernel.search(values, NODES))
 
 
+def agree(*results):
+    ours, theirs = ({(t.subject, t.relation, t.object) for t in triples} for triples in results)
+    return len(ours & theirs) >= 0.85 * len(ours | theirs) > 0
+
+
+def on_lanes(device="cpu", tokens=128, **settings):
+    """An extractor whose batches are so small that a page of text needs several shapes of them."""
+    extractor, size = Extractor(**settings), folder.Card.read(folder.SHIPPED).dimensions
+    extractor.engine.backend = gpu.GpuBackend(folder.SHIPPED, size, device, tokens)
+    return extractor
+
+
 @pytest.mark.gpu
 def test_the_default_preset_agrees_with_the_cpu(extractor, prose):
-    ours, theirs = (set(map(str, x(prose * 50))) for x in (Extractor(device="cuda"), extractor))
-    assert len(ours & theirs) >= 0.85 * len(ours | theirs)
+    assert agree(Extractor(device="cuda")(prose * 50), extractor(prose))
+
+
+@pytest.mark.gpu
+def test_threads_share_the_lanes(extractor, prose):
+    texts = [prose, *prose.split(". ")] * 100
+    found = list(on_lanes("cuda", 512, threads=16).pipe(texts))
+    assert all(t.sentence in text for text, own in zip(texts, found, strict=True) for t in own)
+    assert all(agree(own, extractor(prose)) for own in found[:: len(texts) // 100])
+
+
+@pytest.fixture
+def rehearsed(monkeypatch):
+    module = pytest.importorskip("ielm_fast._rehearsal", reason="built without IELM_REHEARSAL")
+    monkeypatch.setattr(devices, "cuda_extension", lambda: module)
+
+
+def test_rehearsed_lanes_give_what_the_cpus_search_gives(rehearsed, monkeypatch, extractor, prose):
+    lanes = on_lanes(threads=2)
+    found = lanes(prose)
+    assert agree(found, extractor(prose))
+    assert lanes("") == []
+    monkeypatch.setattr(devices, "cuda_extension", lambda: None)
+    assert lanes(prose) == found
+
+
+def test_a_nan_on_the_device_fails_only_its_sentence(rehearsed):
+    lanes = on_lanes()
+    network = lanes.engine.backend._idle.get()._network
+    network.pieces.weight.data[folder.read_pieces(folder.SHIPPED).index("sheep")] = torch.nan
+    with pytest.warns(UserWarning, match="NaN"):
+        found = lanes("Ada owns boats. Ben owns sheep. Eve owns mills.")
+    assert [triple.subject for triple in found] == ["Ada", "Eve"]
+
+
+def test_batches_halve_until_they_fit(monkeypatch):
+    def lane(network, device, rows):
+        if rows[32] > room:
+            raise torch.OutOfMemoryError
+
+    monkeypatch.setattr(gpu, "_Lane", lane)
+    room = 100
+    assert on_lanes(tokens=32_768).engine.backend._rows[32] == 64
+    room = 1
+    with pytest.raises(DeviceError, match="too little memory"):
+        on_lanes()
+
+
+@given(lengths=st.lists(st.integers(1, 128), max_size=60).map(sorted))
+def test_every_window_is_in_one_batch_that_has_room_for_it(lengths):
+    rows = {16: 9, 40: 4, 128: 1}
+    batches = list(gpu.cut(lengths, rows))
+    assert sorted(n for first, last, _ in batches for n in range(first, last)) == list(
+        range(len(lengths))
+    )
+    for first, last, width in batches:
+        assert lengths[last - 1] <= width
+        assert last - first == rows[width] or (first == 0 and last < rows[width])
 
 
 @given(batch=tensors.batches(heads=4), options=tensors.options)

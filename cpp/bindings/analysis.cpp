@@ -2,6 +2,7 @@
 // Each is used by one thread at a time.
 #include "bindings/batch_calls.h"
 #include "bindings/bindings.h"
+#include "core/encoder/encoder.h"
 #include "core/openie/batch.h"
 #include "core/openie/render.h"
 
@@ -156,15 +157,15 @@ struct Range {
   int size, length;
 };
 
-// Fills `inputs`, which is [2, windows, T] for subwords and shapes, and pads it with zeros.
+// Fills `inputs`, which is [2, rows, T] for subwords and shapes, and pads it with zeros. This is
+// brief, and keeps the GIL: a GPU's lane would stand idle while its thread waited to get it back.
 void write_inputs(const TokenBatch& batch, size_t first, size_t last, Array<int32_t> inputs) {
   const Range range(batch, first, last);
-  require(inputs.ndim() == 3 && inputs.shape(0) == 2 && inputs.shape(1) == range.size &&
+  require(inputs.ndim() == 3 && inputs.shape(0) == 2 && inputs.shape(1) >= range.size &&
               inputs.shape(2) >= range.length,
           "the inputs do not fit the windows");
   int32_t* cells = inputs.mutable_data();
-  const int64_t length = inputs.shape(2), half = length * range.size;
-  const py::gil_scoped_release released;
+  const int64_t length = inputs.shape(2), half = length * inputs.shape(1);
   std::fill_n(cells, 2 * half, 0);
   for (int item = 0; item < range.size; ++item) {
     batch.write_inputs(range.windows[item], cells + item * length, cells + half + item * length);
@@ -192,6 +193,16 @@ void label(TokenBatch& batch, size_t first, size_t last, const py::capsule& atte
   const py::gil_scoped_release released;
   for (int item = 0; item < range.size; ++item) {
     batch.label(range.windows[item], tensors.first, tensors.second, item);
+  }
+}
+
+void keep_vectors(TokenBatch& batch, size_t first, size_t last, const py::capsule& capsule) {
+  const Range range(batch, first, last);
+  const Tensor scores = import_tensor(capsule, "scores [batch, T, columns]", 3, false);
+  range.check(scores);
+  const py::gil_scoped_release released;
+  for (int item = 0; item < range.size; ++item) {
+    batch.keep_vectors(range.windows[item], scores, item, kColumns);
   }
 }
 
@@ -261,7 +272,10 @@ void bind_analysis(py::module_& module) {
            })
       .def("write_inputs", write_inputs, py::arg(), py::arg(), py::arg().noconvert())
       .def("layout", layout)
+      .def_property_readonly("keeps_vectors", &TokenBatch::keeps_vectors)
+      .def("encode", &TokenBatch::encode, py::call_guard<py::gil_scoped_release>())
       .def("label", label)
+      .def("keep_vectors", keep_vectors)
       .def("accept", accept)
       .def("finish", &TokenBatch::finish, py::call_guard<py::gil_scoped_release>());
 }

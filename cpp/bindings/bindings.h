@@ -14,6 +14,7 @@ void bind_labels(py::module_& module);
 void bind_text(py::module_& module);
 void bind_table(py::module_& module);
 void bind_analysis(py::module_& module);
+void bind_encoder(py::module_& module);
 
 inline py::object checked(PyObject* made) {
   if (!made) throw py::error_already_set();

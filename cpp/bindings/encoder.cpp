@@ -1,11 +1,11 @@
-#include "bindings/encoder.h"
+#include "core/encoder/encoder.h"
 
 #include <pybind11/stl.h>
 
 #include <algorithm>
 
+#include "bindings/bindings.h"
 #include "bindings/border.h"
-#include "core/encoder/encoder.h"
 
 namespace ielm {
 namespace {

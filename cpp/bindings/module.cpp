@@ -1,6 +1,5 @@
 #include "bindings/batch_calls.h"
 #include "bindings/bindings.h"
-#include "bindings/encoder.h"
 #include "core/reduce.h"
 
 PYBIND11_MODULE(_core, module) {

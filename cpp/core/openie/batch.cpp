@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/encoder/encoder.h"
 #include "core/openie/render.h"
 #include "core/openie/values.h"
 #include "core/text/language.h"
@@ -81,6 +82,38 @@ void TokenBatch::write_nodes(const Window& window, std::vector<Node>& nodes) con
     nodes.push_back({piece, piece + tokens[word].piece_count, kWord});
     piece = nodes.back().last;
   }
+}
+
+void TokenBatch::encode(const encoder::Encoder& model) {
+  if (model.pointer_heads() < kLabelHeads || model.columns() < kColumns) {
+    throw std::invalid_argument("the model has too few outputs to label with");
+  }
+  size_t total = 0;
+  for (const Window& window : windows_) total += window.length;
+  std::vector<int32_t> ids(2 * total), rows;
+  std::vector<encoder::Window> inputs;
+  int32_t* pieces = ids.data();
+  for (const Window& window : windows_) {
+    write_inputs(window, pieces, pieces + total);
+    inputs.push_back({pieces, pieces + total, window.length});
+    pieces += window.length;
+  }
+  const int columns = options_.vectors ? model.columns() : int{kColumns};
+  model.run(inputs.data(), inputs.size(), [&](size_t index, encoder::Encoded& encoded) {
+    const Window& window = windows_[index];
+    const Tensor scores = encoded.scores(columns), attention = encoded.logits();
+    nodes_.clear();
+    write_nodes(window, nodes_);
+    const Labeller labeller(attention, scores, 0, nodes_.data(), window.size());
+    rows.clear();
+    for (int word = 0; word < window.size(); ++word) {
+      if (!labeller.has_row(word)) continue;
+      for (int row = nodes_[word].first; row < nodes_[word].last; ++row) rows.push_back(row);
+    }
+    encoded.point(0, kLabelHeads, rows.data(), static_cast<int>(rows.size()));
+    encoded.point(kLabelHeads, model.pointer_heads());
+    label(window, attention, scores, 0);
+  });
 }
 
 void TokenBatch::label(const Window& window, const Tensor& attention, const Tensor& scores,

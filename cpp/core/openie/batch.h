@@ -5,6 +5,10 @@
 
 namespace ielm {
 
+namespace encoder {
+class Encoder;
+}
+
 struct BatchOptions {
   ComposeOptions compose;
   bool pretokenized = false;
@@ -35,6 +39,10 @@ class TokenBatch {
   // Appends the subwords of each of the window's words.
   void write_nodes(const Window& window, std::vector<Node>& nodes) const;
 
+  bool keeps_vectors() const { return options_.vectors; }
+
+  // Runs the native encoder on every window, computing only what the search reads, and searches.
+  void encode(const encoder::Encoder& model);
   // Searches one item of the encoder's outputs. If it is not finite, its sentence fails.
   void label(const Window& window, const Tensor& attention, const Tensor& scores, int item);
   // Takes the result of a search made elsewhere: a Word and a row of cells for each word.

@@ -69,7 +69,20 @@ class Labeller {
     return is_finite(checksum_);
   }
 
+  // Whether run() will read the word's rows of the labelling heads. This reads only the scores.
+  IELM_SHARED bool has_row(int index) const {
+    double role[kRoles];
+    for (int column = 0; column < kRoles; ++column) {
+      role[column] = word_score(nodes_[index], kRoleColumn + column);
+    }
+    return best_of(role, kRoles) != kPlain;
+  }
+
  private:
+  IELM_SHARED double word_score(const Node& node, int column) const {
+    return merge_cell(node, {column, column + 1, kWord}, HeadCell{scores_, item_, 0});
+  }
+
   IELM_SHARED static int best_of(const double* values, int count) {
     int best = 0;
     for (int index = 1; index < count; ++index) {
@@ -81,7 +94,7 @@ class Labeller {
   IELM_SHARED void decide(const Node& node, Word& word) {
     double score[kColumns];
     for (int column = 0; column < kColumns; ++column) {
-      score[column] = merge_cell(node, {column, column + 1, kWord}, HeadCell{scores_, item_, 0});
+      score[column] = word_score(node, column);
       checksum_ += score[column];
     }
     word.role = static_cast<uint8_t>(best_of(score + kRoleColumn, kRoles));

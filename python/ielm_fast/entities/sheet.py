@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ielm_fast._core import windows
 from ielm_fast.kernel import Layout
-from ielm_fast.model.backends import TensorBackend
+from ielm_fast.model.backends import OnnxBackend
 from ielm_fast.model.lexicon import Lexicon, subwords
 from ielm_fast.records import Sentence
 from ielm_fast.text.words import word_spans
@@ -43,7 +43,7 @@ class Sheet:
         self.windows = np.stack([number, places, own_first - first, own_last - first], axis=1)
         self._entries, self._offsets, self._start = entries, offsets, lexicon.start
 
-    def run(self, model: TensorBackend, read: Callable[[Any, Layout], Result]) -> list[Result]:
+    def run(self, model: OnnxBackend, read: Callable[[Any, Layout], Result]) -> list[Result]:
         """Gives `read` the model's outputs for each batch of windows, and where its words lie."""
         entries, offsets = self._entries, self._offsets
         pieces, shapes = subwords(entries)
@@ -64,8 +64,7 @@ class Sheet:
             layout = Layout(nodes[own[0] : own[-1]], (own - own[0]).astype(np.int32))
             return read(model.run(np.stack([ids, kinds])), layout)
 
-        with model.context():
-            return list(model.batching.run(lengths.tolist(), run))
+        return list(model.batching.run(lengths.tolist(), run))
 
 
 def _running(values: NDArray[np.integer]) -> Indices:

@@ -16,7 +16,6 @@ from ielm_fast.entities.mentions import KINDS, PRONOUNS, VALUES, Mention, Relati
 from ielm_fast.entities.sheet import Sheet
 from ielm_fast.kernel import Layout
 from ielm_fast.model import backends, folder
-from ielm_fast.model.shape import Dimensions
 from ielm_fast.records import Sentence
 
 SHIPPED = folder.SHIPPED / "entities"
@@ -46,7 +45,7 @@ class Tagger:
             folder.read_lexicon(folder.SHIPPED),
             settings.pretokenized,
         )
-        self._model = backends.load(path, Dimensions(**config["dimensions"]), settings.device)
+        self._model = backends.in_onnx(path)
 
     def tag(self, sentences: Sequence[Sentence]) -> list[Tagged | None]:
         """None for a sentence in another language."""
