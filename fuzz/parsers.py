@@ -1,7 +1,10 @@
 """A target for each parser: a function of the input and a scratch folder, and valid inputs."""
 
+import importlib
 import io
 import json
+import sys
+import tarfile
 from functools import cache, partial
 from pathlib import Path
 
@@ -12,13 +15,18 @@ from ielm_fast import Extractor, scoring
 from ielm_fast.corpus import manifest, store
 from ielm_fast.datasets import gum, links, names, relations
 from ielm_fast.io import rows
-from ielm_fast.io.readers import reader, sources, tac, wikitext
+from ielm_fast.io.readers import formats, reader, sources, tac, wikitext
 from ielm_fast.kb import FactExtractor, build, phrases, schema
 from ielm_fast.kb.lists import Lists
 from ielm_fast.kb.rows import TABLES
 from ielm_fast.model import folder
 from ielm_fast.runtime.processes import Pool
 from ielm_fast.tac import queries, validation
+
+sys.path.append(str(Path(__file__).parent.parent / "tests"))
+tiny = importlib.import_module("tiny_documents")
+for own in formats.FORMATS.values():
+    own.load()  # now, while imports are instrumented
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 
@@ -38,6 +46,19 @@ def _documents(name, content, scratch):
     for document in found:
         assert isinstance(document.text, str)
         rows.json_lines([{"id": document.id}, document.kept])
+
+
+def _packed(name, pack, content, scratch):
+    """Changes to a zip archive's bytes would only fail its checksums."""
+    _documents(name, pack(content.decode(errors="replace")), scratch)
+
+
+def _tar():
+    content, member = io.BytesIO(), tarfile.TarInfo("é/a.txt")
+    member.size = 3
+    with tarfile.open(fileobj=content, mode="w") as archive:
+        archive.addfile(member, io.BytesIO(b"Ada"))
+    return content.getvalue()[:3072]
 
 
 def _wikitext(content, _):
@@ -134,7 +155,15 @@ _DUMP = (
 )
 _HTML = (
     "<style>.x{text-decoration:line-through}</style><p class=x>a</p><p style='display:none'>b"
-    "<div>Ada<sup>[1]</sup><br>owns <b>boats</b></div>"
+    "<div>Ada<sup>[1]</sup><br>owns <b>boats</b></div><nav id=menu><a href=#a>1</a></nav><pre>a b"
+    "</pre><select><option>c</select><main><x-a>(<math>m</math>) is a word of one sentence.</x-a>"
+)
+_PAGE = tiny.column(72, 90, "Ada owns bo-|ats, and Bo") + tiny.column(300, 90, "sells 10|carts.")
+_WORD = '<w:p><w:r><w:rPr><w:vertAlign w:val="superscript"/></w:rPr><w:t>2</w:t><w:br/></w:r></w:p>'
+_MAIL = (
+    "From a Mon 10:02\nSubject: Fwd: =?utf-8?q?a?=\nContent-Type: multipart/alternative; boundary=b"
+    "\n\n--b\nContent-Type: text/plain; charset=latin1; format=flowed\n\nOn x wrote:\n> a \nb\n"
+    "From: c\nTo: d\n\ne\n--b\nContent-Type: text/html\n\n<blockquote type=cite>a\n--b--\n"
 )
 _WET = "WARC/1.0\r\nWARC-Type: conversion\r\nContent-Length: 3\r\n\r\nAda\r\n\r\n"
 _ITEM = {
@@ -194,6 +223,23 @@ TARGETS = {
         ["---\na: b\n---\n# A\n> ~~b~~ [c](d)\n\n|a|\n|-|\n"],
     ),
     "parquet": (partial(_documents, "a.parquet"), [_parquet()]),
+    "json": (partial(_documents, "a.json"), ['[\n{"text": "Ada", "url": [1.0]},\n"b"]']),
+    "tsv": (partial(_documents, "a.tsv"), ['id\ttext\n1\t"A\nb"\n2\t"c\n3\td\n']),
+    "pdf": (partial(_documents, "a.pdf"), [tiny.pdf(_PAGE, tiny.PICTURE, title="A")]),
+    "pdf-page": (partial(_packed, "a.pdf", lambda page: tiny.pdf(page, page)), [_PAGE]),
+    "docx": (partial(_packed, "a.docx", tiny.docx), [_WORD]),
+    "pptx": (partial(_documents, "a.pptx"), [tiny.pptx()]),
+    "epub": (
+        partial(_packed, "a.epub", lambda index: tiny.epub(**{"b/i.opf": index})),
+        ['<p><manifest><item href="z.xhtml"/></manifest><spine><itemref/></spine></p>'],
+    ),
+    "mail": (partial(_documents, "a.mbox"), [_MAIL]),
+    "warc": (
+        partial(_documents, "a.warc"),
+        [tiny.warc(("200 OK\r\nTransfer-Encoding: chunked", b"3\r\nAda\r\n0\r\n\r\n"))],
+    ),
+    "zip": (partial(_documents, "a.zip"), [tiny.zipped({"a.txt": "Ada", "b.csv": "text\nBo"})]),
+    "tar": (partial(_documents, "a.tar"), [_tar()]),
     "wet": (partial(_documents, "a.wet"), [_WET]),
     "dump": (partial(_documents, "a.xml"), [_DUMP]),
     "wikitext": (_wikitext, [_WIKITEXT]),

@@ -44,6 +44,11 @@ OWNERS = {
     "ray": "corpus.ray_workers",
     "matplotlib": "evaluation.plots",
     "scipy": "scoring.clusters",
+    "pypdfium2": "io.readers.pdf",
+    "docx": "io.readers.word",
+    "pptx": "io.readers.slides",
+    "lxml": "io.readers.epub",
+    "selectolax": "io.readers.blocks",
     "sklearn": "",
 }
 

@@ -101,7 +101,7 @@ def _is_gutter(
             return True
     within = edges[bisect(edges, before.right + 2 * slack) : bisect(edges, after.left + 1)]
     places = (edge - 2 * slack for edge in within)
-    return any(blank(above, x) + blank(below, x) >= (2 if gap > 1.5 else 3) for x in places)
+    return any(blank(above, x) + blank(below, x) >= (2 if gap > 1.2 else 3) for x in places)
 
 
 def _level(one: Word, other: Word) -> bool:
