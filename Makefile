@@ -22,7 +22,8 @@ lint: .venv/.built
 
 sanitize: .venv/.built
 	tools/sanitize_threads.sh
-	tools/sanitize.sh $(BIN)/python -m pytest -q --capture=sys tests/test_kernel.py tests/test_compose.py tests/test_text.py tests/test_reading.py
+	tools/sanitize.sh $(BIN)/python -m pytest -q --capture=sys tests/test_kernel.py tests/test_compose.py tests/test_text.py tests/test_reading.py \
+	  tests/test_encoder.py
 
 fuzz: .venv/.built
 	$(BIN)/pip install --quiet atheris
@@ -30,7 +31,7 @@ fuzz: .venv/.built
 	tools/sanitize.sh $(BIN)/python fuzz/run.py border --seconds 120
 
 bench: .venv/.built
-	$(BIN)/pytest -q bench/test_presets.py --benchmark-columns=median,rounds
+	$(BIN)/pytest -q bench/test_presets.py bench/test_encoder.py --benchmark-columns=median,rounds
 	$(BIN)/python bench/steps.py
 	$(BIN)/python bench/table.py
 

@@ -50,8 +50,8 @@ def peak(kind, cores):
     """Multiplications of one large matrix product, or bytes read and written by a copy."""
 
     def rate(work):
-        done, started = 0, time.perf_counter()
-        while (taken := time.perf_counter() - started) < 0.3:
+        done, started = 0, time.thread_time()
+        while (taken := time.thread_time() - started) < 0.3:
             done += work()
         return done / taken
 
@@ -64,7 +64,16 @@ def default_products(sentences):
     lexicon, size = folder.read_lexicon(folder.SHIPPED), folder.Card.read(folder.SHIPPED).dimensions
     words = (text[a:b] for text in sentences for a, b in word_spans(text, False))
     subwords = len(sentences) + int(lexicon.look_up(words)["count"].sum())
-    return subwords * (size.matrix_cells + 2 * size.width * labels.HEADS * shape.POINTER_WIDTH)
+    return subwords * dense_products(size)
+
+
+def dense_products(size):
+    """For each subword, of the default model's matrices that the native encoder takes in full.
+
+    It skips most of the product after each ReLU, and most of the pointer heads' queries.
+    """
+    keys = size.width * labels.HEADS * shape.POINTER_WIDTH
+    return size.matrix_cells - size.layers * size.width * size.feed_forward + keys
 
 
 def paper_products(sentences):

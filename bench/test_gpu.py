@@ -5,11 +5,11 @@ With IELM_DEVICE=cpu the same steps run small on the CPU, as a rehearsal.
 
 import json
 import os
+from collections import deque
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-import torch
 import transformers
 
 from ielm_fast import Extractor, Settings
@@ -20,7 +20,8 @@ from ielm_fast.paper import attention_source
 from ielm_fast.paper.engine import Paper
 from ielm_fast.paper.subwords import Unit
 from ielm_fast.reference.paper import BATCH_SIZE, Reference
-from processes import seconds
+from ielm_fast.runtime.devices import thread_count
+from processes import ielm, seconds, write_jsonl
 
 KIT = Path(".gpu-kit")
 DEVICE = os.environ.get("IELM_DEVICE")
@@ -36,31 +37,47 @@ def chunked():
     }
 
 
-def kernel_share(call):
-    if not ON_GPU:
-        return "no device"
-    with torch.profiler.profile(activities=[torch.profiler.ProfilerActivity.CUDA]) as profile:
-        call()
-    times = {event.key: event.self_device_time_total for event in profile.key_averages()}
-    ours = sum(time for name, time in times.items() if "run_job" in name)
-    return f"{ours / sum(times.values()):.1%}"
+def copies(chunked, count):
+    """So many documents on a GPU, each with all of CaRB's test sentences."""
+    return [" ".join(chunked)] * (count if ON_GPU else 1 + count // 2000)
 
 
 def test_default(timed, state, chunked, tmp_path):
     extractor = Extractor(device=DEVICE)
-    texts = [" ".join(chunked)] * (600 if ON_GPU else 1)
 
     def to_jsonl(texts):
+        before = extractor.counts.sentences
         with (tmp_path / "out.jsonl").open("wb") as file:
             file.writelines(chunk.table.json_lines() for chunk in extractor.stream(texts))
+        return extractor.counts.sentences - before
 
-    to_jsonl(texts[:30])
-    before = extractor.counts.sentences
-    _, taken = timed(lambda: to_jsonl(texts))
+    to_jsonl(copies(chunked, 30))
+    sentences, taken = timed(lambda: to_jsonl(copies(chunked, 1000)))
+    state("default, text to JSONL", f"{sentences / taken:.0f} sentences/s")
+
+
+def test_default_corpus_run(state, chunked, tmp_path):
+    def run(count):
+        corpus = write_jsonl(tmp_path / f"{count}.jsonl", copies(chunked, count))
+        out = tmp_path / f"run{count}"
+        taken = seconds(lambda: ielm("corpus", "run", corpus, "-o", out, "--device", DEVICE))
+        return json.loads((out / "summary.json").read_text())["sentences"], taken
+
+    (few, start), (many, taken) = run(1), run(2000)
+    state("default, a corpus run", f"{many / taken:.0f} sentences/s")
     state(
-        "default, text to JSONL", f"{(extractor.counts.sentences - before) / taken:.0f} sentences/s"
+        "  the same, less a small run's time", f"{(many - few) / (taken - start):.0f} sentences/s"
     )
-    state("default, the kernel's share of device time", kernel_share(lambda: to_jsonl(texts[:30])))
+
+
+def test_default_on_the_host_alone(state, chunked):
+    def rate(threads):
+        extractor = Extractor(threads=threads)
+        taken = seconds(lambda: deque(extractor.pipe(copies(chunked, 10 * threads)), 0))
+        return extractor.counts.sentences / taken
+
+    one, cores = rate(1), thread_count(None)
+    state(f"default, pipe on {cores} cores", f"{rate(cores) / one:.1f}x one core's {one:.0f}/s")
 
 
 def test_default_quality(state):
@@ -92,8 +109,4 @@ def test_paper(timed, state, chunked, tmp_path):
     state(
         f"paper, model and kernel, {paper.source.backend.name}",
         f"{slow / fast:.1f}x, {1 / fast:.0f} sentences/s",
-    )
-    state(
-        "paper, the kernel's share of device time",
-        kernel_share(lambda: paper.search(parts[0])),
     )

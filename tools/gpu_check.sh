@@ -19,7 +19,7 @@ architecture=native
 status=0
 pytest=("$python" -m pytest -q -p no:cacheprovider)
 timeout 90 "${pytest[@]}" tests/test_gpu.py || status=1
-timeout 170 "${pytest[@]}" bench/test_gpu.py --benchmark-columns=median || status=1
+timeout 240 "${pytest[@]}" bench/test_gpu.py --benchmark-columns=median || status=1
 if [ "$IELM_DEVICE" != cpu ]; then
   timeout 120 compute-sanitizer --error-exitcode 1 --kernel-name kns=run_job \
     "${pytest[@]}" tests/test_gpu.py -k "test_kernel" || status=1
