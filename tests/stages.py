@@ -21,6 +21,8 @@ class Echo(Stage):
     def load(self):
         return self
 
+    with_graph = load
+
     @property
     def signature(self):
         return {"device": "cpu", "threshold": self.settings.threshold}

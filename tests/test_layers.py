@@ -15,7 +15,7 @@ PACKAGE = ROOT / "python/ielm_fast"
 LAYERS = """errors records version _core _cuda
     config
     runtime text
-    kernel scoring datasets
+    kernel
     model paper
     presets
     entities
@@ -24,7 +24,8 @@ LAYERS = """errors records version _core _cuda
     graph
     corpus
     kb
-    tac
+    tac knowledge_graph
+    scoring datasets
     integrations evaluation
     training
     cli __init__
@@ -39,8 +40,8 @@ OWNERS = {
     "transformers": "paper.huggingface",
     "torch": "model paper runtime",
     "spacy": "paper.chunks paper.pipelines integrations.spacy",
-    "duckdb": "io.sql io.writers io.export kb.staging",
-    "pyarrow": "io corpus kb.staging",
+    "duckdb": "graph io.sql io.writers io.export kb.staging",
+    "pyarrow": "graph knowledge_graph io corpus kb.staging",
     "ray": "corpus.ray_workers",
     "matplotlib": "evaluation.plots",
     "scipy": "scoring.clusters",

@@ -15,6 +15,7 @@ void bind_text(py::module_& module);
 void bind_table(py::module_& module);
 void bind_analysis(py::module_& module);
 void bind_encoder(py::module_& module);
+void bind_document(py::module_& module);
 
 inline py::object checked(PyObject* made) {
   if (!made) throw py::error_already_set();

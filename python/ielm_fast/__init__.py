@@ -13,12 +13,14 @@ if TYPE_CHECKING:
     from ielm_fast.extractor import Extractor, extract
     from ielm_fast.io.readers.reader import read
     from ielm_fast.io.rows import to_arrow
+    from ielm_fast.knowledge_graph import Graph
 
 telemetry.turn_off()
 
 __all__ = [
     "Document",
     "Extractor",
+    "Graph",
     "IelmError",
     "Qualifier",
     "Settings",
@@ -32,6 +34,7 @@ __all__ = [
 # These load on first use, so that the scorers and `ielm --help` start without NumPy.
 _HOMES = {
     "Extractor": "extractor",
+    "Graph": "knowledge_graph",
     "extract": "extractor",
     "read": "io.readers.reader",
     "to_arrow": "io.rows",

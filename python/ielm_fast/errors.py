@@ -1,6 +1,8 @@
 """Errors that a user can mend. The command line prints each as one line."""
 
 import importlib.util
+from collections.abc import Sequence
+from typing import Any
 
 
 class IelmError(Exception):
@@ -13,6 +15,14 @@ class SettingsError(IelmError, ValueError):
 
 class InputError(IelmError, ValueError):
     """A file or a text cannot be used."""
+
+
+class UnknownNameError(IelmError, LookupError):
+    """A name is not in the graph, or fits several nodes. `candidates` are the nearest nodes."""
+
+    def __init__(self, message: str, candidates: Sequence[Any] = ()) -> None:
+        super().__init__(message)
+        self.candidates = list(candidates)
 
 
 class ModelError(IelmError):

@@ -4,7 +4,7 @@ from functools import lru_cache, partial
 from typing import Any
 
 from ielm_fast import presets
-from ielm_fast._core import Analysis
+from ielm_fast._core import Analysis, DocumentPass
 from ielm_fast.config import Settings
 from ielm_fast.records import Document, Triple, Triples
 from ielm_fast.runtime.columns import kind_of
@@ -49,8 +49,17 @@ class Extractor(Pipeline[Analysis, Triple]):
     def _finish(
         self, passages: list[Passage], analysis: Analysis, state: Any
     ) -> tuple[ResultChunk, Any]:
+        state, pronouns = state or (DocumentPass(self.graph), None)
+        if self.graph:
+            state.run(analysis)
         chunk = ResultChunk(Triple, passages, analysis.counts(), analysis.triples(kind_of(Triple)))
-        return self._annotator.resolved(chunk, state) if self._annotator else (chunk, None)
+        if self._annotator:
+            chunk, pronouns = self._annotator.resolved(chunk, pronouns)
+        if self.graph:
+            from ielm_fast.entities.sentence_rows import finished_rows
+
+            chunk.graph = finished_rows(state, passages)
+        return chunk, (state, pronouns)
 
 
 _shared = lru_cache(maxsize=2)(Extractor)

@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Sequence
 from typing import NoReturn
 
-from ielm_fast.cli import benchmark, corpus, extract, kb, scores, tac, train
+from ielm_fast.cli import benchmark, corpus, extract, graph, kb, scores, tac, train
 from ielm_fast.cli.console import say
 from ielm_fast.errors import IelmError
 from ielm_fast.version import __version__
@@ -22,7 +22,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser = _Parser(prog="ielm", description="Turns text into (subject; relation; object) facts.")
     parser.add_argument("--version", action="version", version=f"ielm-fast {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in (extract, corpus, kb, tac, scores, benchmark, train):
+    for module in (extract, corpus, graph, kb, tac, scores, benchmark, train):
         module.add_commands(commands)
     options = parser.parse_args(arguments)
     try:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ielm_fast.cli.console import SET_ASIDE, progress_bar, say, say_passed_over
+from ielm_fast.cli.graph import add_kb, linking_of
 from ielm_fast.cli.kb import add_schema, stage_of
 from ielm_fast.cli.options import add_reading, add_settings, reading_of
 from ielm_fast.io import formats
@@ -60,18 +61,24 @@ def add_commands(commands: Any) -> None:
         "--merge", action="store_true", help="one row for equal facts, with count and sources"
     )
     export.add_argument("--partial", action="store_true", help="export an unfinished run")
+    add_kb(export)
     export.set_defaults(run=_export)
 
 
 def _run(options: Namespace) -> int:
-    from ielm_fast.corpus import runner
+    from ielm_fast.corpus import graphs, runner
+    from ielm_fast.corpus.store import Store
 
     stage = stage_of(options)
+    for_graph = options.kb if options.schema is None else None
+    linking_of(for_graph, "graphml")  # refuses a bad one before the work
     how = runner.RunOptions(
         options.executor, options.workers, options.shard, options.prune, options.timeout
     )
     with run_progress() as progress:
         result = runner.run(options.inputs, options.out, stage, reading_of(options), how, progress)
+    if for_graph:
+        graphs.set_default_kb(Store(options.out), for_graph)
     return report_run(result, options.out)
 
 
@@ -116,6 +123,8 @@ def report_run(result: "Summary", out: object) -> int:
 
 def _export(options: Namespace) -> None:
     from ielm_fast.corpus.export import Reduction, export
+    from ielm_fast.corpus.graphs import default_kb
+    from ielm_fast.corpus.store import Store
 
     reduction = Reduction(
         options.min_confidence,
@@ -124,9 +133,15 @@ def _export(options: Namespace) -> None:
         options.min_relation_count,
         options.merge,
     )
+    format = options.format or formats.format_of(options.output)
+    graph = formats.FORMATS[format].graph
+    link = linking_of(options.kb or (default_kb(Store(options.folder)) if graph else None), format)
     removed = export(
-        options.folder, options.output, reduction, format=options.format, partial=options.partial
+        options.folder, options.output, reduction, format=format, partial=options.partial, link=link
     )
+    unit = "edges" if graph else "rows"
     for step, count in removed.by.items():
         say(f"{step}: removed {count:,}")
-    say(f"wrote {removed.written:,} of {removed.read:,} rows to {options.output}")
+    say(
+        f"wrote {removed.written:,} of {removed.read:,} {unit} to {options.output}"
+    )

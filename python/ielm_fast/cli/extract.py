@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ielm_fast.cli.console import SET_ASIDE, progress_bar, say, say_passed_over
+from ielm_fast.cli.graph import add_kb, linking_of
 from ielm_fast.cli.options import add_reading, add_settings, reading_of, settings_of
 from ielm_fast.errors import InputError
 from ielm_fast.io import formats
@@ -22,6 +23,7 @@ def add_commands(commands: Any) -> None:
         description="Writes a table on a terminal, JSONL in a pipe, and -o FILE by its extension.",
     )
     add_files(parser)
+    add_kb(parser)
     add_settings(parser)
     parser.set_defaults(run=_extract)
 
@@ -62,7 +64,9 @@ def run_stage(stage: "Stage", options: Namespace) -> int:
         sources.protect(found, output)
     reader = Reader(reading, stage.splitter())
     reader.check_fields(found)
-    processor = stage.load()
+    graph = formats.FORMATS[format].graph
+    link = None if hasattr(options, "schema") else linking_of(options.kb, format)
+    processor = stage.load().with_graph() if graph else stage.load()
     broken = read = foreign = 0
 
     def set_aside(record: Broken) -> None:
@@ -84,7 +88,15 @@ def run_stage(stage: "Stage", options: Namespace) -> int:
             raise _NothingRead
 
     try:
-        writing.write(chunks(), format, output, stage.record, reading.keep_fields)
+        if graph:
+            from ielm_fast.graph import collecting, views
+
+            with writing.staging(output) as (scratch, target):
+                kept = reading.keep_fields
+                stored = collecting.collect(chunks(), processor.signature, scratch, link, kept)
+                views.export(stored, target, format)
+        else:
+            writing.write(chunks(), format, output, stage.record, reading.keep_fields)
     except _NothingRead:
         return 1
     say_passed_over(foreign)

@@ -116,8 +116,8 @@ def stage_of(options: Namespace) -> "Stage":
     if options.schema is None:
         from ielm_fast.corpus.stage import Stage
 
-        if options.kb or options.mapping_only:
-            raise SettingsError("--kb and --mapping-only need --schema")
+        if options.mapping_only:
+            raise SettingsError("--mapping-only needs --schema")
         return Stage(settings_of(options))
     from ielm_fast.kb.facts import FactStage
     from ielm_fast.kb.schema import Schema

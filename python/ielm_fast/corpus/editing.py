@@ -12,7 +12,7 @@ from ielm_fast.corpus import shards
 from ielm_fast.corpus.store import Store
 
 # Each may hold a file of a shard's name, whose rows have a `source` and a `doc_id`.
-FOLDERS = ("graph", shards.FOLDER)
+FOLDERS = (shards.GRAPH_FOLDER, shards.FOLDER)
 _EDITION = b"ielm-edition"
 
 

@@ -3,13 +3,14 @@
 import os
 from pathlib import Path
 
-from ielm_fast.corpus import editing, locks, shards, summary
+from ielm_fast.corpus import editing, graphs, locks, shards, summary
 from ielm_fast.corpus.manifest import ENDS, Manifest, State
 from ielm_fast.corpus.store import Store
 from ielm_fast.errors import InputError
+from ielm_fast.graph.rows import Linking
 from ielm_fast.io.export import export_files
 from ielm_fast.io.export.reduction import Reduction, Removed
-from ielm_fast.io.formats import format_of
+from ielm_fast.io.formats import FORMATS, format_of
 from ielm_fast.io.readers.sources import RUN_MARKER, Source, protect
 
 __all__ = ["Reduction", "Removed", "export", "finished_shards"]
@@ -24,6 +25,7 @@ def export(
     *,
     format: str | None = None,
     partial: bool = False,
+    link: Linking | None = None,
 ) -> Removed:
     """Writes a run's results. The format is by default that of the output's extension."""
     store, target = Store(run), Path(output)
@@ -35,8 +37,13 @@ def export(
     ):
         raise InputError(f"{output} is a part of the run, and would be overwritten")
     names = finished_shards(store, partial)
-    remote = None if store.local else store.files
-    return export_files(names, target, format or format_of(target), reduction, remote)
+    format = format or format_of(target)
+    if format in FORMATS and FORMATS[format].graph:
+        from ielm_fast.graph import views
+
+        with graphs.stored(store, names, link) as stored:
+            return views.export(stored, target, format, reduction)
+    return export_files(names, target, format, reduction, None if store.local else store.files)
 
 
 def _manifest(store: Store) -> Manifest:

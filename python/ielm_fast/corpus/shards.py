@@ -13,6 +13,7 @@ import pyarrow.parquet as pq
 from ielm_fast.corpus.stage import Stage
 from ielm_fast.corpus.store import Store
 from ielm_fast.errors import InputError
+from ielm_fast.graph.rows import Writer
 from ielm_fast.io import rows
 from ielm_fast.io.formats import RECORD
 from ielm_fast.io.readers.reader import documents
@@ -20,7 +21,7 @@ from ielm_fast.io.readers.records import Broken, Record
 from ielm_fast.io.writers import parquet
 from ielm_fast.runtime.results import ResultChunk
 
-FOLDER = "shards"
+FOLDER, GRAPH_FOLDER = "shards", "graph"
 REPORT = "ielm"
 
 
@@ -54,7 +55,7 @@ class ShardWorker:
     """The one routine that every executor runs."""
 
     def __init__(self, stage: Stage, url: str, kept: Sequence[str]) -> None:
-        self._processor, self._kept = stage.load(), [*kept, RECORD]
+        self._processor, self._kept = stage.load().with_graph(), [*kept, RECORD]
         self._store, self._schema = Store(url), rows.schema(stage.record, self._kept)
 
     def signature(self) -> dict[str, Any]:
@@ -62,17 +63,26 @@ class ShardWorker:
 
     def run(self, shard: Shard) -> Counter[str]:
         report = Report()
-        _write(self._store, shard.name, self._schema, self._tables(shard, report), report)
+        # The graph's file is in place first, so a shard that is there has one.
+        with (
+            self._store.writing(f"{FOLDER}/{shard.name}") as file,
+            parquet.writer(file, self._schema) as writer,
+            self._store.writing(f"{GRAPH_FOLDER}/{shard.name}") as graph_file,
+            Writer(graph_file, self._kept) as graph,
+        ):
+            for table in rows.row_groups(graph.passing(self._chunks(shard, report)), self._kept):
+                writer.write_table(table)
+            writer.add_key_value_metadata({REPORT: json.dumps(vars(report))})
         return report.total
 
     def rehearse(self, shard: Shard) -> None:
         """Does the work and keeps nothing, to see whether these records bring a worker down."""
-        for _ in self._tables(shard, Report()):
+        for _ in self._chunks(shard, Report()):
             pass
 
-    def _tables(self, shard: Shard, report: Report) -> Iterator[pa.Table]:
+    def _chunks(self, shard: Shard, report: Report) -> Iterator[ResultChunk]:
         chunks = self._processor.stream(documents(map(_numbered, shard.records), report.set_aside))
-        return rows.row_groups(_counted(chunks, report), self._kept)
+        return _counted(chunks, report)
 
 
 def _counted(chunks: Iterable[ResultChunk], report: Report) -> Iterator[ResultChunk]:
@@ -102,18 +112,6 @@ def _numbered(record: Record | Broken) -> Record | Broken:
     if isinstance(record, Broken):
         return record
     return replace(record, kept=record.kept | {RECORD: str(record.line)})
-
-
-def _write(
-    store: Store, name: str, schema: pa.Schema, tables: Iterable[pa.Table], report: Report
-) -> None:
-    with (
-        store.writing(f"{FOLDER}/{name}") as file,
-        parquet.writer(file, schema) as writer,
-    ):
-        for table in tables:
-            writer.write_table(table)
-        writer.add_key_value_metadata({REPORT: json.dumps(vars(report))})
 
 
 @contextmanager

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol, Self
 
 from ielm_fast import presets
 from ielm_fast.config import Settings
@@ -19,6 +19,8 @@ class Processor(Protocol):
         """Whatever decides the results. A run goes on only under an equal one."""
 
     def stream(self, texts: Iterable[Document], /) -> Iterator["ResultChunk"]: ...
+
+    def with_graph(self) -> Self: ...
 
 
 @dataclass(frozen=True)

@@ -27,15 +27,16 @@ class Format:
     export: str | None = None
     folder: bool = False  # its output is a folder of files
     triples_only: bool = False
+    graph: bool = False  # `export` reads the views `nodes` and `edges`, which `graph.views` defines
 
 
 FORMATS = {
     "jsonl": Format((".jsonl", ".ndjson"), stream="lines.jsonl", export="tables.jsonl"),
     "csv": Format((".csv",), export="tables.csv"),
     "parquet": Format((".parquet",), stream="parquet.write", export="tables.parquet"),
-    "nt": Format((".nt",), export="graphs.ntriples"),
-    "graphml": Format((".graphml",), export="graphs.graphml"),
-    "neo4j": Format((".neo4j",), export="graphs.neo4j", folder=True),
+    "nt": Format((".nt",), export="graphs.ntriples", graph=True),
+    "graphml": Format((".graphml",), export="graphs.graphml", graph=True),
+    "neo4j": Format((".neo4j",), export="graphs.neo4j", folder=True, graph=True),
     "html": Format((".html", ".htm"), export="html.html", triples_only=True),
     "carb": Format((".carb", ".tsv"), stream="lines.carb", triples_only=True),
     "table": Format((".txt",), stream="lines.table"),

@@ -2,16 +2,20 @@
 
 import re
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import duckdb
 from duckdb import DuckDBPyConnection
 
 from ielm_fast.errors import IelmError
 from ielm_fast.runtime.devices import thread_count
+
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 
 @contextmanager
@@ -62,3 +66,24 @@ def copy(database: DuckDBPyConnection, query: str, options: str, path: Path) -> 
 
 def count(database: DuckDBPyConnection, query: str) -> int:
     return int(database.execute(f"SELECT count(*) FROM {query}").fetchall()[0][0])
+
+
+def rows(database: DuckDBPyConnection, query: str) -> Iterator[tuple[Any, ...]]:
+    """Lazily. The connection may run nothing else until they end."""
+    result = database.execute(query)
+    while batch := result.fetchmany(10_000):
+        yield from batch
+
+
+def store(
+    database: DuckDBPyConnection, view: str, found: Iterable[Any], schema: "pa.Schema", folder: Path
+) -> None:
+    """Defines a view of tuples, which are kept in a file of `folder` and never all in memory."""
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    path, remaining = folder / f"{view}.parquet", iter(found)
+    with pq.ParquetWriter(path, schema, compression="lz4") as writer:
+        while batch := list(islice(remaining, 50_000)):
+            writer.write_batch(pa.record_batch(list(zip(*batch, strict=True)), schema=schema))
+    database.execute(f"CREATE VIEW {view} AS FROM {parquet_files([path])}")

@@ -3,8 +3,8 @@
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterable, Sequence
-from contextlib import nullcontext
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -41,11 +41,17 @@ def _export(
     from ielm_fast.io.export import Reduction, export_files
     from ielm_fast.io.writers.parquet import write as write_parquet
 
-    with tempfile.TemporaryDirectory(prefix="ielm-") as scratch:
-        shard, output = Path(scratch, "shard.parquet"), target or Path(scratch, "output")
-        with shard.open("wb") as file:
+    with staging(target) as (scratch, output):
+        with (shard := scratch / "shard.parquet").open("wb") as file:
             write_parquet(chunks, file, record, kept)
         export_files([str(shard)], output, format, Reduction())
+
+
+@contextmanager
+def staging(target: Path | None) -> Iterator[tuple[Path, Path]]:
+    """A scratch folder, and the path to export to. With no target, that then goes to the screen."""
+    with tempfile.TemporaryDirectory(prefix="ielm-") as scratch:
+        yield Path(scratch), (output := target or Path(scratch, "output"))
         if target is None:
             with output.open("rb") as file:
                 shutil.copyfileobj(file, sys.stdout.buffer)

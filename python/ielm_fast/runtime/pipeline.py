@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from itertools import islice
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
 from ielm_fast.config import Settings
 from ielm_fast.records import Document
@@ -40,6 +40,7 @@ class Pipeline(ABC, Generic[Analysis, Row]):
     """Batches are analysed in any order, and each document is then finished in its own order."""
 
     _collection: Callable[[], list[Row]] = list
+    graph = False  # whether `_finish` is to give each chunk its `graph`
 
     def __init__(self, settings: Settings, split: Splitter, policy: BatchPolicy) -> None:
         self.settings, self.split, self.counts = settings, split, Counts()
@@ -55,6 +56,12 @@ class Pipeline(ABC, Generic[Analysis, Row]):
 
         `state` is that of the batch before, or None if this batch starts with a new document.
         """
+
+    def with_graph(self) -> Self:
+        """The same pipeline and model, whose chunks also have the rows that make a graph."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self), graph=True)
+        return twin
 
     def extract(self, text: str | Document) -> list[Row]:
         """The results of one text."""

@@ -31,11 +31,22 @@ class Counts:
     failed: int = 0  # the model's attention for them was not finite
 
 
+class GraphRows(NamedTuple):
+    """The sentences of whole documents, with their entities and edges."""
+
+    table: Table
+    documents: list[tuple[Document, int]]  # each with its number of rows
+
+
 class ResultChunk:
     """The results of some passages, in order. `record` is their dataclass.
 
     It is made from either a table or a list, and makes the other only when asked.
     """
+
+    graph: GraphRows | None = (
+        None  # from a pipeline's `with_graph`, for the documents that end here
+    )
 
     def __init__(
         self,

@@ -38,9 +38,10 @@ def merge(
     found = f"SELECT *, {keys} FROM {rows(0, len(paths))}"
     query = f"SELECT _row, confidence, {identity} AS fact, {_EVIDENCE} AS evidence FROM ({found})"
     marks = sql.parquet_files([stored("marks", query)])
+    tie = "hash(evidence) % 1000003 * 1e-14"  # so that the order of the rows decides nothing
     query = f"""
         SELECT _row, best, evidence FROM {marks} JOIN (
-            SELECT fact, arg_max(_row, confidence) AS best
+            SELECT fact, arg_max(_row, confidence + {tie}) AS best
             FROM {marks} GROUP BY fact HAVING count(*) > 1) USING (fact)"""
     repeated = sql.parquet_files([stored("repeated", query)])
     outputs = []

@@ -1,6 +1,6 @@
 """Filters and merges results, and leaves them in the view `results`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -52,13 +52,42 @@ class Removed:
 def reduce(
     database: DuckDBPyConnection, paths: Sequence[str], reduction: Reduction, scratch: Path
 ) -> Removed:
-    """Also defines `keyed`: the results with the columns that a graph needs."""
     database.execute(f"CREATE VIEW shards AS FROM {sql.parquet_files(paths)}")
     columns = sql.columns(database, "shards")
-    relation = "relation" if "relation" in columns else "predicate"
-    # Facts in a schema have no such columns, since only asserted claims become facts.
-    negated = "coalesce(negated, false)" if "negated" in columns else "false"
-    modality = "coalesce(modality, 'asserted')" if "modality" in columns else "'asserted'"
+    removed = Removed(sql.count(database, "shards"))
+    where = filters(database, "shards", reduction, removed)
+    results = f"shards {where}"
+    if reduction.merge:
+        keys = {
+            "_document": _document(columns),
+            "_subject": _argument("subject", columns),
+            "_object": _argument("object", columns),
+            **claim_of(columns),
+        }
+        added = ", ".join(f"{value} AS {key}" for key, value in keys.items())
+        results = merge(database, paths, where, added, _identity(keys), scratch)
+        removed.by["merging"] = removed.written - sql.count(database, results)
+    hidden = f"EXCLUDE {RECORD}" if RECORD in columns else ""
+    database.execute(f"CREATE VIEW results AS SELECT * {hidden} FROM {results}")
+    return removed
+
+
+def claim_of(columns: Container[str]) -> dict[str, str]:
+    """What a triple and a fact in a schema both say. Only asserted claims become such facts."""
+    return {
+        "_relation": "relation" if "relation" in columns else "predicate",
+        "_negated": "coalesce(negated, false)" if "negated" in columns else "false",
+        "_modality": "coalesce(modality, 'asserted')" if "modality" in columns else "'asserted'",
+        "_qualifiers": "list_transform(qualifiers, lambda q: {'text': q.text, 'role': q.role})"
+        if "qualifiers" in columns
+        else "[]::STRUCT(text VARCHAR, role VARCHAR)[]",
+        "_time": "time" if "time" in columns else "NULL::VARCHAR",
+    }
+
+
+def filters(database: DuckDBPyConnection, view: str, reduction: Reduction, removed: Removed) -> str:
+    """The WHERE clause for the rows of `view` that stay. What each step takes goes to `removed`."""
+    relation, negated, modality, *_ = claim_of(sql.columns(database, view)).values()
     steps = {
         "confidence": reduction.min_confidence
         and f"confidence >= {float(reduction.min_confidence)}",
@@ -66,42 +95,19 @@ def reduce(
         "not asserted": reduction.asserted_only
         and f"NOT {negated} AND {modality} = 'asserted' AND attribution IS NULL",
     }
-    removed, kept = Removed(sql.count(database, "shards")), "shards WHERE true"
+    where = "WHERE true"
     for step, condition in steps.items():
         if condition:
-            kept += f" AND {condition}"
-            removed.by[step] = removed.written - sql.count(database, kept)
+            where += f" AND {condition}"
+            removed.by[step] = removed.written - sql.count(database, f"{view} {where}")
     if reduction.min_relation_count > 1:
         database.execute(
-            f"CREATE TABLE frequent AS SELECT lower({relation}) AS phrase FROM {kept} "
+            f"CREATE TABLE frequent AS SELECT lower({relation}) AS phrase FROM {view} {where} "
             f"GROUP BY ALL HAVING count(*) >= {int(reduction.min_relation_count)}"
         )
-        kept += f" AND lower({relation}) IN (FROM frequent)"
-        removed.by["rare relation"] = removed.written - sql.count(database, kept)
-
-    keys = {
-        "_document": _document(columns),
-        **_node("subject", columns),
-        **_node("object", columns),
-        "_relation": relation,
-        "_negated": negated,
-        "_modality": modality,
-        "_qualifiers": "list_transform(qualifiers, lambda q: {'text': q.text, 'role': q.role})"
-        if "qualifiers" in columns
-        else "[]::STRUCT(text VARCHAR, role VARCHAR)[]",
-    }
-    added = ", ".join(f"{value} AS {key}" for key, value in keys.items())
-    if reduction.merge:
-        merged = merge(
-            database, paths, kept.removeprefix("shards "), added, _identity(keys), scratch
-        )
-        database.execute(f"CREATE VIEW keyed AS SELECT *, {added} FROM {merged}")
-        removed.by["merging"] = removed.written - sql.count(database, "keyed")
-    else:
-        database.execute(f"CREATE VIEW keyed AS SELECT *, {added} FROM {kept}")
-    hidden = ", ".join([*keys, *columns.keys() & {RECORD}])
-    database.execute(f"CREATE VIEW results AS SELECT * EXCLUDE ({hidden}) FROM keyed")
-    return removed
+        where += f" AND lower({relation}) IN (FROM frequent)"
+        removed.by["rare relation"] = removed.written - sql.count(database, f"{view} {where}")
+    return where
 
 
 def _document(columns: dict[str, str]) -> str:
@@ -117,19 +123,17 @@ def _scope(text: str) -> str:
     )
 
 
-def _node(slot: str, columns: dict[str, str]) -> dict[str, str]:
-    """A node's label, and a key that is equal for the same node."""
+def _argument(slot: str, columns: dict[str, str]) -> str:
+    """A key that is equal for the same thing."""
     text = f"coalesce({slot}_resolved, {slot})" if f"{slot}_resolved" in columns else slot
-    # A capital at the start of a sentence makes no other node.
+    # A capital at the start of a sentence makes no other thing.
     plain = (
         f"CASE WHEN {text} ^@ 'The ' OR {text} ^@ 'A ' OR {text} ^@ 'An ' THEN "
         f"lower({text}[1]) || {text}[2:] ELSE {text} END"
     )
     scope = _scope(text)
     key = f"coalesce(nullif({scope}, '') || lower({text}), ' ' || {plain})"
-    if f"{slot}_id" in columns:
-        key = f"coalesce('=' || {slot}_id, {key})"
-    return {f"_{slot}_label": plain, f"_{slot}_key": key}
+    return f"coalesce('=' || {slot}_id, {key})" if f"{slot}_id" in columns else key
 
 
 def _identity(keys: Iterable[str]) -> str:
@@ -137,7 +141,7 @@ def _identity(keys: Iterable[str]) -> str:
     after_preposition = "regexp_replace(q.text, '^\\S+ ', '')"
     pointing = f"lambda q: regexp_matches({after_preposition}, {sql.literal(_POINTING)})"
     parts = [
-        *(key for key in keys if not key.endswith(("_label", "_document"))),
+        *(key for key in keys if key != "_document"),
         "attribution",
         _scope("attribution"),
         f"CASE WHEN regexp_matches(_relation, {sql.literal(_POINTING_INSIDE)}) THEN _document END",

@@ -1,7 +1,8 @@
-"""Writes the view `keyed` as a graph. What is no plain assertion never looks like one."""
+"""Writes the views `nodes` and `edges`. What is no plain assertion never looks like one."""
 
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
+from urllib.parse import quote
 from xml.sax.saxutils import quoteattr
 
 import numpy as np
@@ -13,140 +14,184 @@ from ielm_fast.runtime.files import put_in_place, replacing
 
 _RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
 _LABEL = "http://www.w3.org/2000/01/rdf-schema#label"
+_ALIAS = "http://www.w3.org/2004/02/skos/core#altLabel"
 _XSD = "http://www.w3.org/2001/XMLSchema#"
-_STATUS = (
-    "CASE WHEN _negated THEN 'negated' WHEN _modality <> 'asserted' THEN _modality "
-    "WHEN attribution IS NOT NULL THEN 'reported' ELSE 'asserted' END"
-)
-_NODES = (
-    "SELECT md5(key) AS id, min(label) AS label FROM (SELECT "
-    "_subject_key AS key, _subject_label AS label "
-    "FROM keyed UNION ALL SELECT _object_key, _object_label FROM keyed) GROUP BY key"
-)
-_RELATIONS = "SELECT DISTINCT _relation FROM keyed"
-# Columns that the ends and the relation of an edge already stand for.
+# The ends of an edge stand for these, or they say where in its sentence it is.
 _NOT_PROPERTIES = frozenset(
-    """subject object relation predicate subject_spans relation_spans object_spans sentence_start
-    qualifiers subject_resolved object_resolved""".split()
+    "id subject object object_date subject_spans relation_spans object_spans sentence_start".split()
 )
 _KINDS = {"BOOLEAN": "boolean", "BIGINT": "long", "DOUBLE": "double"}
+_DATE_TYPES = {
+    "date": r"-?\d{4}-\d\d-\d\d",
+    "gYearMonth": r"-?\d{4}-\d\d",
+    "gYear": r"-?\d{4}",
+}
 
 
-def _properties(database: DuckDBPyConnection) -> list[tuple[str, str, str]]:
-    """An edge's properties: the name, the kind and the value of each."""
-    found = [
-        ("relation", "string", "_relation"),
-        ("status", "string", _STATUS),
-        ("qualifiers", "string", "nullif(to_json(_qualifiers)::VARCHAR, '[]')"),
-    ]
-    for column, kind in sql.columns(database, "results").items():
+class _Property(NamedTuple):
+    name: str
+    kind: str
+    value: str  # in SQL
+
+
+def _properties(database: DuckDBPyConnection, view: str) -> list[_Property]:
+    found = []
+    for column, kind in sql.columns(database, view).items():
+        value = sql.name(column)
+        if kind.endswith("[]"):
+            value = f"CASE WHEN len({value}) > 0 THEN to_json({value})::VARCHAR END"
         if column not in _NOT_PROPERTIES:
-            value = (
-                f"to_json({sql.name(column)})::VARCHAR" if kind.endswith("[]") else sql.name(column)
-            )
-            name = f"kept_{column}" if column in ("status", "label") else column
-            found.append((name, _KINDS.get(kind, "string"), value))
+            found.append(_Property(column, _KINDS.get(kind, "string"), value))
     return found
 
 
-def _write_lines(database: DuckDBPyConnection, query: str, file: IO[bytes]) -> None:
-    """The strings of an Arrow column lie end to end, so they are written in one piece."""
+def _write_lines(
+    database: DuckDBPyConnection, parts: list[str], rows: str, file: IO[bytes]
+) -> None:
+    """Parts that are NULL are left out. An Arrow column's strings lie end to end, as one piece."""
+    query = f"SELECT concat({', '.join(parts)}) FROM {rows}"
     for batch in database.sql(query).to_arrow_reader(8192):
         if batch.num_rows:
             _, offsets, text = batch.column(0).buffers()
             file.write(memoryview(text)[: np.frombuffer(offsets, np.int32)[batch.num_rows]])
 
 
-def ntriples(database: DuckDBPyConnection, _: Path, target: Path) -> None:
-    """Every row is a reified statement. Only a plain assertion is also stated as a triple."""
-
-    def text(value: str) -> str:
+def _literal(value: str, kind: str = "string") -> str:
+    if kind == "string":
         return f"to_json({value})::VARCHAR"  # N-Triples takes JSON's escapes
+    return f"'\"' || {value} || '\"^^<{_XSD}{kind}>'"
 
-    database.execute("CREATE SEQUENCE statements")
-    relation = "'<urn:ielm:relation:' || url_encode(_relation) || '>'"
-    ends = [f"'<urn:ielm:node:' || md5(_{slot}_key) || '>'" for slot in ("subject", "object")]
-    lines = [f"CASE WHEN {_STATUS} = 'asserted' THEN _s || ' ' || _p || ' ' || _o || e' .\\n' END"]
-    lines.append(f"_it || e' <{_RDF}type> <{_RDF}Statement> .\\n'")
-    for part, value in (("subject", "_s"), ("predicate", "_p"), ("object", "_o")):
-        lines.append(f"_it || ' <{_RDF}{part}> ' || {value} || e' .\\n'")
-    for name, kind, value in _properties(database):
-        term = text(value) if kind == "string" else f"'\"' || {value} || '\"^^<{_XSD}{kind}>'"
-        verb = f"' <urn:ielm:' || url_encode({sql.literal(name)}) || '> '"
-        lines.append(f"_it || {verb} || {term} || e' .\\n'")
-    rows = (
-        f"SELECT *, '_:s' || nextval('statements') AS _it, {ends[0]} AS _s, {relation} AS _p, "
-        f"{ends[1]} AS _o FROM keyed"
+
+def _date(value: str) -> str:
+    """A typed literal, or NULL for what XML Schema has no type for, such as a decade."""
+    cases = (
+        f"WHEN regexp_full_match({value}, '{form}') THEN {_literal(value, kind)}"
+        for kind, form in _DATE_TYPES.items()
     )
-    labels = {
-        f"'<urn:ielm:node:' || id || '> <{_LABEL}> ' || {text('label')}": f"({_NODES})",
-        f"{relation} || ' <{_LABEL}> ' || {text('_relation')}": f"({_RELATIONS})",
-    }
+    return f"CASE {' '.join(cases)} END"
+
+
+def _statement(subject: str, predicate: str, object_: str) -> str:
+    return f"{subject} || {sql.literal(f' <{predicate}> ')} || {object_} || e' .\\n'"
+
+
+def _described(subject: str, properties: list[_Property]) -> list[str]:
+    lines = []
+    for name, kind, value in properties:
+        term = _literal(value, kind)
+        term = f"coalesce({_date(value)}, {term})" if name == "time" else term
+        lines.append(_statement(subject, f"urn:ielm:{quote(name, safe='')}", term))
+    return lines
+
+
+def ntriples(database: DuckDBPyConnection, _: Path, target: Path) -> None:
+    """Every edge is a reified statement. Only a plain assertion is also stated as a triple."""
+    relation = "'<urn:ielm:relation:' || url_encode(relation) || '>'"
+    edges = f"""(
+        SELECT *, '_:s' || row_number() OVER () AS _it, '<urn:ielm:node:' || subject || '>' AS _s,
+            {relation} AS _p, '<urn:ielm:node:' || object || '>' AS _o FROM edges)"""
+    plain = f"_s || ' ' || _p || ' ' || coalesce({_date('object_date')}, _o) || e' .\\n'"
+    edge = [
+        f"CASE WHEN status = 'asserted' THEN {plain} END",
+        _statement("_it", f"{_RDF}type", f"'<{_RDF}Statement>'"),
+        _statement("_it", f"{_RDF}subject", "_s"),
+        _statement("_it", f"{_RDF}predicate", "_p"),
+        _statement("_it", f"{_RDF}object", "_o"),
+        *_described("_it", _properties(database, "edges")),
+    ]
+    it = "'<urn:ielm:node:' || id || '>'"
+    value = f"CASE WHEN type = 'DATE' THEN {_date('label')} ELSE {_literal('value', 'double')} END"
+    aliases = f"list_transform(aliases, lambda alias: {_statement(it, _ALIAS, _literal('alias'))})"
+    standard = ("label", "type", "aliases", "value")
+    node = [
+        _statement(it, _LABEL, _literal("label")),
+        _statement(it, f"{_RDF}type", "'<urn:ielm:type:' || url_encode(type) || '>'"),
+        _statement(it, f"{_RDF}value", value),
+        f"array_to_string({aliases}, '')",
+        *_described(
+            it, [own for own in _properties(database, "nodes") if own.name not in standard]
+        ),
+    ]
+    label = _statement(relation, _LABEL, _literal("relation"))
     with replacing(target) as file:
-        _write_lines(database, f"SELECT concat({', '.join(lines)}) FROM ({rows})", file)
-        for line, table in labels.items():
-            _write_lines(database, f"SELECT {line} || e' .\\n' FROM {table}", file)
+        _write_lines(database, node, "nodes", file)
+        _write_lines(database, edge, edges, file)
+        _write_lines(database, [label], "(SELECT DISTINCT relation FROM edges ORDER BY ALL)", file)
 
 
 def _xml(value: str) -> str:
     """XML has no way to write most control characters, so they become spaces."""
-    forbidden = r"[\x00-\x08\x0b\x0c\x0e-\x1f\x{fffe}\x{ffff}]"
-    value = f"regexp_replace({value}::VARCHAR, '{forbidden}', ' ', 'g')"
-    for character, entity in (("&", "amp"), ("<", "lt"), (">", "gt"), ('"', "quot"), ("\r", "#13")):
-        value = f"replace({value}, '{character}', '&{entity};')"
-    return value
+    forbidden = r"\x00-\x08\x0b\x0c\x0e-\x1f\x{fffe}\x{ffff}"
+    escaped = f"regexp_replace({value}, '[{forbidden}]', ' ', 'g')"
+    for character, entity in (("&", "amp"), ("<", "lt"), (">", "gt"), ("\r", "#13")):
+        escaped = f"replace({escaped}, '{character}', '&{entity};')"
+    return (
+        f"CASE WHEN regexp_matches({value}, '[&<>\\r{forbidden}]') THEN {escaped} ELSE {value} END"
+    )
 
 
 def graphml(database: DuckDBPyConnection, _: Path, target: Path) -> None:
+    # Gephi merges the edges between two nodes unless their labels differ.
     caveats = (
-        "concat_ws(', ', CASE WHEN _negated THEN 'negated' END, nullif(_modality, 'asserted'), "
+        "concat_ws(', ', CASE WHEN negated THEN 'negated' END, nullif(modality, 'asserted'), "
         "'according to ' || attribution)"
     )
-    label = f"concat(_relation, ' [' || nullif({caveats}, '') || ']')"
-    properties = [("label", "string", label), *_properties(database)]
-    keys = [
-        f'<key id="d{number}" for="edge" attr.name={quoteattr(name)} attr.type="{kind}"/>\n'
-        for number, (name, kind, _) in enumerate(properties)
-    ]
-    data = [
-        f"'<data key=\"d{number}\">' || {_xml(f'({value})')} || '</data>'"
-        for number, (_, _, value) in enumerate(properties)
-    ]
-    node = (
-        f"'<node id=\"' || id || '\"><data key=\"n\">' || {_xml('label')} || e'</data></node>\\n'"
-    )
-    edge = "'<edge source=\"', md5(_subject_key), '\" target=\"', md5(_object_key), '\">'"
+    label = _Property("label", "string", f"concat(relation, ' [' || nullif({caveats}, '') || ']')")
+    properties = {
+        "node": _properties(database, "nodes"),
+        "edge": [label, *_properties(database, "edges")],
+    }
+    keys, data = "", {}
+    for element, own in properties.items():
+        data[element] = [
+            f"'<data key=\"{element[0]}{number}\">' || "
+            f"{_xml(f'({value})') if kind == 'string' else value} || '</data>'"
+            for number, (_, kind, value) in enumerate(own)
+        ]
+        for number, (name, kind, _) in enumerate(own):
+            keys += f'<key id="{element[0]}{number}" for="{element}" attr.name={quoteattr(name)} '
+            keys += f'attr.type="{kind}"/>\n'
+    node = ["'<node id=\"', id, '\">'", *data["node"], "e'</node>\\n'"]
+    ends = "'<edge source=\"', subject, '\" target=\"', object, '\">'"
     with replacing(target) as file:
         file.write(
             '<?xml version="1.0" encoding="UTF-8"?>\n'
             '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
-            '<key id="n" for="node" attr.name="label" attr.type="string"/>\n'
-            f'{"".join(keys)}<graph edgedefault="directed">\n'.encode()
+            f'{keys}<graph edgedefault="directed">\n'.encode()
         )
-        _write_lines(database, f"SELECT {node} FROM ({_NODES})", file)
-        _write_lines(
-            database, f"SELECT concat({edge}, {', '.join(data)}, e'</edge>\\n') FROM keyed", file
-        )
+        _write_lines(database, node, "nodes", file)
+        _write_lines(database, [ends, *data["edge"], "e'</edge>\\n'"], "edges", file)
         file.write(b"</graph>\n</graphml>\n")
 
 
+def _cells(properties: list[_Property]) -> str:
+    """neo4j-admin takes no line break inside a field by default."""
+    cells = []
+    for name, kind, value in properties:
+        if kind.startswith("string"):
+            value = f"replace(replace({value}, e'\\r', ' '), e'\\n', ' ')"
+        cells.append(f"{value} AS {sql.name(f'{name}:{kind}')}")
+    return ", ".join(cells)
+
+
 def neo4j(database: DuckDBPyConnection, scratch: Path, target: Path) -> None:
-    """A folder for `neo4j-admin database import`. A relationship's type is its status."""
+    """A folder for `neo4j-admin database import`."""
     if target.exists() and not target.is_dir():
         raise InputError(f"{target} is a file, and the neo4j format is a folder of two")
-    cells = [
-        'md5(_subject_key) AS ":START_ID"',
-        'md5(_object_key) AS ":END_ID"',
-        f'upper({_STATUS}) AS ":TYPE"',
+    words = r"trim(regexp_replace(relation, '[^\pL\pN]+', '_', 'g'), '_')"
+    # No relation's own words have two underscores in a row.
+    type = f"upper(concat(nullif(status, 'asserted') || '__', coalesce(nullif({words}, ''), 'is')))"
+    aliases = "array_to_string(list_transform(aliases, lambda a: replace(a, ';', ',')), ';')"
+    node = [
+        _Property("name", "string", "label"),
+        _Property("aliases", "string[]", f"nullif({aliases}, '')"),
+        *(own for own in _properties(database, "nodes") if own.name not in ("label", "aliases")),
     ]
-    for name, kind, value in _properties(database):
-        value = f"regexp_replace({value}, '[\\r\\n]+', ' ', 'g')" if kind == "string" else value
-        cells.append(f"{value} AS {sql.name(f'{name}:{kind}')}")
-    name = "regexp_replace(label, '[\\r\\n]+', ' ', 'g')"
-    columns = f"""id AS "id:ID", {name} AS name, 'Entity' AS ":LABEL" """
     queries = {
-        "nodes.csv": f"SELECT {columns} FROM ({_NODES})",
-        "relationships.csv": f"SELECT {', '.join(cells)} FROM keyed",
+        "nodes.csv": f"""SELECT id AS "id:ID", 'Entity;' || type AS ":LABEL", {_cells(node)}
+            FROM nodes""",
+        "relationships.csv": f"""SELECT subject AS ":START_ID", object AS ":END_ID",
+            {type} AS ":TYPE", {_cells(_properties(database, "edges"))} FROM edges""",
     }
     written = [
         sql.copy(database, query, "FORMAT csv, HEADER", scratch / file)
