@@ -51,9 +51,11 @@ def batches(draw, heads=None, low=0):
 
 @st.composite
 def label_batches(draw):
-    attention, nodes, layout = draw(batches(labels.HEADS, low=-1))
+    formats = [(labels.HEADS, labels.COLUMNS), (labels.FORMAT_1_HEADS, labels.FORMAT_1_COLUMNS)]
+    heads, columns = draw(st.sampled_from(formats))
+    attention, nodes, layout = draw(batches(heads, low=-1))
     random = np.random.default_rng(draw(st.integers(0, 2**32)))
-    scores = random.integers(-4, 5, (len(nodes), attention.shape[2], labels.COLUMNS)) / 2
+    scores = random.integers(-4, 5, (len(nodes), attention.shape[2], columns)) / 2
     return attention, torch.tensor(scores).to(attention.dtype), nodes, layout
 
 

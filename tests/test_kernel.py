@@ -54,8 +54,8 @@ def test_labelling_equals_the_reference(back_end, batch):
         for expected, row in zip(wanted, cells, strict=True):
             word = next(words)
             assert row.tolist() == (expected.row or [0] * len(row))
-            for name in labels.WORD.names:
-                assert word[name] == pytest.approx(float(getattr(expected, name)), abs=1e-3)
+            for name in kernel.WORD.names:
+                assert word[name] == pytest.approx(float(expected.fields.get(name, 0)), abs=1e-3)
 
 
 @pytest.mark.parametrize("contiguous", [True, False])

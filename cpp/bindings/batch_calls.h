@@ -29,10 +29,11 @@ inline std::pair<Tensor, Tensor> import_outputs(const py::capsule& capsule,
                                                 const py::capsule& word_scores, bool cuda) {
   const Tensor attention = import_attention(capsule, cuda);
   const Tensor scores = import_tensor(word_scores, "scores [batch, T, columns]", 3, cuda);
-  require(attention.shape[1] == kLabelHeads,
+  const bool format1 = attention.shape[1] == kFormat1Heads;
+  require(format1 || attention.shape[1] == kLabelHeads,
           "attention has the wrong number of heads to label with");
   require(scores.shape[0] == attention.shape[0] && scores.shape[2] == attention.shape[2] &&
-              scores.shape[3] == kColumns,
+              (format1 ? scores.shape[3] == kFormat1Columns : scores.shape[3] >= kColumns),
           "the shape of scores does not fit the attention");
   return {attention, scores};
 }

@@ -31,7 +31,9 @@ py::dict word_layout() {
   const auto add = [&](const char* name, auto member) {
     static const Word word{};
     fields.append(name);
-    formats.append(py::format_descriptor<std::decay_t<decltype(word.*member)>>::format());
+    using Field = std::decay_t<decltype(word.*member)>;
+    using Stored = std::conditional_t<std::is_enum_v<Field>, uint8_t, Field>;
+    formats.append(py::format_descriptor<Stored>::format());
     offsets.append(reinterpret_cast<const char*>(&(word.*member)) -
                    reinterpret_cast<const char*>(&word));
   };
@@ -40,9 +42,22 @@ py::dict word_layout() {
   add("modality", &Word::modality);
   add("negated", &Word::negated);
   add("tag", &Word::tag);
+  add("essential", &Word::essential);
+  add("paired", &Word::paired);
+  add("pos", &Word::pos);
+  add("dep", &Word::dep);
+  add("name", &Word::name);
+  add("name_starts", &Word::name_starts);
+  add("phrase", &Word::phrase);
+  add("kind", &Word::kind);
+  add("plural", &Word::plural);
+  add("head", &Word::head);
+  add("antecedent", &Word::antecedent);
   add("salience", &Word::salience);
   add("quality", &Word::quality);
   add("fit", &Word::fit);
+  add("feminine", &Word::feminine);
+  add("antecedent_share", &Word::antecedent_share);
   return py::dict(py::arg("names") = fields, py::arg("formats") = formats,
                   py::arg("offsets") = offsets, py::arg("itemsize") = sizeof(Word));
 }
@@ -94,6 +109,8 @@ void bind_labels(py::module_& module) {
               {{"START", kStartHead},
                {"SPLIT", kSplitHead},
                {"CLAUSE", kClauseHead},
+               {"ARC", kArcHead},
+               {"ANTECEDENT", kAntecedentHead},
                {"END", kLabelHeads}});
   export_enum(module, "Column",
               {{"ROLE", kRoleColumn},
@@ -102,7 +119,25 @@ void bind_labels(py::module_& module) {
                {"TAG", kTagColumn},
                {"NEGATED", kNegatedColumn},
                {"QUALITY", kQualityColumn},
-               {"END", kColumns}});
+               {"LATER_MODALITY", kLaterModalityColumn},
+               {"LATER_IMPLIED", kLaterImpliedColumn},
+               {"ESSENTIAL", kEssentialColumn},
+               {"PAIRED", kPairedColumn},
+               {"NAME_STARTS", kNameStartsColumn},
+               {"PLURAL", kPluralColumn},
+               {"FEMININE", kFeminineColumn},
+               {"POS", kPosColumn},
+               {"DEP", kDepColumn},
+               {"NAME", kNameColumn},
+               {"PHRASE", kPhraseColumn},
+               {"KIND", kKindColumn},
+               {"SPARE", kSpareColumn},
+               {"VECTORS", kColumns},
+               {"END", kColumnsWithVectors}});
+  module.attr("POS") = names(kPosNames);
+  module.attr("DEPS") = names(kDepNames);
+  module.attr("NAMES") = names(kNameTypes);
+  module.attr("THINGS") = names(kThingNames);
   module.attr("MODALITIES") = names(kModalityNames);
   module.attr("IMPLIED") = names(kImpliedForms);
   module.attr("EVIDENCE") = names(kEvidenceNames);

@@ -14,7 +14,7 @@ POINTING = (
 
 CAPITAL_NAMES = ("US", "IT")  # which are no pronouns
 Role = Literal["time", "place", "other"]
-Modality = Literal["asserted", "possible", "conditional", "question"]
+Modality = Literal["asserted", "possible", "conditional", "question", "planned", "required"]
 
 
 @dataclass(slots=True)

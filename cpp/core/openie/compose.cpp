@@ -34,6 +34,9 @@ Words joined(Words words, const Words& more) {
   return words;
 }
 
+// A coordinator, and its conjuncts.
+using List = std::pair<int, std::vector<Argument>>;
+
 class Composer {
  public:
   Composer(const Labelled& sentence, const ComposeOptions& options)
@@ -82,7 +85,9 @@ class Composer {
     Triple triple{};
     triple.anchor = anchor;
     triple.implied = word.implied;
-    triple.modality = asks(anchor) ? int{kQuestion} : int{word.modality};
+    // Format 1 parses nothing, so each of its anchors counts as a main verb.
+    const bool main = word.dep == Dep::kRoot || word.dep == Dep::kDep;
+    triple.modality = main && asks(anchor) ? int{kQuestion} : int{word.modality};
     triple.negated = word.negated;
     triple.evidence = {1, std::min(word.salience, 6.f), word.quality,
                        -std::sqrt(std::max(-word.fit, 0.f))};
@@ -171,7 +176,7 @@ class Composer {
 
   // A triple for each choice of conjuncts. Wider coordinations go first, as they hold the others.
   std::vector<Triple> distribute(Triple whole) const {
-    std::vector<std::pair<int, std::vector<Argument>>> lists;
+    std::vector<List> lists;
     for (int word = 0; word < sentence_.size; ++word) {
       if (sentence_.words[word].role != kCoordinator || !(row(whole.anchor)[word] & kSplits))
         continue;
@@ -187,18 +192,36 @@ class Composer {
     };
     std::stable_sort(lists.begin(), lists.end(),
                      [&](const auto& a, const auto& b) { return width(a) > width(b); });
-    std::vector<Triple> triples{std::move(whole)};
-    for (const auto& [coordinator, conjuncts] : lists) {
-      if (triples.size() * conjuncts.size() > kMostPerAnchor) continue;
+    const auto unpaired = [&](const auto& list) { return !sentence_.words[list.first].paired; };
+    const auto paired = std::stable_partition(lists.begin(), lists.end(), unpaired);
+    std::vector<Triple> triples = pair_off(std::move(whole), {paired, lists.end()});
+    for (auto list = lists.begin(); list != paired; ++list) {
+      if (triples.size() * list->second.size() > kMostPerAnchor) continue;
       std::vector<Triple> next;
-      for (Triple& triple : triples) split(std::move(triple), coordinator, conjuncts, next);
+      for (Triple& triple : triples) split(std::move(triple), list->first, list->second, next);
       triples = std::move(next);
     }
     return triples;
   }
 
-  static void split(Triple triple, int coordinator, const std::vector<Argument>& conjuncts,
-                    std::vector<Triple>& out) {
+  // "A and B joined X and Y, respectively". Lists that cannot be paired off stay whole.
+  std::vector<Triple> pair_off(Triple whole, const std::vector<List>& lists) const {
+    if (lists.size() < 2) return {std::move(whole)};
+    const size_t count = lists[0].second.size();
+    std::vector<Triple> triples(count, whole), parts;
+    for (const auto& [coordinator, conjuncts] : lists) {
+      for (size_t index = 0; index < count; ++index) {
+        parts.clear();
+        split(triples[index], coordinator, conjuncts, parts);
+        if (parts.size() != count) return {std::move(whole)};
+        triples[index] = std::move(parts[index]);
+      }
+    }
+    return triples;
+  }
+
+  void split(Triple triple, int coordinator, const std::vector<Argument>& conjuncts,
+             std::vector<Triple>& out) const {
     std::vector<const Words*> inside;
     if (const Argument* slot = slot_holding(triple, coordinator)) {
       for (const Argument& conjunct : conjuncts) {
@@ -210,10 +233,14 @@ class Composer {
     }
     if (inside.size() < 2) return out.push_back(std::move(triple));
     const int first = inside.front()->front(), last = inside.back()->back();
+    const auto announces = [&](int word) {  // "both"
+      return sentence_.words[word].dep == Dep::kPreconj && word >= first - 3 && word <= first;
+    };
     for (const Words* conjunct : inside) {
       Triple& part = out.emplace_back(triple);
-      drop_if(slot_holding(part, coordinator)->words,
-              [&](int word) { return word >= first && word <= last && !holds(*conjunct, word); });
+      drop_if(slot_holding(part, coordinator)->words, [&](int word) {
+        return (word >= first && word <= last && !holds(*conjunct, word)) || announces(word);
+      });
       part.evidence[kWasSplit] = 1;
       if (conjunct != inside.front()) part.evidence[kLaterConjunct] = 1;
     }
@@ -297,13 +324,20 @@ class Composer {
     return lead;
   }
 
-  // Cuts an argument back to its first noun phrase, and returns a prepositional phrase that
-  // followed it.
-  Words take_tail(Argument& argument, bool cut_phrases) const {
+  bool essential(int word) const { return sentence_.words[word].essential != 0; }
+  bool set_off(int word) const {
+    return spelling(word) == kOpening || spelling(word - 1) == kSeparator ||
+           spelling(word - 1) == kOpening;
+  }
+
+  // Cuts an argument at the first tail that `may_cut` allows, and returns the tail if it is a
+  // prepositional phrase.
+  template <typename Test>
+  Words take_tail(Argument& argument, const Test& may_cut) const {
     Words& words = argument.words;
     if (argument.clause || words.empty()) return {};
     const auto cut = std::find_if(words.begin() + 1, words.end(), [&](int word) {
-      return tag(word) == kClauseTail || (cut_phrases && tag(word) == kPhraseTail);
+      return (tag(word) == kClauseTail || tag(word) == kPhraseTail) && may_cut(word);
     });
     Words tail;
     if (cut != words.end() && tag(*cut) == kPhraseTail) tail.assign(cut, words.end());
@@ -316,7 +350,9 @@ class Composer {
   // Returns the triple with the argument's first noun phrase.
   Triple attach(Triple triple, Argument argument, std::vector<Triple>& out) const {
     triple.relation.words = joined(std::move(triple.relation.words), take_lead(argument.words));
-    const Words tail = take_tail(argument, true);
+    // "Sold no shares in Korva" does not say that no shares were sold.
+    const Words tail =
+        take_tail(argument, [&](int word) { return !triple.negated && !essential(word); });
     triple.object = std::move(argument);
     out.push_back(triple);
     if (!tail.empty()) attach(absorbing_object(triple), {tail}, out);
@@ -329,19 +365,33 @@ class Composer {
     return triple;
   }
 
+  // A part may say less than the whole triple, but nothing else. So a subject loses only its
+  // asides, and a qualifier that the claim needs is in every part. A denial needs them all.
   std::vector<Triple> binary_parts(Triple triple) const {
-    std::vector<Triple> parts;
+    std::vector<Argument> optional;
     const std::vector<Argument> qualifiers = std::move(triple.qualifiers);
     triple.qualifiers.clear();
-    take_tail(triple.subject, false);
-    const Triple core = attach(triple, triple.object, parts);
+    take_tail(triple.subject, [&](int word) { return tag(word) == kClauseTail && set_off(word); });
     for (const Argument& qualifier : qualifiers) {
       const bool adverb =
           tag(qualifier.words.back()) == kAdverb && tag(qualifier.words[0]) != kPreposition;
-      if (!core.object.clause && !qualifier.clause && !adverb) {
-        attach(absorbing_object(core), qualifier, parts);
+      const bool phrase = !triple.object.clause && !qualifier.clause && !adverb;
+      if (!triple.negated && !essential(qualifier.words[0])) {
+        if (phrase) optional.push_back(qualifier);
+      } else if (phrase) {
+        triple.relation.words =
+            joined(std::move(triple.relation.words), take_lead(triple.object.words));
+        triple.relation.words = joined(std::move(triple.relation.words), triple.object.words);
+        triple.object = qualifier;
+      } else {
+        triple.object.words = joined(std::move(triple.object.words), qualifier.words);
+        triple.object.clause = true;
       }
     }
+    std::vector<Triple> parts;
+    const Triple core = attach(triple, triple.object, parts);
+    if (core.object.clause) return parts;
+    for (const Argument& qualifier : optional) attach(absorbing_object(core), qualifier, parts);
     return parts;
   }
 

@@ -12,10 +12,12 @@ namespace ielm {
 
 inline constexpr const char* kQualifierRoles[] = {"time", "place", "other"};  // from kTime on
 inline constexpr const char* kModalityNames[kModalities] = {"asserted", "possible", "conditional",
-                                                            "question"};
+                                                            "question", "planned",  "required"};
 // Words that a relation holds without a span; "_" stands for its words from the text.
 inline constexpr const char* kImpliedForms[kImplieds] = {
-    "_", "is _", "are _", "was _", "were _", "has _", "have _", "is in _", "is _ of"};
+    "_",         "is _",    "are _",           "was _",         "were _",        "has _",
+    "have _",    "is in _", "is _ of",         "was born in _", "was born on _", "died in _",
+    "died on _", "lived _", "is abbreviated _"};
 
 using Words = std::vector<int>;
 

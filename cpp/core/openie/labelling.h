@@ -5,40 +5,26 @@
 #include <cmath>
 
 #include "core/merge.h"
+#include "core/openie/word.h"
 
 namespace ielm {
 
 enum Label { kNone, kSubject, kRelation, kObject, kTime, kPlace, kOther, kAttribution, kLabels };
 
-// Head h < kStartHead scores label h + 1 against kNone. The rest are log-odds.
-enum Head { kStartHead = kLabels - 1, kSplitHead, kClauseHead, kLabelHeads };
+// Head h < kStartHead scores label h + 1 against kNone, and the next three are log-odds. The last
+// two, which format 1 lacks, point from a word's first subword to another's.
+enum Head {
+  kStartHead = kLabels - 1,
+  kSplitHead,
+  kClauseHead,
+  kFormat1Heads,
+  kArcHead = kFormat1Heads,
+  kAntecedentHead,
+  kLabelHeads
+};
 
 // A cell of an anchor's row holds a label and these flags.
 enum Cell : uint8_t { kLabelMask = 7, kStarts = 8, kSplits = 16, kClause = 32 };
-
-// A coordinator ("and") is an anchor too: its row marks each conjunct as an object.
-enum Role { kPlain, kAnchor, kCoordinator, kRoles };
-enum Modality { kAsserted, kPossible, kConditional, kQuestion, kModalities };
-enum Tag { kUntagged, kPreposition, kPhraseTail, kClauseTail, kAdverb, kTags };
-constexpr int kImplieds = 9;
-
-// Columns of the encoder's scores for single words.
-enum ScoreColumn {
-  kRoleColumn = 0,
-  kImpliedColumn = kRoleColumn + kRoles,
-  kModalityColumn = kImpliedColumn + kImplieds,
-  kTagColumn = kModalityColumn + kModalities,
-  kNegatedColumn = kTagColumn + kTags,
-  kQualityColumn,
-  kColumns
-};
-
-struct Word {
-  uint8_t role, implied, modality, negated, tag;
-  float salience;  // log-odds that the word has its role
-  float quality;   // log-odds that an anchor's triple is right
-  float fit;       // log-probability of the labels in an anchor's row
-};
 
 // Where the search came from, for one word: the best label before it, and a bit for each label
 // whose segment starts here.
@@ -56,7 +42,7 @@ struct HeadCell {
 
 class Labeller {
  public:
-  // `scores` is [batch, 1, subwords, kColumns].
+  // `scores` is [batch, 1, subwords, columns]. The number of heads tells the model's format.
   IELM_SHARED Labeller(const Tensor& attention, const Tensor& scores, int item, const Node* nodes,
                        int size)
       : attention_(attention), scores_(scores), item_(item), nodes_(nodes), size_(size) {}
@@ -64,7 +50,9 @@ class Labeller {
   // Fills `word`, and its `row` if it is an anchor. Returns false on a NaN or an infinity.
   IELM_SHARED bool run(int index, Word& word, uint8_t* row, Backpointer* scratch) {
     checksum_ = 0;
+    word = {};
     decide(nodes_[index], word);
+    if (parses() && nodes_[index].first < nodes_[index].last) parse(index, word);
     if (word.role != kPlain) word.fit = static_cast<float>(search(nodes_[index], row, scratch));
     return is_finite(checksum_);
   }
@@ -91,20 +79,87 @@ class Labeller {
     return best;
   }
 
+  IELM_SHARED bool parses() const { return attention_.shape[1] > kFormat1Heads; }
+
+  // The best of `count` classes, of which the first `early` lie apart from the later ones.
+  IELM_SHARED uint8_t choose(const double* first, int early, const double* later, int count) const {
+    const int best = best_of(first, early);
+    if (!parses()) return static_cast<uint8_t>(best);
+    const int rival = best_of(later, count - early);
+    return static_cast<uint8_t>(later[rival] > first[best] ? early + rival : best);
+  }
+
   IELM_SHARED void decide(const Node& node, Word& word) {
-    double score[kColumns];
-    for (int column = 0; column < kColumns; ++column) {
+    double score[kEssentialColumn];
+    for (int column = 0; column < (parses() ? kEssentialColumn : kFormat1Columns); ++column) {
       score[column] = word_score(node, column);
       checksum_ += score[column];
     }
     word.role = static_cast<uint8_t>(best_of(score + kRoleColumn, kRoles));
-    word.implied = static_cast<uint8_t>(best_of(score + kImpliedColumn, kImplieds));
-    word.modality = static_cast<uint8_t>(best_of(score + kModalityColumn, kModalities));
+    word.implied =
+        choose(score + kImpliedColumn, kFirstImplieds, score + kLaterImpliedColumn, kImplieds);
+    word.modality = choose(score + kModalityColumn, kFirstModalities, score + kLaterModalityColumn,
+                           kModalities);
     word.tag = static_cast<uint8_t>(best_of(score + kTagColumn, kTags));
     word.negated = score[kNegatedColumn] > 0;
     word.salience = static_cast<float>(score[kRoleColumn + word.role] - score[kRoleColumn]);
     word.quality = static_cast<float>(score[kQualityColumn]);
-    word.fit = 0;
+  }
+
+  IELM_SHARED float score_of(int subword, int column) {
+    const float value = scores_.at(item_, 0, subword, column);
+    checksum_ += value;
+    return value;
+  }
+
+  template <typename Class>
+  IELM_SHARED Class classify(int subword, int column) {
+    int best = 0;
+    float top = score_of(subword, column);
+    for (int index = 1; index < static_cast<int>(Class::kCount); ++index) {
+      const float value = score_of(subword, column + index);
+      if (value > top) top = value, best = index;
+    }
+    return static_cast<Class>(best);
+  }
+
+  IELM_SHARED float pointing(int head, int from, int to) const {
+    const Node& node = nodes_[to];
+    if (node.first == node.last) return -1e30f;
+    return attention_.at(item_, head, nodes_[from].first, node.first);
+  }
+
+  IELM_SHARED int target(int head, int from) {
+    int best = 0;
+    float top = -1e30f;
+    for (int to = 0; to < size_; ++to) {
+      const float value = pointing(head, from, to);
+      checksum_ += value;
+      if (value > top) top = value, best = to;
+    }
+    return best;
+  }
+
+  IELM_SHARED void parse(int index, Word& word) {
+    const int subword = nodes_[index].first;
+    word.essential = score_of(subword, kEssentialColumn) > 0;
+    word.paired = score_of(subword, kPairedColumn) > 0;
+    word.name_starts = score_of(subword, kNameStartsColumn) > 0;
+    word.plural = score_of(subword, kPluralColumn) > 0;
+    word.feminine = score_of(subword, kFeminineColumn);
+    word.pos = classify<Pos>(subword, kPosColumn);
+    word.dep = classify<Dep>(subword, kDepColumn);
+    word.name = classify<Name>(subword, kNameColumn);
+    word.phrase = classify<Phrase>(subword, kPhraseColumn);
+    word.kind = classify<Thing>(subword, kKindColumn);
+    word.head = static_cast<int16_t>(target(kArcHead, index) - index);
+    if (word.pos != Pos::kPron) return;
+    const int antecedent = target(kAntecedentHead, index);
+    const float top = pointing(kAntecedentHead, index, antecedent);
+    float sum = 0;
+    for (int to = 0; to < size_; ++to) sum += expf(pointing(kAntecedentHead, index, to) - top);
+    word.antecedent = static_cast<int16_t>(antecedent - index);
+    word.antecedent_share = 1 / sum;
   }
 
   // These heads hold logits, so keys are averaged like queries.

@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from ielm_fast.model.labels import COLUMNS, HEADS, Shape
+from ielm_fast.model.pairs import DISTANCES, PAIR_WIDTH
 from ielm_fast.model.shape import (
     MOST_SUBWORDS,
     NORM_EPSILON,
@@ -75,11 +76,19 @@ class Network(Encoder):
     cos: Tensor
     sin: Tensor
 
-    def __init__(self, size: Dimensions, columns: int = COLUMNS) -> None:
+    def __init__(
+        self, size: Dimensions, columns: int = COLUMNS, pointers: int = HEADS, relations: int = 0
+    ) -> None:
         super().__init__(size, columns)
-        self.query = nn.Linear(size.width, HEADS * POINTER_WIDTH)
-        self.key = nn.Linear(size.width, HEADS * POINTER_WIDTH)
-        self.distance = nn.Parameter(torch.zeros(HEADS, 2 * REACH + 1))
+        self.query = nn.Linear(size.width, pointers * POINTER_WIDTH)
+        self.key = nn.Linear(size.width, pointers * POINTER_WIDTH)
+        self.distance = nn.Parameter(torch.zeros(pointers, 2 * REACH + 1))
+        scorer = {
+            "distance": torch.zeros(len(DISTANCES) + 1, PAIR_WIDTH),
+            "matrix": torch.randn(PAIR_WIDTH, relations) / PAIR_WIDTH,
+            "bias": torch.full([relations], -6.0),
+        }
+        self.pairs = nn.ParameterDict(scorer if relations else {})
         rates = ROTARY_BASE ** -(torch.arange(0, POINTER_WIDTH, 2) / POINTER_WIDTH)
         angles = torch.outer(torch.arange(MOST_SUBWORDS), rates)
         self.register_buffer("cos", angles.cos(), persistent=False)
@@ -95,7 +104,7 @@ class Network(Encoder):
         return (query * POINTER_WIDTH**-0.5) @ key.mT + bias, self.scores(states)
 
     def _rotate(self, vectors: Tensor) -> Tensor:
-        first, second = vectors.unflatten(2, (HEADS, -1)).transpose(1, 2).chunk(2, -1)
+        first, second = vectors.unflatten(2, (-1, POINTER_WIDTH)).transpose(1, 2).chunk(2, -1)
         cos, sin = (table[: vectors.shape[1]].to(vectors.dtype) for table in (self.cos, self.sin))
         return torch.cat([first * cos - second * sin, second * cos + first * sin], -1)
 
@@ -108,7 +117,10 @@ def _distances(states: Tensor) -> Tensor:
 def dequantised(weights: Path, size: Dimensions) -> Encoder:
     """The network in a model folder, whose matrices are int8, inputs by outputs, with scales."""
     stored = load_file(weights)
-    network = (Network if "query.matrix" in stored else Encoder)(size, len(stored["scores.bias"]))
+    columns, relations = len(stored["scores.bias"]), len(stored.get("pairs.bias", ()))
+    network = Encoder(size, columns)
+    if "query.matrix" in stored:
+        network = Network(size, columns, len(stored["distance"]), relations)
     state = {name: stored.get(name) for name in network.state_dict()}
     for name, module in network.named_modules():
         if isinstance(module, nn.Linear):

@@ -9,44 +9,63 @@ from ielm_fast.model import labels
 from ielm_fast.model.labels import Cell, Label, WordRole
 
 Matrix = Sequence[Sequence[float]]
+_PRONOUN = labels.POS.index("PRON")
 
 
 @dataclass
 class Word:
-    """The fields of `labels.WORD`, and the word's row if it is an anchor."""
+    """The fields of `kernel.WORD` that are not 0, and the word's row if it is an anchor."""
 
-    role: int
-    implied: int
-    modality: int
-    tag: int
-    negated: bool
-    salience: float
-    quality: float
-    fit: float = 0.0
+    fields: dict[str, float]
     row: list[int] | None = None
 
 
 def label(attention: Sequence[Matrix], scores: Matrix, nodes: Sequence[Node]) -> list[Word]:
     """Labels one sentence, from nested lists `[heads][T][T]` and `[T][columns]`."""
     words = []
-    for node in nodes:
-        own = [_mean(scores, node, Node(column, column + 1)) for column in range(labels.COLUMNS)]
-        choices = {name: _best(own[columns]) for name, columns in labels.CHOICES.items()}
-        roles = own[labels.CHOICES["role"]]
-        word = Word(
-            choices["role"],
-            choices["implied"],
-            choices["modality"],
-            choices["tag"],
-            negated=own[labels.NEGATED_COLUMN] > 0,
-            salience=roles[choices["role"]] - roles[WordRole.PLAIN],
-            quality=own[labels.QUALITY_COLUMN],
-        )
-        if word.role != WordRole.PLAIN:
+    for index, node in enumerate(nodes):
+        word = Word(_decide(scores, node))
+        if len(attention) == labels.HEADS and node.first < node.last:
+            word.fields |= _point(attention, nodes, index, word.fields["pos"] == _PRONOUN)
+        if word.fields["role"] != WordRole.PLAIN:
             logits = [[_mean(head, node, other) for head in attention] for other in nodes]
-            word.row, word.fit = _label_row(logits)
+            word.row, word.fields["fit"] = _label_row(logits)
         words.append(word)
     return words
+
+
+def _decide(scores: Matrix, node: Node) -> dict[str, float]:
+    """A choice is among those of its columns that the model has."""
+    averaged = min(labels.AVERAGED_COLUMNS, len(scores[0]))
+    own = [_mean(scores, node, Node(column, column + 1)) for column in range(averaged)]
+    if node.first < node.last:
+        own += scores[node.first][averaged:]
+    fields: dict[str, float] = {
+        name: _best([own[column] for column in columns if column < len(own)])
+        for name, columns in labels.CHOICES.items()
+        if columns[0] < len(own)
+    }
+    for name, column in labels.ODDS.items():
+        if column < len(own):
+            fields[name] = own[column] if name in ("quality", "feminine") else own[column] > 0
+    roles = [own[column] for column in labels.CHOICES["role"]]
+    return fields | {"salience": max(roles) - roles[WordRole.PLAIN]}
+
+
+def _point(
+    attention: Sequence[Matrix], nodes: Sequence[Node], index: int, pronoun: bool
+) -> dict[str, float]:
+    """The word's head and, for a pronoun, its antecedent."""
+    arcs, antecedents = (
+        [row[node.first] if node.first < node.last else -math.inf for node in nodes]
+        for head in (labels.ARC_HEAD, labels.ANTECEDENT_HEAD)
+        for row in [attention[head][nodes[index].first]]
+    )
+    found: dict[str, float] = {"head": _best(arcs) - index}
+    if pronoun:
+        found["antecedent"] = _best(antecedents) - index
+        found["antecedent_share"] = 1 / sum(math.exp(x - max(antecedents)) for x in antecedents)
+    return found
 
 
 def _label_row(logits: Matrix) -> tuple[list[int], float]:
