@@ -85,8 +85,10 @@ void TokenBatch::write_nodes(const Window& window, std::vector<Node>& nodes) con
 }
 
 void TokenBatch::encode(const encoder::Encoder& model) {
-  if (model.pointer_heads() < kLabelHeads || model.columns() < kColumns) {
-    throw std::invalid_argument("the model has too few outputs to label with");
+  const int heads = model.pointer_heads();
+  const int labels = heads == kFormat1Heads ? kFormat1Columns : kColumns;
+  if ((heads != kFormat1Heads && heads != kLabelHeads) || model.columns() < labels) {
+    throw std::invalid_argument("the model has the wrong outputs to label with");
   }
   size_t total = 0;
   for (const Window& window : windows_) total += window.length;
@@ -98,7 +100,7 @@ void TokenBatch::encode(const encoder::Encoder& model) {
     inputs.push_back({pieces, pieces + total, window.length});
     pieces += window.length;
   }
-  const int columns = options_.vectors ? model.columns() : int{kColumns};
+  const int columns = options_.vectors ? model.columns() : labels;
   model.run(inputs.data(), inputs.size(), [&](size_t index, encoder::Encoded& encoded) {
     const Window& window = windows_[index];
     const Tensor scores = encoded.scores(columns), attention = encoded.logits();
@@ -110,8 +112,8 @@ void TokenBatch::encode(const encoder::Encoder& model) {
       if (!labeller.has_row(word)) continue;
       for (int row = nodes_[word].first; row < nodes_[word].last; ++row) rows.push_back(row);
     }
-    encoded.point(0, kLabelHeads, rows.data(), static_cast<int>(rows.size()));
-    encoded.point(kLabelHeads, model.pointer_heads());
+    encoded.point(0, kFormat1Heads, rows.data(), static_cast<int>(rows.size()));
+    encoded.point(kFormat1Heads, heads);
     label(window, attention, scores, 0);
   });
 }
