@@ -13,14 +13,15 @@ ROOT = Path(__file__).parent.parent
 PACKAGE = ROOT / "python/ielm_fast"
 # A part imports only from the lines above its own.
 LAYERS = """errors records version _core _cuda
-    config
-    runtime text
+    config text
+    runtime
     kernel
     model paper
+    reference
     presets
     entities
     extractor
-    reference io
+    io
     graph
     corpus
     kb
@@ -31,8 +32,8 @@ LAYERS = """errors records version _core _cuda
     cli __init__
     __main__"""
 RANK = {name: rank for rank, names in enumerate(LAYERS.splitlines()) for name in names.split()}
-# Loaded on request only: the reference as an engine, and the view by a notebook.
-UPWARD = {("presets", "reference.paper"), ("records", "io.view")}
+# Loaded on request only: the view by a notebook.
+UPWARD = {("records", "io.view")}
 # Besides these, the code that trains may use any.
 OWNERS = {
     "onnxruntime": "runtime.session",
@@ -41,7 +42,7 @@ OWNERS = {
     "torch": "model paper runtime",
     "spacy": "paper.chunks paper.pipelines integrations.spacy",
     "duckdb": "graph io.sql io.writers io.export kb.staging",
-    "pyarrow": "graph knowledge_graph io corpus kb.staging",
+    "pyarrow": "runtime.pipeline graph knowledge_graph io corpus kb.staging",
     "ray": "corpus.ray_workers",
     "matplotlib": "evaluation.plots",
     "scipy": "scoring.clusters",

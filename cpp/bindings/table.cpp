@@ -166,7 +166,14 @@ void bind_table(py::module_& module) {
                const py::gil_scoped_release released;
                lines = json_lines(table);
              }
-             return py::bytes(lines);
+             py::object bytes = checked(
+                 PyBytes_FromStringAndSize(nullptr, static_cast<py::ssize_t>(lines.size())));
+             char* data = PyBytes_AS_STRING(bytes.ptr());
+             {
+               const py::gil_scoped_release released;
+               std::string(std::move(lines)).copy(data, std::string::npos);
+             }
+             return bytes;
            })
       .def(
           "__arrow_c_array__",

@@ -62,6 +62,13 @@ class Extractor(Pipeline[Analysis, Triple]):
         return chunk, (state, pronouns)
 
 
+class ReferenceExtractor(Extractor):
+    """The `paper` preset in plain Python, and `ielm_fast.reference.Extractor` by another name."""
+
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**{"preset": "paper", **settings, "engine": "reference"})
+
+
 _shared = lru_cache(maxsize=2)(Extractor)
 
 

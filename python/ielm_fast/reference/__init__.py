@@ -3,13 +3,11 @@
 Nothing here is to be tuned, or slowed.
 """
 
+import importlib
 from typing import Any
 
-from ielm_fast import extractor
 
-
-class Extractor(extractor.Extractor):
-    """The `paper` preset in plain Python. It takes the same settings and calls."""
-
-    def __init__(self, **settings: Any) -> None:
-        super().__init__(**{"preset": "paper", **settings, "engine": "reference"})
+def __getattr__(name: str) -> Any:
+    if name == "Extractor":
+        return importlib.import_module("ielm_fast.extractor").ReferenceExtractor
+    raise AttributeError(f"module 'ielm_fast.reference' has no attribute {name!r}")
