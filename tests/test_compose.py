@@ -26,7 +26,7 @@ def labelled(text, rows, tags=None):
                 cells[-1].append(cells[-1][-1] & Cell.LABEL | Cell.SPLITS)
             else:
                 cells[-1].append(CODES.index(code.upper()) | Cell.STARTS * code.isupper())
-    return Example(words, table, np.array(cells, np.uint8), np.zeros((len(words), 3), np.int16))
+    return Example(words, table, np.array(cells, np.uint8))
 
 
 def shown(example, **options):
@@ -83,7 +83,7 @@ def test_any_labels_give_whole_triples(seed, size, binary):
     for name, count in (("role", 3), ("implied", len(IMPLIED)), ("tag", len(Tag))):
         words[name] = random.integers(0, count, size)
     rows = random.integers(0, 64, (np.count_nonzero(words["role"]), size)).astype(np.uint8)
-    for triple in Example(text, words, rows, np.zeros(0)).triples(binary):
+    for triple in Example(text, words, rows).triples(binary):
         assert triple.subject and triple.relation and triple.object
         assert triple.object == " ".join(triple.sentence[a:b] for a, b in triple.object_spans)
         assert not (binary and triple.qualifiers)

@@ -22,6 +22,9 @@ def add_commands(commands: Any) -> None:
         "--gold", type=Path, required=True, help="tuples in CaRB's format, such as its dev.tsv"
     )
     parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="to give to --model")
+    parser.add_argument(
+        "--data", type=Path, metavar="DIR", help="the public data sets, to learn from them too"
+    )
     parser.add_argument("--threads", type=int)
     for setting in fields(Recipe):
         parser.add_argument(
@@ -43,7 +46,7 @@ def _train(options: Namespace) -> None:
     documents = read(*options.inputs, set_aside=lambda b: say(str(b)), **vars(reading_of(options)))
     train(
         (document.text for document in documents), options.gold, options.out,
-        recipe, options.threads,
+        recipe, options.data, options.threads,
         named_bar,
     )  # fmt: skip
     say(f"the model is ready: ielm extract --model {options.out}")

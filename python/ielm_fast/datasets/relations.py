@@ -96,7 +96,7 @@ def redocred(data: Path, split: str) -> list[Passage]:
 
 
 def _docred_passage(document: Any) -> Passage:
-    text, spans = _joined(document["sents"])
+    text, spans = joined(document["sents"])
     entities = [
         tuple(
             (spans[m["sent_id"]][m["pos"][0]][0], spans[m["sent_id"]][m["pos"][1] - 1][1])
@@ -119,7 +119,7 @@ def fewrel(data: Path, split: str) -> list[Passage]:
     with expecting(locate(data, "fewrel", "val_wiki.json", origin)) as path:
         for predicate, items in json_file(path).items():
             for number, item in enumerate(items):
-                text, (spans,) = _joined([item["tokens"]])
+                text, (spans,) = joined([item["tokens"]])
                 subject, object_ = (
                     tuple((spans[m[0]][0], spans[m[-1]][1]) for m in item[slot][2]) for slot in "ht"
                 )
@@ -128,7 +128,7 @@ def fewrel(data: Path, split: str) -> list[Passage]:
     return passages
 
 
-def _joined(sentences: Sequence[Sequence[str]]) -> tuple[str, list[list[Span]]]:
+def joined(sentences: Sequence[Sequence[str]]) -> tuple[str, list[list[Span]]]:
     lines = [[word.replace("\n", " ") for word in words] for words in sentences]
     starts = accumulate((len(word) + 1 for words in lines for word in words), initial=0)
     spans = [

@@ -1,30 +1,28 @@
 """Packs examples of like length into tensors."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import Protocol, TypeVar
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
+from ielm_fast.kernel import WORD
 from ielm_fast.model.lexicon import Lexicon, subwords
 from ielm_fast.model.shape import MOST_SUBWORDS
 from ielm_fast.training.examples import Example
-from ielm_fast.training.noise import noisy
+from ielm_fast.training.noise import Noise
 
-TOKENS = 3072  # in a batch
+TOKENS = 2560  # in a batch
 # The matrix library compiles a routine for each new shape, so shapes are kept few.
 _LENGTH_STEP = 4
-
-
-class Worded(Protocol):
-    text: list[str]
-
-
-Item = TypeVar("Item", bound=Worded)
+# Of the sentences drawn.
+_SHARES = {
+    "text": 0.56, "variants": 0.17, "uds": 0.065, "knowledgenet": 0.08, "redocred": 0.055,
+    "gum": 0.025, "litbank": 0.025, "gap": 0.02,
+}  # fmt: skip
 
 
 @dataclass
@@ -43,19 +41,27 @@ class Inputs:
 
 
 @dataclass
+class PairBatch:
+    subjects: Tensor  # [pairs, 2]: the first and the last word, among those present
+    objects: Tensor
+    targets: Tensor  # [pairs, relations]
+    weights: Tensor
+
+
+@dataclass
 class Batch(Inputs):
     pooling: Tensor  # [batch, words, T]: averages each word's subwords
     words: NDArray[np.void]  # of those present
-    syntax: Tensor
     anchors: tuple[Tensor, ...]  # each row's sentence and word
     rows: Tensor  # [anchors, words]
+    pairs: PairBatch | None
 
 
-def inputs_of(items: Sequence[Worded], lexicon: Lexicon) -> Inputs:
-    entries = [lexicon.look_up(item.text) for item in items]
-    pieces, shapes = np.zeros((2, len(items), max(map(_length, entries))), np.int64)
+def inputs_of(examples: Sequence[Example], lexicon: Lexicon) -> Inputs:
+    entries = [lexicon.look_up(example.text) for example in examples]
+    pieces, shapes = np.zeros((2, len(examples), max(map(_length, entries))), np.int64)
     pieces[:, 0] = lexicon.start
-    counts = np.zeros((len(items), max(map(len, entries))), np.int64)
+    counts = np.zeros((len(examples), max(map(len, entries))), np.int64)
     for index, found in enumerate(entries):
         ids, kinds = subwords(found)
         pieces[index, 1 : len(ids) + 1], shapes[index, 1 : len(ids) + 1] = ids, kinds
@@ -73,42 +79,50 @@ def collate(examples: Sequence[Example], lexicon: Lexicon) -> Batch:
     for example in examples:
         rows[row : row + len(example.rows), : len(example.text)] = example.rows
         row += len(example.rows)
-    words = np.concatenate([example.words for example in examples])
+    words = np.frombuffer(b"".join(example.words.tobytes() for example in examples), WORD)
     anchors = inputs.present.nonzero()[torch.from_numpy(words["role"] > 0)].T.contiguous()
-    syntax = torch.from_numpy(np.concatenate([example.syntax for example in examples])).long()
     return Batch(
-        inputs.pieces,
-        inputs.shapes,
-        inputs.counts,
-        pooling,
-        words,
-        syntax,
-        tuple(anchors),
-        torch.from_numpy(rows),
-    )
+        inputs.pieces, inputs.shapes, inputs.counts, pooling, words, tuple(anchors),
+        torch.from_numpy(rows), _pairs(examples),
+    )  # fmt: skip
 
 
-def by_length(items: Iterable[Item], lexicon: Lexicon, tokens: int) -> Iterator[list[Item]]:
-    """Lists of about `tokens` subwords, from an endless stream."""
-    waiting: dict[int, list[Item]] = {}
-    for item in items:
-        if (length := _length(lexicon.look_up(item.text))) <= MOST_SUBWORDS:
-            waiting.setdefault(length, []).append(item)
-            if len(waiting[length]) >= tokens // length:
-                yield waiting.pop(length)
+def _pairs(examples: Sequence[Example]) -> PairBatch | None:
+    parts, start = [], 0
+    for example in examples:
+        if pairs := example.pairs:
+            weights = pairs.by_pair[..., None] * pairs.by_relation
+            targets = np.zeros_like(weights)
+            *cells, values = pairs.known.T
+            targets[*cells], weights[*cells] = values > 0, values >= 0
+            subjects, objects = chosen = np.nonzero(~np.eye(len(weights), dtype=bool))
+            words = pairs.mentions + start
+            parts.append((words[subjects], words[objects], targets[chosen], weights[chosen]))
+        start += len(example.text)
+    columns = (torch.from_numpy(np.concatenate(column)) for column in zip(*parts, strict=True))
+    return PairBatch(*columns) if parts else None
 
 
 def stream(
-    examples: Sequence[Example], lexicon: Lexicon, seed: int, tokens: int = TOKENS
+    sets: Mapping[str, Sequence[Example]], lexicon: Lexicon, seed: int, tokens: int = TOKENS
 ) -> Iterator[Batch]:
-    """Endless shuffled batches, with fresh noise on each pass."""
+    """Endless batches of about `tokens` subwords, with fresh noise on each pass."""
     random = Random(seed)
+    names = [name for name, examples in sets.items() if examples]
+    noise = Noise(sets["text"], random)
 
-    def passes() -> Iterator[Example]:
+    def passes(examples: Sequence[Example]) -> Iterator[Example]:
         while True:
-            yield from (noisy(e, examples, random) for e in random.sample(examples, len(examples)))
+            yield from map(noise, random.sample(examples, len(examples)))
 
-    return (collate(batch, lexicon) for batch in by_length(passes(), lexicon, tokens))
+    sources, shares = [passes(sets[name]) for name in names], [_SHARES[name] for name in names]
+    waiting: dict[int, list[Example]] = {}
+    while True:
+        for example in map(next, random.choices(sources, shares, k=100)):
+            if (length := _length(lexicon.look_up(example.text))) <= MOST_SUBWORDS:
+                waiting.setdefault(length, []).append(example)
+                if len(waiting[length]) >= tokens // length:
+                    yield collate(waiting.pop(length), lexicon)
 
 
 def _length(entries: NDArray[np.void]) -> int:

@@ -14,7 +14,7 @@ from torch import Tensor, nn
 from ielm_fast.model import folder as files
 from ielm_fast.model.labels import EVIDENCE, HEADS
 from ielm_fast.model.lexicon import Lexicon
-from ielm_fast.model.network import Encoder, Network
+from ielm_fast.model.network import Network
 from ielm_fast.model.shape import NORM_EPSILON, POINTER_WIDTH, REACH
 from ielm_fast.runtime.files import replacing
 from ielm_fast.runtime.onnx_graph import Graph, quantise
@@ -25,24 +25,27 @@ _CLIPPED = 2e-5
 
 
 def export(
-    network: Encoder,
+    network: Network,
     sample: Iterable[Inputs],
     lexicon: Lexicon,
+    relations: list[str],
     folder: Path,
 ) -> None:
     """Writes a default model, whose confidences are not calibrated yet."""
     (folder / files.CONFIG).unlink(missing_ok=True)  # it is written last, and marks a whole model
-    revision = export_network(network, sample, folder)
+    revision = _export_network(network, sample, folder)
     files.write_lexicon(lexicon, folder)
     evidence = {name: float(name == "quality") for name in EVIDENCE}
-    files.Card(network.size, revision, evidence, 0.0).write(folder)
+    files.Card(network.size, revision, evidence, 0.0, relations).write(folder)
 
 
-def export_network(network: Encoder, sample: Iterable[Inputs], folder: Path) -> str:
+def _export_network(network: Network, sample: Iterable[Inputs], folder: Path) -> str:
     """`sample` fixes the scales of the activations. Returns a digest of the weights."""
     writer = _Writer(network, _ranges(network, sample))
     outputs = writer.outputs()
-    weights = save(writer.graph.weights)
+    ranges = {f"{name}.range": np.array([top], np.float32) for name, top in writer.ranges.items()}
+    pairs = {f"pairs.{name}": values.detach().numpy() for name, values in network.pairs.items()}
+    weights = save(writer.graph.weights | ranges | pairs)
     header = int.from_bytes(weights[:8], "little")
     layout = json.loads(weights[8 : 8 + header])
     offsets = {name: 8 + header + entry["data_offsets"][0] for name, entry in layout.items()}
@@ -58,7 +61,7 @@ def export_network(network: Encoder, sample: Iterable[Inputs], folder: Path) -> 
 
 
 @torch.no_grad()
-def _ranges(network: Encoder, sample: Iterable[Inputs]) -> dict[str, float]:
+def _ranges(network: Network, sample: Iterable[Inputs]) -> dict[str, float]:
     """How large the input of each linear layer gets."""
     seen: dict[nn.Module, list[Tensor]] = {
         m: [] for m in network.modules() if isinstance(m, nn.Linear)
@@ -81,7 +84,7 @@ def _ranges(network: Encoder, sample: Iterable[Inputs]) -> dict[str, float]:
 
 
 class _Writer:
-    def __init__(self, network: Encoder, ranges: dict[str, float]) -> None:
+    def __init__(self, network: Network, ranges: dict[str, float]) -> None:
         self.network, self.ranges = network, ranges
         self.graph = Graph()
         self.steps = self.graph.steps("pieces")
@@ -95,8 +98,6 @@ class _Writer:
         for index in range(len(self.network.layers)):
             states = self._layer(f"layers.{index}", states, distances)
         whole = self._quantised(states, "scores")
-        if not isinstance(self.network, Network):
-            return [self._dense(whole, "scores")]
         tables = [graph.weight(t.numpy()) for t in (self.network.cos, self.network.sin)]
         query, key = (
             op("RotaryEmbedding", self._dense(whole, name), constant([0]), *tables, num_heads=HEADS,

@@ -15,15 +15,13 @@ from ielm_fast.entities.mentions import Mention
 from ielm_fast.entities.pronouns import Features, Referent, Resolver, model_for
 from ielm_fast.errors import InputError
 from ielm_fast.evaluation.facts import linking, pronouns
-from ielm_fast.kb import linker, mapping, phrases
+from ielm_fast.kb import linker, mapping
 from ielm_fast.kb.schema import Schema
 from ielm_fast.paper.huggingface import torch_threads
 from ielm_fast.records import Document
 from ielm_fast.runtime.devices import thread_count
 from ielm_fast.runtime.files import write_json
 from ielm_fast.runtime.progress import Progress, unseen
-from ielm_fast.training import parsing
-from ielm_fast.training.entities.steps import lemmas, train_tagger
 
 Choice = tuple[list[Features], list[bool]]
 """The candidates of one decision, and which are right. None need be."""
@@ -44,13 +42,7 @@ def train(
             f"{parses} holds no parses: give the folder work/text that ielm train made"
         )
     knowledgenet, docred = relations.knowledgenet(data, "dev"), relations.redocred(data, "dev")
-    own = parsing.parse_to_shards(
-        [p.text for p in knowledgenet], pipeline, out / "work/knowledgenet", threads
-    )
-    docs = chain.from_iterable(map(parsing.read_shard, own))
     with torch_threads(threads):
-        train_tagger(shards, zip(docs, knowledgenet, strict=True), docred, out, steps, progress)
-        write_json(out / phrases.LEMMAS, lemmas(shards))
         write_json(out / annotator.PRONOUNS, fit_pronouns(data, out), indent=1)
         write_json(out / linker.WEIGHTS, fit_linker(data), indent=1)
     for name, passages in (("knowledgenet", knowledgenet), ("wikidata", docred)):

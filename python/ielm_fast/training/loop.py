@@ -70,7 +70,7 @@ def _optimizers(student: nn.Module, rate: float) -> list[torch.optim.Optimizer]:
     """Muon for the encoder's matrices, and AdamW for the rest."""
     matrices, distances, rest = [], [], []
     for name, parameter in student.named_parameters():
-        if name.endswith("distance"):
+        if name.endswith("distance") and "pairs" not in name:
             distances.append(parameter)
         elif ".layers." in name and parameter.ndim == 2:
             matrices.append(parameter)

@@ -1,5 +1,6 @@
 """Starts a student from a wider pretrained BERT encoder."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -34,12 +35,16 @@ class FrozenPieces(nn.Module):
         return self.table[pieces] @ self.projection + own
 
 
-def resumed(path: Path) -> Network:
-    """A finished default model, made ready for more training."""
-    network = dequantised(path / folder.WEIGHTS, folder.Card.read(path).dimensions)
-    assert isinstance(network, Network)
-    table = network.get_parameter("pieces.weight").data
-    network.pieces = FrozenPieces(table, torch.eye(network.size.width))
+@torch.no_grad()
+def resumed(path: Path, relations: Sequence[str]) -> Network:
+    """A finished default model, made ready for more training. The outputs it lacks start afresh."""
+    card = folder.Card.read(path)
+    network = Network(card.dimensions, relations=len(relations))
+    state = network.state_dict()
+    for name, stored in dequantised(path / folder.WEIGHTS, card.dimensions).state_dict().items():
+        if not name.startswith("pairs.") or list(relations) == card.relations:
+            state[name][: len(stored)] = stored
+    network.pieces = FrozenPieces(state["pieces.weight"], torch.eye(network.size.width))
     return network
 
 
@@ -54,7 +59,7 @@ def vocabulary(name: str) -> list[str]:
 
 
 @torch.no_grad()
-def shrink(name: str, size: Dimensions, sample: Tensor) -> Network:
+def shrink(name: str, size: Dimensions, relations: int, sample: Tensor) -> Network:
     """Keeps the first layers, and of those the directions, heads and neurons that `sample` uses."""
     anonymise_hub()
     bert = BertModel.from_pretrained(name, add_pooling_layer=False, use_safetensors=True).eval()
@@ -82,7 +87,7 @@ def shrink(name: str, size: Dimensions, sample: Tensor) -> Network:
     spin = torch.linalg.qr(torch.randn(size.width, size.width))[0]  # evens out the channels
     basis = basis[: size.width].T @ spin
 
-    network = Network(replace(size, vocabulary=config.vocab_size))
+    network = Network(replace(size, vocabulary=config.vocab_size), relations=relations)
     embeddings = bert.embeddings
     network.pieces = FrozenPieces(embeddings.word_embeddings.weight.data * 10, basis.clone())
     positions = embeddings.position_embeddings.weight[:MOST_SUBWORDS]

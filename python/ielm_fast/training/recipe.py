@@ -13,15 +13,15 @@ def _option(default: Any, text: str) -> Any:
 @dataclass(frozen=True)
 class Recipe:
     pipeline: str = _option("en_core_web_trf", "the teacher's spaCy pipeline")
-    sentences: int = _option(130_000, "how many sentences to draw from the text")
-    invented: int = _option(6000, "how many sentences of rare kinds to make up")
+    sentences: int = _option(55_000, "how many sentences to draw from the text")
+    rare: int = _option(250, "how many more to draw of each rare construction")
     encoder: str = _option("sentence-transformers/all-MiniLM-L6-v2", "the BERT to start from")
     start: str | None = _option(None, "adapt this model in its place: a folder, or 'default'")
     layers: int = _option(6, "of the student")
     width: int = _option(256, "of the student")
     feed_forward: int = _option(512, "of the student")
-    steps: int = _option(8000, "of about 100 sentences each")
-    rate: float = _option(3e-3, "the peak learning rate")
+    steps: int = _option(12_000, "of about 100 sentences each")
+    rate: float = _option(2.5e-3, "the peak learning rate")
 
     def __post_init__(self) -> None:
         for name in ("sentences", "layers", "width", "feed_forward", "steps", "rate"):

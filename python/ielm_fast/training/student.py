@@ -6,36 +6,46 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits as logistic
 from torch.nn.functional import cross_entropy, pad
 
-from ielm_fast.model import labels
+from ielm_fast.model import labels, pairs
 from ielm_fast.model.labels import Cell, WordRole
 from ielm_fast.model.network import Network
 from ielm_fast.training import batches
-from ielm_fast.training.examples import DEPS, TAGS
+from ielm_fast.training.examples import UNKNOWN
 from ielm_fast.training.loop import mixed_precision
 
-_ARC_WIDTH = 64
+# Of each decision about single words, in the loss.
+_WEIGHTS = {
+    "role": 3, "implied": 1, "modality": 3, "negated": 3, "quality": 6, "tag": 0.4,
+    "essential": 0.6, "paired": 3, "pos": 0.2, "dep": 0.35, "name": 1.2, "name_starts": 1.2,
+    "phrase": 0.25, "kind": 0.4, "plural": 0.15, "feminine": 1,
+}  # fmt: skip
 
 
 class Student(nn.Module):
-    """The network, with heads for the teacher's parse that only training uses."""
-
     def __init__(self, network: Network) -> None:
         super().__init__()
         self.network = network
-        self.syntax = nn.Linear(network.size.width, 2 * _ARC_WIDTH + len(DEPS) + len(TAGS))
 
     def forward(self, batch: batches.Batch) -> dict[str, Tensor]:
         with mixed_precision():
-            states = self.network.encode(batch.pieces, batch.shapes)
-            attention, scores = self.network.point(states)
-            syntax = self.syntax(states)
-        merged = batch.pooling @ torch.cat([scores, syntax], -1).float()
-        scores, syntax = merged.split([labels.COLUMNS, syntax.shape[-1]], -1)
+            attention, scores = self.network(batch.pieces, batch.shapes)
+        sentence, subword = batch.present.nonzero()[:, 0], batch.starts[batch.present]
+        averaged = (batch.pooling @ scores[..., : labels.AVERAGED_COLUMNS].float())[batch.present]
+        firsts = scores.flatten(0, 1).index_select(0, sentence * scores.shape[1] + subword)
+        _, decisions, vectors = firsts.float().tensor_split(
+            [labels.AVERAGED_COLUMNS, labels.VECTOR_COLUMN], 1
+        )
+        rows, pointers = attention.tensor_split([labels.ARC_HEAD], 1)
         sums = {
-            **_row_losses(attention, batch),
-            **_word_losses(scores[batch.present], batch),
-            "syntax": 0.3 * _syntax_loss(syntax, batch),
+            **_row_losses(rows, batch),
+            **_word_losses(torch.cat([averaged, decisions], 1), batch),
+            **_pointer_losses(pointers.transpose(1, 2)[sentence, subword].float(), batch),
         }
+        if own := batch.pairs:
+            running = vectors[:, pairs.BETWEEN].cumsum(0)
+            weights = self.network.pairs
+            logits = pairs.pair_logits(vectors, running, own.subjects, own.objects, weights)
+            sums["pairs"] = 2 * logistic(logits, own.targets, own.weights, reduction="sum")
         return {name: total / len(batch.words) for name, total in sums.items()}
 
 
@@ -46,7 +56,7 @@ def _row_losses(attention: Tensor, batch: batches.Batch) -> dict[str, Tensor]:
         len(attention), max(rank.tolist(), default=0) + 1, attention.shape[2]
     )
     queries[sentence, rank] = batch.pooling[sentence, word].to(attention.dtype)
-    rows = (queries @ attention.transpose(1, 2).flatten(2)).unflatten(2, (labels.HEADS, -1))
+    rows = (queries @ attention.transpose(1, 2).flatten(2)).unflatten(2, (attention.shape[1], -1))
     present = batch.present[sentence]
     logits = (batch.pooling[sentence] @ rows[sentence, rank].float().mT)[present]
     cells = batch.rows[present]
@@ -67,35 +77,44 @@ def _row_losses(attention: Tensor, batch: batches.Batch) -> dict[str, Tensor]:
     }
 
 
+def _target(batch: batches.Batch, name: str) -> Tensor:
+    return torch.from_numpy(np.array(batch.words[name]))
+
+
 def _word_losses(scores: Tensor, batch: batches.Batch) -> dict[str, Tensor]:
-    def target(name: str) -> Tensor:
-        return torch.from_numpy(np.ascontiguousarray(batch.words[name]))
-
-    def choice(name: str, where: Tensor | slice = slice(None)) -> Tensor:
-        wanted = target(name)[where].long()
-        return cross_entropy(scores[where, labels.CHOICES[name]], wanted, reduction="sum")
-
-    def odds(column: int, wanted: Tensor) -> Tensor:
-        return logistic(scores[anchors, column], wanted[anchors].float(), reduction="sum")
-
-    anchors = target("role") == WordRole.ANCHOR
-    return {
-        "role": 3 * choice("role"),
-        "tag": 0.5 * choice("tag"),
-        "implied": choice("implied", anchors),
-        "stance": 3
-        * (choice("modality", anchors) + odds(labels.NEGATED_COLUMN, target("negated"))),
-        "quality": 6 * odds(labels.QUALITY_COLUMN, target("quality").sigmoid()),
+    role, name = _target(batch, "role"), _target(batch, "name")
+    known = {
+        **dict.fromkeys(["implied", "modality", "negated", "quality"], role == WordRole.ANCHOR),
+        "paired": role == WordRole.COORDINATOR,
+        "name_starts": (name > 0) & (name != UNKNOWN),
+        "feminine": ~_target(batch, "feminine").isnan(),
     }
+    everywhere, losses = torch.ones_like(role, dtype=torch.bool), {}
+    order = [column for columns in labels.CHOICES.values() for column in columns]
+    choices = scores[:, order].split([len(columns) for columns in labels.CHOICES.values()], 1)
+    for field, logits in zip(labels.CHOICES, choices, strict=True):
+        wanted = _target(batch, field).long().where(known.get(field, everywhere), UNKNOWN)
+        losses[field] = cross_entropy(logits, wanted, ignore_index=UNKNOWN, reduction="sum")
+    odds = scores[:, list(labels.ODDS.values())].unbind(1)
+    for field, logits in zip(labels.ODDS, odds, strict=True):
+        wanted = _target(batch, field)
+        wanted = wanted.nan_to_num().sigmoid() if wanted.is_floating_point() else wanted.float()
+        losses[field] = logistic(logits, wanted, known.get(field, everywhere), reduction="sum")
+    return {field: _WEIGHTS[field] * loss for field, loss in losses.items()}
 
 
-def _syntax_loss(syntax: Tensor, batch: batches.Batch) -> Tensor:
-    child, head, deps, tags = syntax.split([_ARC_WIDTH, _ARC_WIDTH, len(DEPS), len(TAGS)], -1)
-    arcs = (child @ head.mT / _ARC_WIDTH**0.5).masked_fill(~batch.present[:, None], -1e4)
-    return sum(
-        (
-            cross_entropy(logits[batch.present], wanted, ignore_index=-1, reduction="sum")
-            for logits, wanted in zip((arcs, deps, tags), batch.syntax.T, strict=True)
-        ),
-        torch.zeros(()),
-    )
+def _pointer_losses(logits: Tensor, batch: batches.Batch) -> dict[str, Tensor]:
+    """`logits` is [words, 2, T]: from each word to every subword, for its head and antecedent."""
+    sentence, word = batch.present.nonzero().T
+    firsts = batch.starts.clamp(max=logits.shape[2] - 1)[sentence]
+    logits = logits.gather(2, firsts[:, None].expand(-1, 2, -1))
+    arcs, antecedents = logits.masked_fill(~batch.present[sentence, None], -1e4).unbind(1)
+
+    def loss(own: Tensor, field: str, known: Tensor) -> Tensor:
+        wanted = (word + _target(batch, field)).where(known, -1)
+        return cross_entropy(own, wanted, ignore_index=-1, reduction="sum")
+
+    return {
+        "head": 0.5 * loss(arcs, "head", _target(batch, "dep") != UNKNOWN),
+        "antecedent": 2 * loss(antecedents, "antecedent", _target(batch, "antecedent_share") > 0),
+    }

@@ -1,52 +1,35 @@
 """Candidates around verbs."""
 
-from collections.abc import Iterator
-from itertools import combinations
-from typing import Any
-
 from ielm_fast.model.labels import Label
-from ielm_fast.training.teacher import stance
+from ielm_fast.training.teacher import lexicon, stance
 from ielm_fast.training.teacher.frames import Frame, copula
-from ielm_fast.training.teacher.phrases import Argument, complement, phrase, role, set_off, tidy
-from ielm_fast.training.teacher.tree import NOMINAL, SUBJECTS, VERBAL, Word
-
-CHOICES = (
-    "short subject",
-    "object with asides",
-    "short object",
-    "with clauses",
-    "without adverbs",
-    "without fronted",
+from ielm_fast.training.teacher.phrases import (
+    Argument,
+    complement,
+    is_name_for,
+    phrase,
+    role,
+    set_off,
+    singled_out,
+    tidy,
 )
+from ielm_fast.training.teacher.tree import NOMINAL, SUBJECTS, VERBAL, Word
 
 _NOT_PREDICATES = frozenset("""aux auxpass amod compound prep nmod acomp piece oprd attr""".split())
 _CONNECTIVES = frozenset(
     """however thus therefore so moreover furthermore nevertheless nonetheless meanwhile indeed
     instead yet hence also too anyway otherwise additionally consequently similarly likewise
-    accordingly besides rather even though well""".split()
+    accordingly besides rather even though well respectively actually""".split()
 )
 _PARTICIPLE_HELPERS = frozenset(["being", "having", "been"])
 _SEQUENCE = frozenset(["after", "before", "upon", "since", "despite"])
-_EXTENTS = frozenset("usually often sometimes yet only formerly partly mostly still".split())
 _ASIDES = frozenset(["example", "instance", "addition", "fact", "course", "particular", "contrast"])
 
 
-def verb_frames(verb: Word) -> Iterator[Frame]:
-    """The plainest reading of a verb, then those that depart from it in one or two ways."""
+def verb_frame(verb: Word) -> Frame | None:
     if verb.pos not in VERBAL or verb.dep in _NOT_PREDICATES or _continuation(verb):
-        return
-    clause = _Clause(verb)
-    plain = clause.frame(())
-    if plain is None:
-        return
-    yield plain
-    effective = []
-    for choice in CHOICES:
-        frame = clause.frame((choice,))
-        if frame and frame.identity() != plain.identity():
-            effective.append(choice)
-            yield frame
-    yield from filter(None, map(clause.frame, combinations(effective, 2)))
+        return None
+    return _Clause(verb).frame()
 
 
 def _continuation(verb: Word) -> Word | None:
@@ -54,6 +37,8 @@ def _continuation(verb: Word) -> Word | None:
     if verb.kid("dobj", "attr", "ccomp", "dative"):
         return None
     for holder in verb.kids("acomp") or [verb]:
+        if any(degree.form in ("too", "enough") for degree in holder.kids("advmod")):
+            return None
         for child in holder.kids("xcomp"):
             if child.pos in VERBAL and child.i > holder.i and not child.kid(*SUBJECTS):
                 return None if set_off(child) else child
@@ -71,22 +56,33 @@ def _referent(noun: Word) -> Word:
     return named if named and named.pos == "PROPN" else noun
 
 
+def _name_of(noun: Word) -> Word:
+    """In "its founder, Ada Orlo, died", it is Ada Orlo who died."""
+    if not noun.named and noun.pos in ("NOUN", "PROPN") and not noun.kid("conj"):
+        for name in noun.kids("appos")[:1]:
+            if is_name_for(name):
+                return name
+    return noun
+
+
 class _Clause:
     def __init__(self, verb: Word) -> None:
         self.verb = verb
         self.sentence = verb.sentence
         self.chain = [verb]  # from the verb that has the subject down to the anchor
         self.relation: list[int] = []
+        self.skipped: set[Word] = set()
         while True:
             top = self.chain[0].first_conjunct
             above = top.head.head if top.head.dep == "acomp" else top.head
             if top.dep != "xcomp" or _continuation(above) is not top:
                 break
+            self.skipped.add(top)
             self.chain[:0] = [above] if above is top.head else [above, top.head]
         self.top = self.chain[0]
         self.implied = "_"
         self.antecedent: Word | None = None
-        self.skipped: set[Word] = set(self.chain)
+        self.skipped.update(self.chain)
         self.kind = self.top.first_conjunct.dep
         if self.kind == "relcl":
             self.antecedent = self.top.first_conjunct.head
@@ -97,11 +93,17 @@ class _Clause:
     def _find_subject(self) -> Word | None:
         first = self.top.first_conjunct
         for verb in self.top.lineage():
+            bare = verb.dep == "conj" and verb.tag == "VB" and not verb.kid(*SUBJECTS, "aux")
+            if bare and verb.head.tag in ("VBZ", "VBD", "VBG") and not verb.head.kid("xcomp"):
+                return None  # "I am in, so call me"
             if subject := verb.kid(*SUBJECTS) or verb.kid("expl"):
                 self.skipped.add(subject)
-                if not (verb.finite or (verb.tag in ("VBG", "VBN") and self.kind == "advcl")):
+                participle = verb.tag in ("VBG", "VBN") and self.kind in ("advcl", "ROOT")
+                headline = self.kind == "ROOT" and any(w.form == "to" for w in verb.kids("aux"))
+                subjunctive = verb.tag == "VB" and any(w.form == "that" for w in verb.kids("mark"))
+                if not (verb.finite or participle or headline or subjunctive):
                     return None
-                if not verb.finite:
+                if not (verb.finite or subjunctive):
                     self.implied = copula(subject)
                 if subject.relative and self.antecedent:
                     self.antecedent = _referent(self.antecedent)
@@ -109,7 +111,7 @@ class _Clause:
                 asking = any(
                     w.tag in ("WP", "WP$", "WDT") for w in (subject, *subject.kids("det", "poss"))
                 )
-                return None if asking else subject
+                return None if asking or self._is_dummy(subject) else subject
             if verb is first:
                 break
         helpers = {helper.form for helper in first.kids("aux", "auxpass")}
@@ -121,7 +123,8 @@ class _Clause:
         if self.kind == "acl" and first.head.pos in NOMINAL:
             subject = self.antecedent = _referent(first.head)
         elif self.kind in ("advcl", "pcomp") and above.pos in VERBAL:
-            if any(mark.form in ("as", "if", "unless") for mark in first.kids("mark")):
+            marks = {mark.form for mark in first.kids("mark")}
+            if marks & {"as", "if", "unless"} or first.form in lexicon.PREPOSITIONAL:
                 return None  # "as noted above" is not about the subject
             owners = (verb.kid("nsubj", "nsubjpass") for verb in above.lineage())
             subject = next(filter(None, owners), None)
@@ -129,14 +132,18 @@ class _Clause:
                 return None
         else:
             return None
-        past = next((w.tag == "VBD" or any(a.tag == "VBD" for a in w.kids("aux", "auxpass"))
-                     for w in first.lineage() if w.finite), False)  # fmt: skip
         if "having" not in helpers:
             self.skipped.update(first.kids("auxpass"))  # "being" gives way to the implied verb
             done = self.top.form == "born" or (bool(self.top.kid("agent")) and self.kind == "acl")
-            self.implied = copula(subject, past or done)
+            self.implied = copula(subject, first.past or done)
         self.kind += self.top.tag
         return subject
+
+    def _is_dummy(self, subject: Word) -> bool:
+        """ "It is easy to see the point" says nothing of "it"."""
+        adjective = self.chain[1] if len(self.chain) > 2 else self.top.kid("acomp")
+        extraposed = len(self.chain) > 1 and self.top.lemma == "be" and self.top.kid("acomp")
+        return subject.form == "it" and bool(extraposed) and not stance.raises(adjective)
 
     def _verb_group(self, verb: Word) -> list[int]:
         group = [w for w in verb.kids("aux", "auxpass", "neg", "prt") if w not in self.skipped]
@@ -151,7 +158,7 @@ class _Clause:
         self.skipped.update(group)
         return [verb.i, *(index for word in group for index in word.subtree())]
 
-    def _phrase(self, head: Word, **options: Any) -> tuple[int, ...]:
+    def _phrase(self, head: Word) -> tuple[int, ...]:
         """A relative pronoun gives way to its antecedent."""
         if self.antecedent and (head is self.antecedent or head.relative):
             noun = self.antecedent
@@ -162,7 +169,9 @@ class _Clause:
             if self.top.tag != "VBZ" and noun.kid("conj") and noun.conjuncts[-1].i < clause.i:
                 later = [c for c in later if c.i >= clause.i]
             return phrase(noun, clauses=False, without=later)
-        return phrase(head, **options)
+        if (name := _name_of(head)) is not head and head is self.subject:
+            return phrase(name, clauses=False)
+        return phrase(head, names=True)
 
     def _dependents(self) -> list[Word]:
         found = [c for word in self.chain for c in word.children if c not in self.skipped]
@@ -174,27 +183,32 @@ class _Clause:
             for fronted in self.top.first_conjunct.kids("prep", "npadvmod"):
                 if self.subject and fronted.i < self.subject.i and role(fronted) not in own:
                     found.append(fronted)
-        for other in self.verb.kids("conj"):
-            if (
-                all(
-                    c.dep in ("cc", "conj", "punct")
-                    for c in self.verb.children
-                    if c.i > self.verb.i
-                )
-                and other.i - self.verb.i <= 2
-                and other.tag == self.verb.tag
-            ):
-                found += other.kids("dobj")
-        return sorted(found, key=lambda word: word.i)
+        return sorted({*found, *self._shared_complements()}, key=lambda word: word.i)
 
-    def frame(self, choices: tuple[str, ...]) -> Frame | None:
+    def _shared_complements(self) -> list[Word]:
+        """In "reads, checks and files the forms", all three verbs have the forms."""
+        verbs = self.verb.first_conjunct.conjuncts
+        run = [self.verb]
+        for other in verbs:
+            gap = self.sentence[run[-1].i + 1 : other.i]
+            if other.i > run[-1].i and other.tag == self.verb.tag:
+                if any(word.dep not in ("cc", "punct") for word in gap):
+                    break
+                run.append(other)
+        passive = self.verb.tag == "VBN" and self.verb.first_conjunct.kid("auxpass")
+        deps = ("agent", "prep") if passive else ("dobj",)
+        return [
+            shared
+            for verb in verbs
+            for shared in verb.kids(*deps)
+            if shared.i > run[-1].i and (verb in run or verb.i < self.verb.i)
+            if all(other.i > shared.i for other in verbs if other.i > run[-1].i)
+        ]
+
+    def frame(self) -> Frame | None:
         if self.subject is None:
             return None
         relation = list(self.relation)
-        options = {
-            "asides": "object with asides" in choices,
-            "clauses": "short object" not in choices,
-        }
         direct: list[Argument] = []
         adjuncts: list[Argument] = []
         dependents = self._dependents()
@@ -203,24 +217,18 @@ class _Clause:
                 relation += word.subtree(word.kids("prep"))
                 dependents += word.kids("prep")
             elif word.dep in ("dobj", "attr", "acomp", "oprd"):
-                if word.tag not in ("WP", "WDT") or (word.relative and self.antecedent):
-                    direct.append(Argument(word, self._phrase(word, **options)))
+                if word.tag in ("WP", "WDT") and not (word.relative and self.antecedent):
+                    return None  # "what she wrote in May" does not say what she wrote
+                direct.append(Argument(word, self._phrase(word)))
             elif word.dep == "dative" and word.pos != "ADP":
-                adjuncts.append(Argument(word, self._phrase(word, **options)))
+                adjuncts.append(Argument(word, self._phrase(word)))
             elif word.dep in ("ccomp", "xcomp"):
                 if not stance.stands_apart(word):
                     direct.append(self._clause(word))
             elif word.dep == "advmod" and self._inside_relation(word, relation):
-                if (
-                    stance.is_essential(word)
-                    or word.form in _EXTENTS
-                    or (
-                        "without adverbs" not in choices
-                        and word.form not in _CONNECTIVES - {"also"}
-                    )
-                ):
+                if word.form not in _CONNECTIVES - {"also", "yet", "too", "well"}:
                     relation += word.subtree()
-            elif adjunct := self._adjunct(word, choices, options):
+            elif adjunct := self._adjunct(word):
                 adjuncts.append(adjunct)
         if self.verb.dep == "parataxis" and not direct and stance.reports(self.verb):
             said = tidy(self.verb.head.subtree([self.verb]), self.sentence)
@@ -232,14 +240,26 @@ class _Clause:
                 if word.i > self.verb.i and not set_off(word)
             ]
             adjuncts += [self._clause(word) for word in later[:1]]
+        noun = self.antecedent
+        if noun and noun is not self.subject and (noun.pos == "PRON" or singled_out(noun)):
+            return None  # "the best film she saw" does not say that she saw the best film
         if self.kind == "relcl" and self.antecedent and self._lacks_object(dependents, direct):
             direct.append(Argument(self.antecedent, self._phrase(self.antecedent)))
+        elif self.antecedent and (direct or adjuncts) and (setting := self._setting()):
+            adjuncts.append(Argument(self.antecedent, self._phrase(self.antecedent), setting))
+        if not direct and any(mark.form in ("than", "as") for mark in self.top.kids("mark")):
+            return None  # "more than she paid in May" has its object elsewhere
         subject = Argument(
-            self.subject,
-            self._phrase(self.subject, clauses="short subject" not in choices),
-            clause=self.subject.pos in VERBAL,
+            self.subject, self._phrase(self.subject), clause=self.subject.pos in VERBAL
         )
-        return self._assemble(subject, relation, direct, adjuncts, choices)
+        return self._assemble(subject, relation, direct, adjuncts)
+
+    def _setting(self) -> Label | None:
+        """What the antecedent is to the verb in "Oslo, where she taught"."""
+        openers = {word.form for word in self.top.first_conjunct.kids("advmod")}
+        if self.subject is self.antecedent or not self.antecedent or not self.antecedent.entity:
+            return None
+        return Label.PLACE if "where" in openers else Label.TIME if "when" in openers else None
 
     def _assemble(
         self,
@@ -247,7 +267,6 @@ class _Clause:
         relation: list[int],
         direct: list[Argument],
         adjuncts: list[Argument],
-        choices: tuple[str, ...],
     ) -> Frame | None:
         direct, adjuncts = ([a for a in found if a.words] for found in (direct, adjuncts))
         if direct:
@@ -277,9 +296,12 @@ class _Clause:
         if not subject.words or not object_.words:
             return None
         qualifiers = tuple(q._replace(words=_first_run(q.words)) for q in direct + adjuncts)
+        chain = self.chain
+        if len(chain) > 1 and not any(word.i in relation for word in self.verb.kids("auxpass")):
+            chain = chain if self.verb.i in relation else chain[:-1]
         return Frame(
             self.verb, self.kind, subject, tuple(sorted(set(relation))), object_, qualifiers,
-            self.implied, choices,
+            self.implied, tuple(chain),
         )  # fmt: skip
 
     def _objecthood(self, adjunct: Argument) -> tuple[bool, ...]:
@@ -300,6 +322,8 @@ class _Clause:
     def _inside_relation(self, adverb: Word, relation: list[int]) -> bool:
         before = self.subject is not None and self.subject.i < adverb.i < self.verb.i
         near = before and (adverb.i > min(relation) or adverb.neighbour(1) != ",")
+        predicate = self.verb.kid("attr", "acomp") if self.verb.lemma == "be" else None
+        near |= predicate is not None and adverb.i == self.verb.i + 1 < predicate.i
         return adverb.tag != "WRB" and (near or stance.is_essential(adverb))
 
     def _lacks_object(self, dependents: list[Word], direct: list[Argument]) -> bool:
@@ -314,35 +338,34 @@ class _Clause:
         )
         return Argument(word, words, clause=True)
 
-    def _adjunct(
-        self, word: Word, choices: tuple[str, ...], options: dict[str, Any]
-    ) -> Argument | None:
+    def _adjunct(self, word: Word) -> Argument | None:
         fronted = word.i < self.top.i
+        if stance.denies(word) and word.dep == "prep":
+            return Argument(word, phrase(word))
+        if fronted and word.pos == "ADJ" and word.dep in ("advcl", "amod", "advmod", "dep"):
+            return Argument(word, phrase(word))  # "Subject to approval, ..."
         if word.dep == "advcl":
-            attached = not fronted and not set_off(word) and not word.finite
-            if not (attached or "with clauses" in choices or stance.is_condition(word)):
+            attached = not fronted and not set_off(word)
+            if not (attached or role(word) == Label.TIME or stance.is_condition(word)):
                 return None
             return self._clause(word)._replace(label=role(word))
         if word.dep == "advmod":
-            if word.form in _CONNECTIVES or word.tag == "WRB":
-                return None
-            if "without adverbs" in choices and role(word) == Label.OTHER:
+            bare = not word.children
+            if (bare and word.form in _CONNECTIVES - {"well"}) or word.tag == "WRB":
                 return None
         elif word.dep not in ("prep", "agent", "dative", "npadvmod"):
             return None
         elif word.dep == "npadvmod" and set_off(word) and role(word) == Label.OTHER:
             return None  # "..., sir"
-        words = phrase(word, **options)
+        words = phrase(word, names=True)
         clause = False
         if word.dep in ("prep", "agent"):
             governed = complement(word)[1]
-            if governed is None or governed.lemma in _ASIDES or word.form == "according":
+            if governed is None or governed.lemma in _ASIDES or stance.cites(word):
                 return None
             if governed.relative and self.antecedent:
                 return None
             clause = governed.finite
-        if fronted and "without fronted" in choices and role(word) == Label.OTHER:
-            return None
         return Argument(word, words, role(word), clause) if words else None
 
 

@@ -4,7 +4,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ielm_fast.training.teacher.frames import Frame
-from ielm_fast.training.teacher.phrases import Argument, tidy
+from ielm_fast.training.teacher.phrases import Argument, singled_out, tidy
 from ielm_fast.training.teacher.tree import VERBAL, Word
 
 # With these, a list is one thing: "a mix of A and B", "joins A and B".
@@ -12,7 +12,8 @@ _JOINT_GOVERNORS = frozenset(
     """between among amongst combination mixture mix blend merger union marriage sum total
     intersection junction confluence border boundary ratio difference alliance comparison fusion
     combine connect link compare separate divide unite merge reconcile distinguish
-    balance""".split()
+    balance relationship relation link connection dispute conflict war agreement pair couple
+    consist compose""".split()
 )
 # With these as the predicate, a listed subject acts as one: "A and B met".
 _RECIPROCAL = frozenset(
@@ -20,10 +21,14 @@ _RECIPROCAL = frozenset(
     converge compete cooperate collaborate clash fight argue quarrel interact overlap coincide
     intersect date kiss reconcile negotiate talk correspond team join married similar different
     equal identical related alike same friend sibling brother sister twin cousin partner rival
-    neighbor neighbour colleague couple ally enemy synonym parent engaged""".split()
+    neighbor neighbour colleague couple ally enemy synonym parent engaged close
+    relative spouse lover classmate roommate competitor opposite contemporary comparable compatible
+    equivalent distinct connect link correlate associate""".split()
 )
 _SHARED_ACTS = frozenset(["share", "exchange", "form", "swap", "trade", "constitute", "comprise"])
-_JOINT_MARKERS = frozenset(["together", "respectively", "jointly", "combined", "apart"])
+_JOINT_MARKERS = frozenset(["together", "jointly", "collectively", "combined", "apart"])
+_AMOUNTS = ("MONEY", "PERCENT", "QUANTITY")
+_MODIFIERS = ("amod", "compound", "nmod", "poss")
 _TRANSPARENT = frozenset(["prep", "pobj", "agent", "amod", "compound", "nmod", "conj", "dative"])
 
 
@@ -31,6 +36,7 @@ class Coordination(NamedTuple):
     coordinator: Word
     first: Word
     conjuncts: tuple[tuple[int, ...], ...]
+    paired: bool  # by "respectively"
 
 
 def coordinations(sentence: list[Word]) -> list[Coordination]:
@@ -44,15 +50,31 @@ def coordinations(sentence: list[Word]) -> list[Coordination]:
         if not joiners or any(j.form not in ("and", "as") for j in joiners):
             continue
         coordinator = max(joiners, key=lambda word: word.i)
-        if coordinator.inside_entity or any(item.finite for item in items) or _joint(first):
+        paired = _paired(first)
+        if coordinator.inside_entity and coordinator.entity not in ("DATE", "PERSON"):
+            continue
+        if any(item.finite for item in items) or (not paired and _joint(first)):
             continue
         conjuncts = tuple(_extent(item, items) for item in items)
         if all(conjuncts) and all(a[-1] < b[0] for a, b in pairwise(conjuncts)):
-            found.append(Coordination(coordinator, first, conjuncts))
+            found.append(Coordination(coordinator, first, conjuncts, paired))
     return found
 
 
+def _paired(first: Word) -> bool:
+    verb = next((word for word in first.lineage() if word.finite), first)
+    return any(verb.sentence[index].form == "respectively" for index in verb.subtree())
+
+
 def _joint(first: Word) -> bool:
+    if first.kid("preconj"):
+        return False
+    if first.dep == "appos" or (first.dep in _MODIFIERS and not first.head.plural):
+        return True  # "two sons, A and B", "a red and white flag"
+    if first.dep in _MODIFIERS and first.pos == "NOUN":
+        return True  # "research and development costs"
+    if not first.kid("det", "poss") and not first.named and _counted(first):
+        return True  # "forty men and women"
     governor = first.head.head if first.head.form == "of" else first.head
     if first.dep in ("pobj", "dobj") and governor.lemma in _JOINT_GOVERNORS:
         return True
@@ -71,10 +93,24 @@ def _joint(first: Word) -> bool:
         return True
     if verb.tag == "VBZ" or any(aux.form in ("is", "was", "has") for aux in (verb, *verb.children)):
         return True  # a singular verb: the list names one thing
+    if not any(word.form in ("each", "both") for word in clause) and any(
+        c.entity in _AMOUNTS
+        or c.lemma in ("total", "half", "third", "quarter", "majority")
+        or c.kid("nummod")
+        for c in (*verb.kids("dobj"), *(n for p in verb.kids("prep") for n in p.kids("pobj")))
+        if c.entity not in ("DATE", "TIME")
+    ):
+        return True  # an amount is that of them all
     predicate = verb.kid("attr", "acomp", "xcomp") or verb
     if predicate.dep == "attr" and (predicate.kid("nummod") or not predicate.plural):
         return True
     return {predicate.lemma, predicate.form} & _RECIPROCAL != set() and not predicate.kid("dobj")
+
+
+def _counted(first: Word) -> bool:
+    return bool(first.kid("nummod")) and all(
+        item.plural and not item.kid("nummod", "det") for item in first.conjuncts[1:]
+    )
 
 
 def _extent(item: Word, items: list[Word]) -> tuple[int, ...]:
@@ -83,32 +119,42 @@ def _extent(item: Word, items: list[Word]) -> tuple[int, ...]:
     if item is items[0] and not any(
         other.kid("det", "poss", "nummod") or other.pos == "PROPN" for other in items[1:]
     ):
-        shared += item.kids("det", "poss", "predet")
+        shared += [c for c in item.kids("det", "poss", "predet") if c.form not in ("a", "an")]
     following = next((other.i for other in items if other.i > item.i), len(item.sentence))
     return tidy((i for i in item.subtree(shared) if i < following), item.sentence)
 
 
-def splits(frame: Frame, lists: list[Coordination], deep: bool) -> tuple[int, ...]:
+def splits(frame: Frame, lists: list[Coordination]) -> tuple[int, ...]:
     """The coordinators that a frame distributes over.
 
-    A list that is the subject or the object is always split. With `deep`, so is one further down
-    in them or in a qualifier, unless a clause lies between.
+    Those are the lists that make up an argument, and in an object or a qualifier also those that
+    hang on it by one preposition. A subject says who it is about, so it is never narrowed.
     """
     chosen = []
-    for coordinator, first, _ in lists:
+    for coordinator, first, _, paired in lists:
         for argument in frame.arguments:
             if coordinator.i in argument.words and not argument.clause:
                 depth = _depth(first, argument)
-                core = argument is frame.subject or argument is frame.object
-                if depth is not None and (deep or (depth == 0 and core)):
+                deepest = argument is not frame.subject and first.pos != "ADP"
+                if depth is not None and (paired or depth <= deepest):
                     chosen.append(coordinator.i)
     return tuple(chosen)
 
 
 def _depth(first: Word, argument: Argument) -> int | None:
-    for depth, word in enumerate(first.lineage()):
+    """How many nouns lie between a list and the top of its argument."""
+    depth = 0
+    for word in first.lineage():
         if word is argument.head or word.head.i not in argument.words:
-            return 0 if depth == 1 and word.pos == "ADP" else depth
-        if word.dep not in _TRANSPARENT:
+            return depth
+        if word.dep not in _TRANSPARENT or not _spreads(word.head):
             break
+        depth += word.dep not in ("pobj", "conj") and word.head.pos not in ("ADP", "SCONJ")
     return None
+
+
+def _spreads(above: Word) -> bool:
+    """Whether what holds of "X of A and B" holds of "X of A": not so for an amount or the best."""
+    if above.pos not in ("NOUN", "NUM", "SYM", "ADJ", "PRON"):
+        return True
+    return above.pos == "NOUN" and not above.kid("nummod") and not singled_out(above)

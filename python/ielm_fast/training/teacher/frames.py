@@ -1,6 +1,5 @@
-"""A candidate: one reading of the words around an anchor."""
+"""The reading of the words around an anchor."""
 
-from collections.abc import Hashable
 from dataclasses import dataclass, field
 
 from ielm_fast.training.teacher.phrases import Argument
@@ -16,15 +15,12 @@ class Frame:
     object: Argument
     qualifiers: tuple[Argument, ...] = ()
     implied: str = "_"
-    choices: tuple[str, ...] = ()  # how it departs from the anchor's plainest reading
+    chain: tuple[Word, ...] = ()  # the relation's verbs, from the one that has the subject down
     splits: tuple[int, ...] = field(default=())  # the coordinators that it distributes over
 
     @property
     def arguments(self) -> tuple[Argument, ...]:
         return (self.subject, self.object, *self.qualifiers)
-
-    def identity(self) -> Hashable:
-        return (self.relation, self.implied, self.splits, *(a.words for a in self.arguments))
 
 
 def copula(subject: Word, past: bool = False) -> str:

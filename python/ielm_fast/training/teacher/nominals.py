@@ -3,30 +3,30 @@
 from collections.abc import Iterator
 
 from ielm_fast.training.teacher.frames import Frame, copula
-from ielm_fast.training.teacher.phrases import Argument, complement, phrase, tidy
+from ielm_fast.training.teacher.phrases import Argument, complement, opener_of, phrase, tidy
 from ielm_fast.training.teacher.tree import NOMINAL, Word
 
 _HONORIFICS = frozenset(
     """mr mrs ms miss messrs sir dr st saint lady lord mme madame dear old""".split()
 )
 _PLACES = ("GPE", "LOC", "FAC")
+_VALUES = ("DATE", "TIME", "MONEY", "PERCENT", "QUANTITY")
 
 
 def nominal_frames(word: Word) -> Iterator[Frame]:
-    """The readings of `word` as an anchor, the plainest first."""
+    """The reading of `word` as an anchor, if it has one."""
     head = word.head
     if word.dep == "appos" and word.i > head.i and head.pos in NOMINAL:
         yield from _appositive(word)
     elif word.dep in ("compound", "nmod") and head.entity == "PERSON" and word.entity != "PERSON":
         yield from _title(word)
     elif word.dep == "case" and head.dep == "poss" and head.head.pos == "NOUN":
-        if head.pos == "PRON" or head.entity in ("DATE", "TIME"):
+        if head.pos == "PRON" or head.entity in _VALUES or head.head.inside_entity:
             return
         owner = Argument(head, phrase(head, without=[word]))
         owned = Argument(head.head, _core(head.head, head).words)
-        yield Frame(
-            word, "possessive", owner, (), owned, implied="have _" if head.plural else "has _"
-        )
+        kind = "owned by a name" if head.named and not head.head.kid("prep") else "possessive"
+        yield Frame(word, kind, owner, (), owned, implied="have _" if head.plural else "has _")
     elif word.dep == "prep" and head.pos in ("NOUN", "PROPN") and word.i > head.i:
         yield from _phrase_on_noun(word)
     elif word.dep == "amod" and word.i > head.i and head.pos in NOMINAL:
@@ -51,25 +51,30 @@ def _core(noun: Word, modifier: Word) -> Argument:
 
 
 def _appositive(word: Word) -> Iterator[Frame]:
-    head = word.head
+    head, opener = word.head, opener_of(word)
     first, second = _core(head, word), Argument(word, phrase(word))
     if word.entity in _PLACES and head.entity in (*_PLACES, "ORG") and word.pos == "PROPN":
-        yield Frame(word, "located", first, (), second, implied="is in _")
+        if opener == "," and word.entity == "GPE" and not word.kid("det", "conj"):
+            yield Frame(word, "located", first, (), second, implied="is in _")
         return
-    listed = head.dep == "appos" or (head.dep == "conj" and word.plural)
-    if (
-        (word.pos not in ("NOUN", "PROPN") and word.form != "one")
-        or listed
-        or word.entity == "DATE" != head.entity
-    ):
+    if (word.pos not in ("NOUN", "PROPN") and word.form != "one") or head.pos in ("NUM", "PRON"):
         return
-    if second.words and word.sentence[second.words[0]].neighbour(-1) == "(" and not word.kid("det"):
-        initials = "".join(word.sentence[index].form[:1] for index in first.words)
-        if not (word.text.isupper() and word.form[:2] in initials):
-            return  # brackets hold units, codes and sources more often than other names
-    if word.pos == "PROPN" and head.pos != "PROPN" and not word.kid("det"):
+    if word.entity in _VALUES or head.entity in _VALUES or opener in (";", ":", "-"):
+        return
+    if word.named and head.named and not word.kid("det", "poss"):
+        return  # two names in a row are an address, a list or a person and their party
+    if word.kid("advmod", "neg", "mark") or (word.plural != head.plural and not word.kid("conj")):
+        return  # "birds, especially gulls"
+    described = word.kid("det", "poss") or word.form == "one" or head.entity == "PERSON"
+    if word.named and not head.named and not word.kid("det") and opener != "(":
         first, second = second, first  # the name is the subject
-    yield Frame(word, "appositive", first, (), second, implied=copula(first.head))
+    elif not described or (opener == "(" and not word.kid("det")):
+        return  # brackets hold units, codes and sources more often than other names
+    if head.dep == "appos" and head.head.named and not head.named and not word.named:
+        first = _core(head.head, head)  # a second description of the same name
+    plural = first.head.plural or (first.head is word and bool(word.kid("conj")))
+    implied = "are _" if plural else "is _"
+    yield Frame(word, "appositive", first, (), second, implied=implied)
 
 
 def _title(word: Word) -> Iterator[Frame]:
@@ -92,6 +97,6 @@ def _phrase_on_noun(word: Word) -> Iterator[Frame]:
     if word.form == "including":
         yield Frame(word, "including", subject, tuple(lead), object_)
     elif word.form == "as" and word.neighbour(-1) == "such":
-        yield Frame(word, "example", object_, (), subject, implied="are _")
-    elif word.form in ("in", "at", "near", "on", "from") and governed.entity in _PLACES:
+        yield Frame(word, "example", object_, (), subject, implied=copula(governed))
+    elif word.form in ("in", "at", "near") and governed.entity in _PLACES:
         yield Frame(word, "place", subject, tuple(lead), object_, implied=copula(noun))

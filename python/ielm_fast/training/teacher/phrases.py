@@ -25,6 +25,16 @@ _PLACE_NOUNS = frozenset(
     ocean coast mountain valley street road room house home building school hospital church park
     station world north south east west site office kitchen garden forest factory""".split()
 )
+_EXCEPTIONS = frozenset(["except", "excluding", "other", "apart", "save"])
+# A noun with one of these is the only one of its kind, or stands for all of it.
+_SINGLING = frozenset(
+    """only sole first second third last next same any every all no few most main best""".split()
+)
+# With these verbs, the object alone means something else: "took it into account".
+_PLACING = frozenset(
+    """put set take keep bring make place hold turn leave get let lay mistake throw call consider
+    find see have""".split()
+)
 _MODIFIERS = ("relcl", "acl", "appos", "advcl", "parataxis")
 
 
@@ -37,14 +47,32 @@ class Argument(NamedTuple):
 
 def set_off(modifier: Word) -> bool:
     """Whether a comma, dash or bracket parts a modifier from the word before it."""
+    return opener_of(modifier) not in ("", "-")
+
+
+def opener_of(modifier: Word) -> str:
+    """The mark that sets a modifier off, if one does."""
     first = modifier.sentence[modifier.subtree()[0]]
-    return not {first.form, first.neighbour(-1)}.isdisjoint({",", "(", "—", ":", ";"})
+    marks = (first.form, first.neighbour(-1))
+    return next((mark for mark in marks if mark in (",", "(", "—", "-", ":", ";")), "")
+
+
+def is_name_for(word: Word) -> bool:
+    """Whether an appositive is the name of what its head describes: "the founder, Ada Orlo"."""
+    head = word.head
+    if word.dep != "appos" or not word.named or word.entity in ("DATE", "TIME", "NORP"):
+        return False
+    single = not (head.named or head.plural or word.kid("conj"))
+    return single and opener_of(word) in (",", "") and bool(head.kid("det", "poss"))
 
 
 def phrase(
-    head: Word, *, asides: bool = False, clauses: bool = True, without: Iterable[Word] = ()
+    head: Word, *, names: bool = False, clauses: bool = True, without: Iterable[Word] = ()
 ) -> tuple[int, ...]:
-    """The words under `head`. `asides` keeps set-off modifiers; `clauses` the restrictive ones."""
+    """The words under `head`, less its asides.
+
+    `names` keeps an aside that is a name, and `clauses` the clauses that are no asides.
+    """
     sentence = head.sentence
     dropped = set(without)
     waiting = [head]
@@ -53,9 +81,13 @@ def phrase(
         for child in word.children:
             if child in dropped:
                 continue
+            if child.dep == "contrast":
+                dropped.add(child)
+                continue
             if word.pos not in VERBAL and child.i > word.i and _is_modifier(child):
                 aside = set_off(child)
-                if (aside and not asides) or (not aside and not clauses and child.dep != "appos"):
+                restrictive = not aside and child.dep != "appos"
+                if (aside and not (names and is_name_for(child))) or (restrictive and not clauses):
                     dropped.add(child)
                     continue
             waiting.append(child)
@@ -65,16 +97,15 @@ def phrase(
 def _is_modifier(word: Word) -> bool:
     if word.dep == "appos" and word.pos == "NUM":
         return word.head.entity == "PERSON"  # an age
-    if word.dep == "appos" and (_is_list(word) or _is_abbreviation(word)):
+    if (
+        word.form in _EXCEPTIONS
+        or word.neighbour(2) == "exception"
+        or (word.dep == "appos" and _is_abbreviation(word))
+    ):
         return False
     if word.dep == "appos" and word.entity in ("GPE", "DATE") and word.head.entity == word.entity:
         return False
     return word.dep in _MODIFIERS or (word.dep in ("prep", "amod") and set_off(word))
-
-
-def _is_list(word: Word) -> bool:
-    """Parsers read the items of a long list as appositives of each other."""
-    return word.head.dep in ("appos", "conj") and word.tag == word.head.tag and word.plural
 
 
 def _is_abbreviation(word: Word) -> bool:
@@ -154,3 +185,46 @@ def tags(sentence: list[Word]) -> list[Tag]:
             if words and not word.inside_entity and (word.dep != "appos" or set_off(word)):
                 found[words[0]] = Tag.CLAUSE_TAIL
     return found
+
+
+def singled_out(noun: Word) -> bool:
+    """Whether what follows a noun says among which things it is the first, the best or all."""
+    before = (noun.sentence[i] for i in noun.subtree() if i <= noun.i)
+    return any(word.form in _SINGLING or word.tag in ("JJS", "RBS", "JJR") for word in before)
+
+
+def essentials(sentence: list[Word]) -> set[int]:
+    """The first word of each phrase that a claim cannot do without."""
+    return {
+        words[0]
+        for word in sentence
+        if _is_essential(word) and (words := tidy(word.subtree(), sentence))
+    }
+
+
+def _is_essential(word: Word) -> bool:
+    head = word.head
+    if word.dep not in ("prep", "relcl", "acl", "oprd", "xcomp", "advcl", "acomp", "advmod"):
+        return False
+    if word.form in _EXCEPTIONS or word.form == "than":
+        return True
+    if head.pos not in VERBAL:
+        return head.pos in NOMINAL and word.i > head.i and singled_out(head)
+    if word.dep in ("oprd", "xcomp", "acomp"):
+        return bool(head.kid("dobj"))
+    if word.dep != "prep":
+        return word.pos == "ADJ" and word.i < head.i
+    noun = complement(word)[1]
+    if noun is None or any(adverb.form == "only" for adverb in word.kids("advmod")):
+        return noun is not None
+    if head.kid("dobj") and word.i > head.i and role(word) == Label.OTHER:
+        prevents = word.form == "from" and noun.tag == "VBG"
+        if word.form == "as" or prevents or head.lemma in _PLACING:
+            return True
+    # "In mice, it cures asthma" is a rule about mice alone.
+    general = noun.pos == "NOUN" and noun.determiners <= {"some"} and role(word) != Label.TIME
+    return (
+        word.form in ("in", "among", "under", "for")
+        and general
+        and (word.i < head.i or (noun.plural and word.form != "for" and not head.past))
+    )

@@ -1,45 +1,25 @@
 """How a sentence stands to a claim: whether it denies, hedges, supposes, asks or reports it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import pairwise
 
-from ielm_fast.model.labels import MODALITIES
+from ielm_fast.training.teacher import lexicon
 from ielm_fast.training.teacher.frames import Frame
 from ielm_fast.training.teacher.phrases import complement, phrase, set_off
 from ielm_fast.training.teacher.tree import SUBJECTS, VERBAL, Word
 
-_REPORTING = frozenset(
-    """say tell add claim state report announce write argue believe think suggest note explain
-    insist maintain contend assert allege declare warn predict estimate expect feel conclude recall
-    reply answer respond remark comment observe testify complain admit acknowledge concede confirm
-    agree ask wonder cry shout whisper exclaim continue suppose assume suspect guess hope fear worry
-    promise speculate propose indicate show find reckon murmur mutter tweet boast charge stress
-    emphasize deny doubt dispute""".split()
-)
-_FACTIVE = frozenset(
-    """know realize realise regret discover learn notice remember forget see understand recognize
-    fact glad sorry aware true clear obvious surprising amazing interesting evident mean turn
-    happen""".split()
-)
-_DENYING = frozenset(
-    """deny refute dispute reject disprove false untrue myth lie denial wrong dismiss""".split()
-)
-_DOUBTING = frozenset(
-    """doubt hope wish fear worry imagine pretend dream suppose suspect speculate guess demand
-    require request recommend urge propose ensure""".split()
-)
-_HEDGES = frozenset(
-    """may might could perhaps maybe possibly probably allegedly reportedly supposedly apparently
-    presumably purportedly likely unlikely seemingly potentially arguably""".split()
-)
-_HEDGING_VERBS = frozenset(
-    """seem appear allege rumor rumour believe think say report expect suppose claim likely
-    unlikely""".split()
-)
-_NEAR_NEGATIVES = frozenset(
-    ["longer", "hardly", "rarely", "seldom", "scarcely", "barely", "almost", "nearly"]
-)
-_NEGATIVES = frozenset(["no", "neither", "none", "nobody", "nothing", "nor", "nowhere"])
-_CONDITIONS = frozenset(["if", "unless", "whether", "provided", "providing", "assuming", "lest"])
+# Of several modalities, the last of these holds.
+_ORDER = ("asserted", "planned", "required", "possible", "conditional", "question")
+_MODALS = {
+    **dict.fromkeys(["will", "'ll", "wo", "ll"], "planned"),
+    **dict.fromkeys(["must", "should", "ought", "shall", "sha", "need"], "required"),
+    **dict.fromkeys(["may", "might", "could", "can", "ca", "cannot"], "possible"),
+    **dict.fromkeys(["would", "'d"], "conditional"),
+}
+_ABILITY = ("can", "ca", "cannot", "could")
+_WRITER = ("i", "we")
+_TIMES = frozenset(["when", "whenever", "once", "until", "till", "before", "after", "wherever"])
+_ANYONE = frozenset("any every no whoever anyone anybody anything everyone those each".split())
 
 
 @dataclass
@@ -47,13 +27,44 @@ class Stance:
     negated: bool = False
     modality: str = "asserted"
     attribution: tuple[int, ...] = ()
+    cues: list[str] = field(default_factory=list)  # the constructions that decided it
 
-    def weaken(self, modality: str) -> None:
-        self.modality = max(self.modality, modality, key=MODALITIES.index)
+    def weaken(self, modality: str, cue: str) -> None:
+        self.modality = max(self.modality, modality, key=_ORDER.index)
+        self.cues.append(cue)
+
+    def deny(self, cue: str) -> None:
+        if self.negated:  # two negatives assert nothing for certain
+            self.weaken("possible", "two negatives")
+        self.negated = True
+        self.cues.append(cue)
+
+    def attribute(self, source: tuple[int, ...], cue: str) -> None:
+        """The nearest source stands."""
+        self.attribution = self.attribution or source
+        self.cues.append(cue)
+
+    @property
+    def real(self) -> bool:
+        return not self.negated and self.modality == "asserted"
 
 
 def reports(verb: Word) -> bool:
-    return verb.lemma in _REPORTING
+    return verb.lemma in lexicon.REPORTING
+
+
+def raises(adjective: Word | None) -> bool:
+    return adjective is not None and adjective.form in lexicon.RAISING
+
+
+def cites(word: Word) -> bool:
+    """ "According to Ada" names a source, and "sorted according to size" does not."""
+    return word.form == "according" and (word.i < word.head.i or set_off(word) or _speaks(word))
+
+
+def _speaks(according: Word) -> bool:
+    source = complement(according)[1]
+    return source is not None and (source.named or source.lemma in lexicon.SOURCES)
 
 
 def stands_apart(clause: Word) -> bool:
@@ -66,159 +77,336 @@ def stands_apart(clause: Word) -> bool:
 
 
 def is_essential(adverb: Word) -> bool:
-    """Whether a claim without this adverb would say something else."""
-    return adverb.form in _HEDGES or adverb.form in _NEAR_NEGATIVES or adverb.form in _NEGATIVES
+    """Whether an adverb belongs in the relation wherever it stands."""
+    return adverb.form in lexicon.HEDGES or denies(adverb) or adverb.form in lexicon.RARELY
+
+
+def denies(word: Word) -> bool:
+    """Whether a dependent denies its verb: "not", "no longer", "nobody", "at no point"."""
+    if word.form == "not" or word.dep == "neg":
+        return word.neighbour(1) not in ("only", "just", "merely", "until")
+    if word.form in lexicon.NEGATIVES or word.form == "cannot":
+        return word.dep != "intj"
+    if word.dep == "prep":
+        noun = complement(word)[1]
+        return (
+            noun is not None
+            and denies(noun)
+            and (noun.lemma in lexicon.OCCASIONS or (word.i < word.head.i and _inverted(word.head)))
+        )
+    if word.dep in ("advmod", "npadvmod", "dobj", "attr", "acomp", *SUBJECTS):
+        if word.lemma in ("doubt", "less", "fewer", "more", "later") or word.kid("quantmod"):
+            return False
+    elif word.dep != "pobj":
+        return False
+    return any(denies(child) for child in word.kids("det", "preconj", "neg", "advmod"))
+
+
+def _inverted(verb: Word) -> bool:
+    subject, helper = verb.kid(*SUBJECTS), verb.kid("aux", "auxpass") or verb
+    return subject is not None and helper.i < subject.i
 
 
 def is_condition(clause: Word) -> bool:
     first = clause.sentence[clause.subtree()[0]]
     if any(
-        mark.form in _CONDITIONS and mark.neighbour(-1) not in ("as", "even")
+        mark.form in lexicon.CONDITIONS and mark.neighbour(-1) not in ("as", "even")
         for mark in clause.kids("mark")
+        if mark.form != "whether"
     ):
         return True
     inverted = first.form in ("had", "should", "were") and bool(clause.kid(*SUBJECTS))
-    return inverted or (
-        clause.form in ("provided", "assuming", "supposing") and bool(clause.kid("ccomp"))
-    )
-
-
-def stance_of(frame: Frame) -> Stance:
-    anchor = frame.anchor
-    stance = Stance()
-    if anchor.pos not in VERBAL or anchor.dep == "prep":
-        return stance  # a title or an appositive is taken for granted, whatever surrounds it
-    relation = [anchor.sentence[index] for index in frame.relation]
-    stance.negated = any(_negates(word) for word in relation) or any(
-        _negative(argument.head)
-        for argument in (frame.subject, frame.object)
-        if not argument.clause
-    )
-    stance.negated |= anchor.dep == "conj" and any(c.form == "nor" for c in anchor.head.kids("cc"))
-    stance.negated |= any(c.form in ("neither", "nor") and c.i < anchor.i for c in anchor.children)
-    if any(w.form in _HEDGES or (w.i < anchor.i and w.lemma in _HEDGING_VERBS) for w in relation):
-        stance.weaken("possible")
-    below = anchor
-    for word in anchor.lineage():
-        if word.pos in VERBAL and (below is word or not stands_apart(below)):
-            _read_modifiers(word, below, stance)
-        if word.dep == "relcl" and set_off(word):
-            break
-        _read_embedding(word, stance)
-        below = word
-    return stance
-
-
-def _negates(word: Word) -> bool:
-    return word.dep == "neg" or word.form in ("cannot", "never") or word.form in _NEGATIVES
-
-
-def _negative(head: Word) -> bool:
-    return head.form in _NEGATIVES or any(
-        c.form in _NEGATIVES or (c.dep == "neg" and c.neighbour(1) not in ("only", "just"))
-        for c in head.kids("det", "preconj", "neg")
-    )
-
-
-def _read_modifiers(verb: Word, below: Word, stance: Stance) -> None:
-    for child in verb.children:
-        if child is below or (
-            below is not verb
-            and below.dep == "conj"
-            and child.i > verb.i
-            and child.dep != "parataxis"
-        ):
-            continue
-        if (child.dep == "advcl" and is_condition(child)) or (
-            child.dep in ("prep", "advmod") and _opens_condition(child)
-        ):
-            stance.weaken("conditional")
-        elif child.form == "according" and (source := complement(child)[1]):
-            stance.attribution = stance.attribution or phrase(source)
-        elif child.dep == "parataxis" and reports(child) and not child.kid("ccomp", "dobj"):
-            _attribute(child, stance)
-        elif child.form == "?" and verb.head is not verb and child.i > verb.i:
-            stance.weaken("question")
-    if (
-        verb.head is verb
-        and verb.lemma in ("suppose", "imagine", "assume")
-        and not verb.kid(*SUBJECTS)
-    ):
-        stance.weaken("conditional")
+    return inverted or _opens_condition(clause)
 
 
 def _opens_condition(word: Word) -> bool:
     following = (word.neighbour(1), word.neighbour(2))
     if word.form == "long":
         return following[0] == "as" and word.neighbour(-1) in ("as", "so")
-    if word.form in ("provided", "assuming"):
-        return True
+    if word.form in ("provided", "providing", "assuming", "supposing"):
+        return bool(word.kid("ccomp")) or word.dep == "prep"
+    if word.form in ("subject", "contingent", "conditional", "conditioned"):
+        return following[0] in ("to", "on", "upon")
+    if word.form in ("pending", "barring", "absent"):
+        return word.dep == "prep"
     return word.form in ("in", "on") and (
-        following[0] in ("case", "condition") or following == ("the", "event")
+        following[0] in ("case", "condition")
+        or following in (("the", "event"), ("the", "condition"), ("that", "case"))
     )
 
 
-def _read_embedding(clause: Word, stance: Stance) -> None:
-    """What the word above a clause does to the clause's claim."""
+def stance_of(frame: Frame) -> Stance:
+    """Of the relation's last verb. A title or an appositive is taken for granted."""
+    stance = Stance()
+    if not frame.chain:
+        return stance
+    relation = [frame.anchor.sentence[index] for index in frame.relation]
+    _read_chain(frame.chain, relation, stance)
+    _read_context(frame.chain[0], stance)
+    return stance
+
+
+def _read_chain(chain: tuple[Word, ...], relation: list[Word], stance: Stance) -> None:
+    """From the verb that has the subject down, as in "did not manage to sell"."""
+    top = chain[0]
+    shared = [word for word in relation if word.head not in chain and word not in chain]
+    shared = [word for word in shared if word.dep in ("aux", "neg")]
+    if top.dep == "conj" and not top.kid(*SUBJECTS):
+        shared += top.first_conjunct.kids(*SUBJECTS, "preconj")
+    if top.dep == "conj":
+        shared += [joiner for joiner in top.head.kids("cc") if joiner.i < top.i]
+    for verb, below in pairwise((*chain, None)):
+        own = [word for word in verb.children if word is not below and word.dep != "conj"]
+        own = [word for word in own if word.dep != "cc" or word.i < verb.i]
+        _read_verb(verb, own + shared * (verb is top), stance)
+        if below and below.dep != "acomp":
+            _read_link(verb, below, stance)
+
+
+def _read_verb(verb: Word, dependents: list[Word], stance: Stance) -> None:
+    denied = [word for word in dependents if denies(word)]
+    if denied:
+        stance.deny("not" if denied[0].dep == "neg" else f"no {denied[0].dep}")
+    forms = {word.form for word in dependents}
+    for word in dependents:
+        if word.dep == "aux" and word.form in _MODALS:
+            if word.form in _ABILITY and denied:
+                continue  # what cannot happen does not
+            if word.form == "would" and forms & lexicon.HINDSIGHT and "have" not in forms:
+                continue
+            stance.weaken(_modality(word, verb, forms), word.form + " have" * ("have" in forms))
+        elif word.dep == "aux" and word.form == "to" and verb.first_conjunct.dep == "ROOT":
+            stance.weaken("planned", "headline")
+        elif word.dep == "advmod" and word.form in lexicon.HEDGES:
+            stance.weaken("possible", "hedge")
+        elif word.form == "hopefully":
+            stance.weaken("planned", "hedge")
+        elif word.dep == "advmod" and word.form in ("almost", "nearly") and word.i < verb.i:
+            if verb.tag in ("VBD", "VBN") and verb.lemma not in lexicon.MEASURING:
+                stance.deny("almost")
+        elif _lies_ahead(word) and verb.finite and not verb.past:
+            stance.weaken("planned", "future date")
+
+
+def _lies_ahead(word: Word) -> bool:
+    soon = word.form in ("tomorrow", "tonight") or word.neighbour(-1) == "next"
+    return soon and word.dep in ("npadvmod", "advmod")
+
+
+def _modality(modal: Word, verb: Word, forms: set[str]) -> str:
+    if modal.form == "shall" and not forms.isdisjoint(_WRITER):
+        return "planned"
+    if modal.form == "must" and "have" in forms:
+        return "possible"
+    if modal.form == "may" and "not" in forms and not {"be", "have"} & {*forms, verb.form}:
+        return "required" if "you" in forms else "possible"
+    if modal.form in ("would", "'d") and "have" not in forms:
+        reported = verb.first_conjunct.dep == "ccomp" and verb.first_conjunct.head.past
+        if reported or verb.lemma in ("like", "love"):
+            return "planned"
+    return _MODALS[modal.form]
+
+
+def _read_link(word: Word, below: Word, stance: Stance) -> None:
+    """What a verb or an adjective implies about the verb that completes it."""
+    lemma, gerund = word.lemma, below.tag == "VBG" and not below.kid("aux")
+    helpers = {helper.lemma for helper in word.kids("aux", "auxpass")}
+    if {lemma, word.form} & lexicon.DENYING or (lemma == "stop" and gerund):
+        if stance.negated:
+            stance.weaken("possible", "two negatives")
+        stance.negated = True
+        stance.cues.append("fails to")
+    elif word.form in ("going", "gon") or (lemma == "be" and not gerund):
+        stance.weaken("planned", "going to")
+    elif word.form == "had" and not stance.negated and not helpers & {"would"}:
+        stance.cues.append("had to")
+    elif lemma in lexicon.REQUIRING or (word.form == "got" and "have" in helpers):
+        stance.weaken("required", "needs to")
+    elif lemma in lexicon.PLANNING:
+        stance.weaken("planned", "plans to")
+    elif lemma == "able" and not word.past and not stance.negated:
+        stance.weaken("possible", "is able to")
+    elif lemma in lexicon.WONDERING or not (gerund or {lemma, word.form} & lexicon.IMPLYING):
+        stance.weaken("possible", "tries to")
+    else:
+        stance.cues.append("manages to")
+
+
+def _read_context(top: Word, stance: Stance) -> None:
+    """Climbs from the clause to the root, or to where the claim is taken for granted."""
+    below = top
+    for word in top.lineage():
+        if word.pos in VERBAL and (below is word or not stands_apart(below)):
+            _read_modifiers(word, below, stance)
+        if word.dep in ("relcl", "acl") and not word.kid("mark"):
+            if not _read_relative(word, stance):
+                return
+        elif word.dep == "advcl" or (word.dep == "pcomp" and not word.finite):
+            if not _read_adverbial(word, stance):
+                return
+        else:
+            _read_complement(word, stance)
+        below = word
+
+
+def _read_modifiers(verb: Word, below: Word, stance: Stance) -> None:
+    for child in verb.children:
+        coordinated = below is not verb and below.dep == "conj"
+        if child is below or (coordinated and child.i > verb.i and child.dep != "parataxis"):
+            continue
+        if coordinated and below.kid(*SUBJECTS) and child.dep != "parataxis" and not cites(child):
+            continue
+        if (child.dep == "advcl" and is_condition(child)) or (
+            child.dep in ("prep", "advmod", "amod", "dep") and _opens_condition(child)
+        ):
+            if below.dep != "advcl" or below is verb:
+                stance.weaken("conditional", "if" if child.kid("mark") else "subject to")
+        elif cites(child) and (source := complement(child)[1]):
+            stance.attribute(phrase(source), "according to")
+        elif child.dep == "parataxis" and reports(child) and not child.kid("ccomp", "dobj"):
+            _attribute(child, stance)
+        elif child.form == "?" and child.i > verb.i and below.dep != "advcl":
+            stance.weaken("question", "?")
+
+
+def _is_order(verb: Word) -> bool:
+    return verb.tag == "VB" and not verb.kid("aux", *SUBJECTS) and verb.dep != "xcomp"
+
+
+def _unreal(verb: Word) -> bool:
+    """Whether a verb tells of what is wished, ordered, denied or supposed."""
+    first = verb.first_conjunct
+    if _is_order(first):
+        return True
+    own, chain = Stance(), [first]
+    while chain[0].dep in ("xcomp", "acomp") and chain[0].head is not chain[0]:
+        chain.insert(0, chain[0].head)
+    _read_chain(tuple(chain), [], own)
+    return not own.real or is_condition(first) or any(map(is_condition, first.kids("advcl")))
+
+
+def _read_relative(clause: Word, stance: Stance) -> bool:
+    """Returns whether the claim depends on the rest of the sentence too."""
+    noun = clause.head
+    if clause.dep == "acl" and clause.finite:
+        _read_complement(clause, stance)
+        return True
+    if set_off(clause) or noun.named or noun.kid("poss") or noun.determiners & lexicon.DEFINITE:
+        return False
+    if _is_subject(clause) and (noun.form in lexicon.NEGATIVES or "no" in noun.determiners):
+        stance.weaken("conditional", "nobody who")
+    elif clause.past:
+        return False
+    elif {noun.form, *noun.determiners} & _ANYONE and _is_subject(clause):
+        stance.weaken("conditional", "anyone who")
+    elif noun.dep in SUBJECTS and noun.plural and clause.finite and not noun.kid("det", "nummod"):
+        stance.weaken("conditional", "those that")  # "Firms that cheat pay": not all firms do
+    elif noun.dep in ("dobj", "attr") and _is_subject(clause) and _unreal(noun.head):
+        stance.weaken("possible", "wants one that")
+    return False
+
+
+def _is_subject(clause: Word) -> bool:
+    """Whether the noun that a clause hangs on is the clause's subject."""
+    return all(subject.relative for subject in clause.kids(*SUBJECTS))
+
+
+def _read_adverbial(clause: Word, stance: Stance) -> bool:
+    """Returns whether the claim depends on the rest of the sentence too."""
+    main = clause.head
+    marks = {word.form for word in clause.kids("mark", "advmod") if word.i < clause.i}
+    if main.form == "soon":
+        main, marks = main.head, {"once"}
+    if clause.dep == "pcomp":
+        main, marks = main.head, {main.form}
+    if is_condition(clause) or (main.dep != "ROOT" and _opens_condition(main)):
+        stance.weaken("conditional", "if")
+    elif "whether" in marks or "if" in marks or marks >= {"as", "though"}:
+        stance.weaken("possible", "as if")
+    elif "so" in marks and not clause.past and ("that" in marks or _unreal(main)):
+        stance.weaken("planned", "so that")
+    elif "before" in marks and main.lemma in lexicon.INTERRUPTING and main.past:
+        stance.weaken("possible", "stopped before")
+    elif marks & _TIMES and not clause.past and clause.finite:
+        if _unreal(main) or marks & {"until", "once", "before"}:
+            stance.weaken("conditional", "when")
+    elif not clause.finite and main.pos in VERBAL and _unreal(main) and not main.past:
+        stance.weaken("possible", "participle")
+    return True
+
+
+def _read_complement(clause: Word, stance: Stance) -> None:
+    """What the word above a finite clause does to the clause's claim."""
     head = clause.head
-    marks = {mark.form for mark in clause.kids("mark")}
-    if clause.dep in ("advcl", "pcomp", "ccomp") and head.dep != "ROOT" and _opens_condition(head):
-        stance.weaken("conditional")
-    if clause.dep == "advcl":
-        if is_condition(clause):
-            stance.weaken("conditional")
-        elif marks & {"if", "so"} or marks >= {"as", "though"}:
-            stance.weaken("possible")
+    if clause.dep not in ("ccomp", "csubj", "csubjpass", "acl", "pcomp") or stands_apart(clause):
         return
-    if clause.dep not in ("ccomp", "csubj", "csubjpass", "acl", "pcomp") or not clause.finite:
-        return
-    if marks & {"whether", "if"} or any(
-        c.tag == "WP" and c.dep == "nsubj" for c in clause.children
-    ):
-        stance.weaken("question")
-    if clause.dep == "pcomp" or stands_apart(clause):
-        return
+    if _opens_condition(head) or (head.dep == "pobj" and _opens_condition(head.head)):
+        return stance.weaken("conditional", "subject to")
+    if any(mark.form in ("whether", "if") for mark in clause.kids("mark")):
+        return stance.weaken("question", "whether")
+    asks = any(c.tag in ("WP", "WRB", "WDT") for c in clause.children if c.i < clause.i)
+    degree = any(c.form in ("so", "such") for c in head.kids("advmod", "amod", "predet"))
     if (
-        any(c.form in ("so", "such") for c in head.kids("advmod", "amod", "predet"))
-        and head.pos not in VERBAL
+        clause.dep == "pcomp"
+        or asks
+        or not (clause.finite or clause.kid("mark"))
+        or (degree and head.pos not in VERBAL)
     ):
-        return  # "so cold that it froze"
-    predicate = (head.kid("acomp", "attr") if head.lemma == "be" else None) or head
-    verb = head.head if head.dep in ("acomp", "attr") else head
-    if head.dep == "dobj" and head.head.lemma in _DENYING:  # "rejected claims that"
-        predicate = verb = head = head.head
-    elif head.dep == "nsubj" and any(c.lemma in _DENYING for c in head.head.kids("acomp", "attr")):
-        predicate, verb = (
-            head.head.kids("acomp", "attr")[0],
-            head.head,
-        )  # "the claim that ... is false"
-    denied = any(
-        _negates(c) or (c.dep in ("nsubj", "attr") and _negative(c)) for c in verb.children
-    )
-    if (predicate.lemma in ("true", "case") and denied) or (
-        predicate.lemma in _DENYING and not denied
+        return None  # "knows why it fell" and "so cold that it froze" take it for granted
+    predicate, verb = _governor(head)
+    denied = any(map(denies, (*verb.children, head) if head.pos == "NOUN" else verb.children))
+    lemma = predicate.lemma
+    if verb.dep in ("acl", "relcl") and not verb.finite:  # "no reason to think that"
+        denied |= denies(verb.head)
+    if lemma == "doubt" and (denied or "no" in head.determiners):
+        return None
+    if (lemma in ("true", "case") and denied) or (lemma in lexicon.REFUTING and not denied):
+        stance.deny("denies that")
+    elif lemma in lexicon.DEMANDING or (
+        lemma == "sure" and verb.lemma in ("make", "be") and _unreal(verb)
     ):
-        _deny(stance)
-    elif denied or predicate.lemma in _DOUBTING or any(c.form in _HEDGES for c in verb.children):
-        stance.weaken("possible")
-    if predicate.lemma in _FACTIVE:
-        return
-    if head.pos in VERBAL and head.lemma not in ("be", "seem", "appear", "look", "follow"):
-        _attribute(head, stance)
+        stance.weaken("required", "demands that")
+    elif lemma in lexicon.HOPING:
+        stance.weaken("possible" if clause.past and not head.past else "planned", "hopes that")
+    elif lemma in ("suppose", "imagine", "assume", "say") and _is_order(verb):
+        stance.weaken("conditional", "suppose that")
+    elif denied and (lemma not in lexicon.FACTIVE or lemma in ("mean", "prove", "clear", "follow")):
+        stance.weaken("possible", "no sign that")
+    elif lemma in lexicon.DOUBTING:
+        stance.weaken("possible", "doubts that")
+    if lemma in lexicon.FACTIVE:
+        return None
+    if verb.lemma in ("seem", "appear", "look", "sound"):
+        stance.weaken("possible", "seems that")
+    elif head is verb and reports(verb):
+        _attribute(verb, stance)
+    elif head.pos in VERBAL and lemma not in lexicon.SUPPOSING:
+        return None
     elif owner := head.kid("poss"):
-        stance.attribution = stance.attribution or phrase(owner, without=owner.kids("case"))
-    elif not stance.negated:
-        stance.weaken("possible")
+        stance.attribute(phrase(owner, without=owner.kids("case")), "her claim that")
+    elif lemma in lexicon.SUPPOSING and not stance.negated:
+        stance.weaken("possible", "the idea that")
+    return None
 
 
-def _deny(stance: Stance) -> None:
-    if stance.negated:  # two negatives assert nothing for certain
-        stance.weaken("possible")
-    stance.negated = True
+def _governor(head: Word) -> tuple[Word, Word]:
+    """The word that says what a clause is worth, and the verb that may be denied."""
+    if head.dep == "dobj" and head.head.lemma in lexicon.REFUTING:  # "rejected claims that"
+        return head.head, head.head
+    if head.dep == "nsubj":  # "the claim that ... is false"
+        for verdict in head.head.kids("acomp", "attr"):
+            if verdict.lemma in lexicon.REFUTING:
+                return verdict, head.head
+    copular = head.kid("acomp", "attr") or head.kid(
+        "nsubj"
+    )  # "it is false that", "the hope is that"
+    predicate = (copular if head.lemma == "be" else None) or head
+    completes = head.dep in ("acomp", "attr", "dobj", "ccomp") and head.pos not in VERBAL
+    return predicate, head.head if completes else head
 
 
 def _attribute(verb: Word, stance: Stance) -> None:
-    """The nearest source stands; a report that names none makes the claim merely possible."""
+    """A report that names no source makes the claim merely possible."""
     source = None
     for word in verb.lineage():
         if agent := word.kid("agent"):
@@ -226,11 +414,19 @@ def _attribute(verb: Word, stance: Stance) -> None:
             break
         source = word.kid("nsubj")
         if source and source.relative and word.dep == "relcl":
-            stance.attribution = stance.attribution or phrase(word.head, clauses=False)
-            return
+            source = word.head
+        if word.dep == "acl" and word.tag == "VBG":
+            source = word.head  # "a letter saying that"
+        if word.dep in ("pcomp", "prep") and not source:
+            continue
         if source or word.kid("nsubjpass") or word.dep not in ("conj", "xcomp", "advcl"):
             break
-    if source is None:
-        stance.weaken("possible")
+    if source is None and verb.lemma in lexicon.CONFIRMING:
+        stance.cues.append("it was found")
+    elif source is None or source.form in lexicon.NEGATIVES:
+        stance.weaken("possible", "it is said")
+    elif source.form in _WRITER and verb.lemma not in lexicon.BELIEVING:
+        stance.cues.append("I say")  # the writer is the source of every sentence
     else:
-        stance.attribution = stance.attribution or phrase(source, clauses=False)
+        cue = "I think" if source.form in _WRITER else "says"
+        stance.attribute(phrase(source, clauses=False), cue)

@@ -1,10 +1,11 @@
 """A dependency tree over the words that the student sees."""
 
-from collections.abc import Container, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Container, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from spacy.tokens import Doc, Token
 
+from ielm_fast.records import Span
 from ielm_fast.text.words import canonical, word_spans
 
 NOMINAL = frozenset(["NOUN", "PROPN", "PRON", "NUM"])
@@ -24,6 +25,7 @@ class Word:
     dep: str
     entity: str
     inside_entity: bool  # it goes on the name that the word before it is part of
+    span: Span  # in the text that was parsed
     sentence: list["Word"] = field(repr=False)
     head: "Word" = field(init=False, repr=False)  # a root is its own head
     children: list["Word"] = field(default_factory=list, repr=False)
@@ -41,6 +43,12 @@ class Word:
             found.append(word.i)
             waiting += [child for child in word.children if child not in without]
         return sorted(found)
+
+    def attach(self, head: "Word", dep: str) -> None:
+        if self.head is not self:
+            self.head.children.remove(self)
+        self.head, self.dep = head, dep
+        head.children = sorted([*head.children, self], key=lambda word: word.i)
 
     def lineage(self) -> Iterator["Word"]:
         """This word, its head, and so on up to the root."""
@@ -71,6 +79,20 @@ class Word:
         return self.tag in _FINITE or any(a.tag in _FINITE for a in self.kids("aux", "auxpass"))
 
     @property
+    def past(self) -> bool:
+        """Of the nearest finite verb, at or above this word."""
+        verb = next((word for word in self.lineage() if word.finite), self)
+        return any(word.tag == "VBD" for word in (verb, *verb.kids("aux", "auxpass")))
+
+    @property
+    def named(self) -> bool:
+        return self.pos == "PROPN" and bool(self.entity)
+
+    @property
+    def determiners(self) -> set[str]:
+        return {word.form for word in self.kids("det", "predet")}
+
+    @property
     def plural(self) -> bool:
         return self.tag in ("NNS", "NNPS") or self.form in ("they", "we", "you", "these", "those")
 
@@ -96,9 +118,10 @@ def build(doc: Doc, pretokenized: bool) -> list[Word]:
             last += 1
         token = tokens[min(range(cursor, last + 1), key=depth.__getitem__)]
         analysis = (token.lemma_.lower(), token.pos_, token.tag_, token.dep_, token.ent_type_)
-        word = Word(
-            len(words), text, canonical(text), *analysis, tokens[cursor].ent_iob == 1, words
+        inside = tokens[cursor].ent_iob == 1 or (
+            bool(token.ent_type_) and tokens[cursor].idx < start
         )
+        word = Word(len(words), text, canonical(text), *analysis, inside, (start, end), words)
         for index in range(cursor, last + 1):
             owner.setdefault(index, word)
         words.append(word)
@@ -111,3 +134,25 @@ def build(doc: Doc, pretokenized: bool) -> list[Word]:
         if word.head is not word:
             word.head.children.append(word)
     return words
+
+
+def rebuilt(words: Sequence[Word], stand_ins: Mapping[Word, Word] | None = None) -> list[Word]:
+    """A new sentence of copies of `words`, which may come from several.
+
+    A word whose head is not among them hangs on the head's stand-in, or else on the head's head.
+    """
+    sentence: list[Word] = []
+    copies = {
+        word: replace(word, i=index, sentence=sentence, children=[])
+        for index, word in enumerate(words)
+    }
+    sentence += copies.values()
+    stand_ins = stand_ins or {}
+    replaced = {new: old for old, new in stand_ins.items()}
+    for word, copy in copies.items():
+        old = replaced.get(word, word)
+        above = (stand_ins.get(head, head) for head in old.lineage() if head is not old)
+        copy.head, copy.dep = next((copies[w] for w in above if w in copies), copy), old.dep
+        if copy.head is not copy:
+            copy.head.children.append(copy)
+    return sentence
