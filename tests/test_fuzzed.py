@@ -51,7 +51,7 @@ def test_wikitext_that_is_never_closed(piece):
 
 
 def test_wikitext_with_templates_nested_without_end():
-    with pytest.raises(IelmError, match="over 1,000"):
+    with pytest.raises(IelmError, match="over 100 templates"):
         wikitext_text("{{a|" * 100_000)
 
 

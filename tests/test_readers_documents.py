@@ -100,11 +100,18 @@ def test_mail_gives_what_its_sender_wrote(load, mail):
     assert (document.kept, broken) == ({"from": "ada@example.org"}, [])
 
 
-def test_a_mailbox_and_a_forwarded_message(load):
+def test_a_journey_is_no_quoted_header(load):
+    body = "From: Oslo\nTo: Vell\nDate: Monday\n\nAda rows."
+    assert load("a.eml", f"{HEAD}\n{body}")[0][0].text == body
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_a_mailbox_and_a_forwarded_message(load, line_end):
     start = "From ada@example.org Mon May  4 10:02:00 2020\n"
     forward = "Look.\n\n---------- Forwarded message ---------\nFrom: Bo\nDate: Monday\n\nCy sails."
     box = f"{start}{HEAD}\n>From Oslo, Ada rows.\nFrom there on.\n\n{start}{HEAD}\n{forward}\n"
-    documents, _ = load("a.mbox.gz", gzip.compress(box.encode()), keep_fields=("from",))
+    content = gzip.compress(box.replace("\n", line_end).encode())
+    documents, _ = load("a.mbox.gz", content, keep_fields=("from",))
     assert [(d.id[-1], d.kept["from"], d.text) for d in documents] == [
         ("1", "ada@example.org", "From Oslo, Ada rows.\nFrom there on."),
         ("2", "ada@example.org", "Look."),

@@ -1,3 +1,9 @@
+import gzip
+import json
+import re
+from html import unescape
+from statistics import mean
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -202,3 +208,19 @@ def test_documents_that_are_no_news_site_stay_whole(html):
 )
 def test_a_page_is_decoded_as_a_browser_would(load, content):
     assert load("a.html", content)[0][0].text == "Zoë’s"
+
+
+def test_main_content_of_saved_pages(data):
+    def runs(text):
+        words = re.findall(r"\w+", text.lower())
+        return set(zip(words, words[1:], words[2:], words[3:], strict=False))
+
+    scores = []
+    with gzip.open(data / "web_pages/pages.jsonl.gz") as file:
+        for page in map(json.loads, file):
+            ours = runs(webpages.main_page(page["html"]).text)
+            article = runs(unescape(re.sub("<[^>]+>", " ", page["article"])))
+            scores.append((len(ours & article) / len(ours), len(ours & article) / len(article)))
+    precision, recall = map(mean, zip(*scores, strict=True))
+    assert precision > 0.95
+    assert recall > 0.96

@@ -94,6 +94,7 @@ def test_a_pdf_that_gives_nothing_is_named(load, content, cause):
 
 
 def test_scanned_pages_are_named_and_the_others_are_read(load):
-    (document,), broken = load("a.pdf", pdf(at(72, 72, "Ada rows."), PICTURE))
+    photograph = PICTURE.replace("F0>", "40>")
+    (document,), broken = load("a.pdf", pdf(at(72, 72, "Ada rows."), PICTURE, photograph))
     assert document.text == "Ada rows."
     assert broken == ["a.pdf: no text on page 2: a scan needs OCR first"]

@@ -21,7 +21,7 @@ def column(x, y, text):
     return "".join(at(x, y + 12 * n, line) for n, line in enumerate(text.split("|")))
 
 
-PICTURE = "q 612 0 0 792 0 0 cm BI /W 1 /H 1 /CS /G /BPC 8 ID x EI Q\n"
+PICTURE = "q 612 0 0 792 0 0 cm BI /W 1 /H 1 /CS /G /BPC 8 /F /AHx ID F0> EI Q\n"
 
 
 def pdf(*pages, title="", stream="", trailer=""):

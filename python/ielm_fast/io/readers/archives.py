@@ -62,9 +62,10 @@ def package(content: bytes, kind: str, *errors: type[Exception]) -> Iterator[zip
         if any(member.compress_type not in _BOUNDED or member.flag_bits & 1 for member in members):
             raise InputError(f"it is locked, or is compressed as no {kind} may be")
         check_expansion(sum(member.file_size for member in members), len(content))
+        errors += (*READ_ERRORS, *_MISSHAPEN)
         try:
             yield archive
-        except (*errors, *READ_ERRORS, *_MISSHAPEN) as error:
+        except errors as error:
             raise InputError(f"it is not a whole {kind}: {error}") from error
 
 

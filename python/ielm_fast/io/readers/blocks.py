@@ -196,7 +196,7 @@ def _preformatted(node: Any) -> list[str]:
 
 def _closed(html: str, typed: bool) -> str:
     opened: defaultdict[str, list[re.Match[str]]] = defaultdict(list)
-    empty = []
+    empty: list[re.Match[str]] = []
     for tag in _SWALLOWING.finditer(html):
         if tag[1]:
             del opened[tag[2].lower()][-1:]

@@ -70,7 +70,7 @@ def _record(file: Input, line: int, number: int, fields: Mapping[str, Any]) -> R
     options = file.options
     text, convert = fields[folded(options.text_field)], None
     if isinstance(text, Markup):
-        text, convert = text.content, text.convert
+        convert, text = text.convert, text.content
     elif not isinstance(text, str | None):
         return Broken(file.name, line, f"its field {options.text_field!r} is not text")
     elif isinstance(text, Number):

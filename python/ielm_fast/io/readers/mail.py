@@ -2,31 +2,32 @@
 
 import email
 import email.policy
+import io
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from email.message import Message
 from typing import Any
 
-from w3lib.encoding import html_to_unicode, read_bom
+from w3lib.encoding import html_to_unicode
 
 from ielm_fast.errors import InputError
 from ielm_fast.io.readers.blocks import Block, Element, Page
-from ielm_fast.io.readers.decoding import TOO_LONG
+from ielm_fast.io.readers.decoding import TOO_LONG, lines_of, text_of
 from ielm_fast.io.readers.fields import Row, records_of
 from ielm_fast.io.readers.inputs import Input
 from ielm_fast.io.readers.records import MOST_MARKUP, MOST_RECORD, Broken, Record
 from ielm_fast.text.sentences import encodable
 
-_SEPARATOR = re.compile(rb"(?:\xef\xbb\xbf)?From \S* .*\d\d:\d\d")
-_ESCAPED = re.compile(rb">+From ")
+_SEPARATOR = re.compile(r"From\s\S*\s.*\d\d:\d\d")
+_ESCAPED = re.compile(r">+From ")
 _HEADERS = ("from", "to", "cc", "date", "subject", "message-id")
 _PREFIXES = re.compile(r"(?:\s*(?:re|fwd?|aw|wg|sv) ?:)*\s*", re.IGNORECASE)
 _FORWARDED = re.compile(r"\s*(?:fwd?|wg) ?:", re.IGNORECASE)
 # Where the whole of another message starts, unmarked: its header, with a rule above it or not.
 _OTHER_MESSAGE = re.compile(
     r"^[ \t]*(?:(?:-{2,80} ?(?:Original Message|(Forwarded))\b.*|(Begin forwarded) message:)\s*"
-    r"|(?:[_-]{10,80}\s*)?(?=\*?From:.*\n(?:.*\n){0,2}[ \t]*\*?(?:Sent|Date|To|Subject):))"
+    r"|(?:[_-]{10,80}\s*)?(?=\*?From:.*\n(?:.*\n){0,5}[ \t]*\*?(?:Sent|Subject):))"
     r"(?:^[ \t]*\*?[A-Z][\w-]{1,10}:.*\n?)*",
     re.MULTILINE | re.IGNORECASE,
 )
@@ -38,41 +39,40 @@ _LOCKED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7
 
 
 def eml_records(file: Input) -> Iterator[Record | Broken]:
-    content = file.content()
-    encoding, mark = read_bom(content)
-    if encoding and mark:
-        content = content[len(mark) :].decode(encoding).encode()
-    for found in records_of(file, _rows([content])):
-        own = isinstance(found, Record) and found.id == f"{file.name}:1"
-        yield replace(found, id=file.name) if own and isinstance(found, Record) else found
+    text = text_of(file.stream, "utf-8").read(MOST_RECORD + 1)
+    if len(text) > MOST_RECORD:
+        raise InputError(TOO_LONG)
+    for found in records_of(file, _rows([text])):
+        if isinstance(found, Broken):
+            yield found._replace(line=None)
+        else:
+            yield replace(found, id=file.name) if found.id == f"{file.name}:1" else found
 
 
 def mbox_records(file: Input) -> Iterator[Record | Broken]:
-    return records_of(file, _rows(_messages(file)))
+    return records_of(file, _rows(filter(str.strip, _messages(file))))
 
 
-def _messages(file: Input) -> Iterator[bytes]:
+def _messages(file: Input) -> Iterator[str]:
     """The standard library's mailbox reads only a plain file, and all of it first."""
-    message = bytearray()
-    while line := file.stream.readline(MOST_RECORD):
+    message = io.StringIO(newline="")
+    for line in lines_of(text_of(file.stream, "utf-8")):
         if _SEPARATOR.match(line):
-            if message.strip():
-                yield bytes(message)
-            message.clear()
+            yield message.getvalue()
+            message = io.StringIO(newline="")
             continue
-        message += line[1:] if _ESCAPED.match(line) else line
-        if len(message) > MOST_RECORD:
+        message.write(line[1:] if _ESCAPED.match(line) else line)
+        if message.tell() > MOST_RECORD:
             raise InputError(f"a message is too long: {TOO_LONG}")
-    if message.strip():
-        yield bytes(message)
+    yield message.getvalue()
 
 
-def _rows(messages: Iterable[bytes]) -> Iterator[Row]:
+def _rows(messages: Iterable[str]) -> Iterator[Row]:
     """Fields: text, title, and those of `_HEADERS`. A forwarded message is a row of its own."""
     number = 0
-    for content in messages:
-        try:
-            message = email.message_from_bytes(content.lstrip())
+    for text in messages:
+        try:  # as bytes again, since each part has a charset of its own
+            message = email.message_from_bytes(text.lstrip().encode(errors="surrogateescape"))
             if not message.keys():
                 raise InputError("it is not a mail: it has no headers")
             rows: list[Any] = list(_fields(message))

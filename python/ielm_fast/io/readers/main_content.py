@@ -28,7 +28,7 @@ _NOTES = frozenset("footnote footnotes note admonition tip warning caution callo
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 # A class such as "has-sidebar" or "tag-cookies" does not say what its element is.
 _DESCRIBING = re.compile(r"(?<!\S)(?:tag|category|\S{0,40}?\b(?:has|with|no|and))[-_]\S*")
-_ENDS_SENTENCE = re.compile(r"[^\W\d_][.!?。]")
+_ENDS_SENTENCE = re.compile(r"[^\W\d_][.!?]|[.!?][\"”’)]?(?:\s|$)|。")
 _SENTENCE_LENGTH = 30  # characters
 _MOST = 0.75  # of the prose
 _SITE_LINKS = 0.02  # with no menu and less of its text in links, a page is a document

@@ -34,7 +34,8 @@ _LIGATURE = re.compile("[\ufb00-\ufb06]")
 # TeX draws an accent, and then its letter.
 _ACCENTS = dict(zip("´ˆ˜¨˚ˇ¸", "\u0301\u0302\u0303\u0308\u030a\u030c\u0327", strict=True))
 _ACCENTED = re.compile(f"([{''.join(_ACCENTS)}])([A-Za-zı])")
-_STAMP = 12  # words, which a scanner or a registry may add to a scanned page
+_STAMP = 0.12  # of the page's height: the margin where a scanner or a registry may add words
+_DARK = bytes(range(160))  # grey levels
 
 
 def records(file: Input) -> Iterator[Record]:
@@ -61,7 +62,7 @@ def prose(content: bytes) -> Prose:
 
 
 def _pages(document: pdfium.PdfDocument) -> tuple[list[list[Line]], list[int]]:
-    """Each page's lines, and the numbers of the pages that are pictures."""
+    """Each page's lines, and the numbers of the pages whose text cannot be had."""
     pages, unread, size = [], [], 0
     for number in range(len(document)):
         with closing(document[number]) as page, closing(page.get_textpage()) as text_page:
@@ -71,20 +72,26 @@ def _pages(document: pdfium.PdfDocument) -> tuple[list[list[Line]], list[int]]:
             handle = text_page.raw
             codes = (raw.FPDFText_GetUnicode(handle, index) for index in range(count))
             text = "".join(chr(min(code, 0x10FFFF)) for code in codes)
-            garbled = 3 * len(_NO_TEXT.findall(text)) > len(text) > 0
-            if garbled or (len(text.split()) < _STAMP and _is_picture(page, text)):
+            garbled = 3 * len(_NO_TEXT.findall(text)) > len(text)
+            lines = [] if garbled else _lines(page, handle, text)
+            bare = not any(_STAMP < line.place < 1 - _STAMP for line in lines)
+            if garbled or (bare and _is_scan(page)):
                 unread.append(number + 1)
-                text = ""
-            pages.append(_lines(page, handle, text))
+                lines = []
+            pages.append(lines)
     return pages, unread
 
 
-def _is_picture(page: pdfium.PdfPage, text: str) -> bool:
-    if text.rstrip().endswith("."):
-        return False
+def _is_scan(page: pdfium.PdfPage) -> bool:
+    """Whether pictures fill the page, and are mostly as light as paper. A photograph is not."""
     boxes = (image.get_bounds() for image in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
     area = sum((right - left) * (top - bottom) for left, bottom, right, top in boxes)
-    return area > 0.6 * page.get_width() * page.get_height()
+    width, height = page.get_size()
+    if not area > 0.5 * width * height > 0:
+        return False
+    with closing(page.render(scale=64 / max(width, height), grayscale=True)) as picture:
+        levels = bytes(picture.buffer)
+    return len(levels.translate(None, _DARK)) > 0.7 * len(levels)
 
 
 def _lines(page: pdfium.PdfPage, handle: object, text: str) -> list[Line]:

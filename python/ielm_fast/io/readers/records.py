@@ -10,7 +10,7 @@ from ielm_fast.io.readers.formats import FORMATS
 MOST_RECORD = 256 << 20  # characters in a line, a row or a page. Plain text files have no limit.
 MOST_MARKUP = 32 << 20  # characters of HTML, Markdown or wikitext in one document
 MOST_NESTING = 4096  # of HTML elements
-MOST_UNCLOSED = 1000  # templates that are open at once in a page of wikitext
+MOST_UNCLOSED = 100  # templates that are open at once in a page of wikitext
 MOST_ARCHIVES = 4  # one inside the other
 MOST_EXPANSION = 1000  # how many times larger a compressed file may become, past its first 64 MB
 

@@ -27,7 +27,8 @@ def prose(content: bytes) -> Prose:
     """Each slide's shapes and tables, then its speaker's notes."""
     with package(content, "PowerPoint presentation", PythonPptxError):
         presentation = Presentation(io.BytesIO(content))
-        pages, title = [], stored_title(presentation.core_properties.title)
+        pages: list[str] = []
+        title = stored_title(presentation.core_properties.title)
         for slide in presentation.slides:
             parts = [slide, slide.notes_slide] if slide.has_notes_slide else [slide]
             texts = (text for part in parts for text in _paragraphs(part.element))

@@ -78,7 +78,7 @@ def _link(unnamed: list[str], _: dict[str, str]) -> str:
 
 def _convert(unnamed: list[str], named: dict[str, str]) -> str:
     """The measure as it was given, without its conversion."""
-    words, rest = [unnamed[0]], unnamed[1:]
+    words, rest = [unnamed[0]], unnamed[1:20]
     while rest[0] in _RANGES:
         words, rest = [*words, _RANGES[rest[0]], rest[1]], rest[2:]
     words.append(_unit(rest[0]))

@@ -1,5 +1,6 @@
 """Web archives: the pages of a WARC file, and the texts of a WET file."""
 
+import logging
 from collections.abc import Iterator
 from typing import IO, Any
 
@@ -17,6 +18,8 @@ from ielm_fast.io.readers.streams import Unpacked
 _WEB_PAGES = ("text/html", "application/xhtml+xml", "")
 _READ = (*_WEB_PAGES, "text/plain", "application/pdf")
 _TOO_LARGE = f"it is over the limit of {MOST_RECORD >> 20} MB"
+
+logging.getLogger("warcio").addHandler(logging.NullHandler())  # it remarks on every odd URL
 
 
 def records(file: Input) -> Iterator[Record | Broken]:
@@ -51,6 +54,8 @@ def _rows(file: Input) -> Iterator[Row]:
                     "language": header("WARC-Identified-Content-Language"),
                 }
                 yield number, fields
+    except AttributeError as error:  # warcio's, for a response without one
+        raise InputError("a record of it has no WARC-Target-URI") from error
     except ArchiveLoadFailed as error:
         raise InputError(f"it is not a WARC or WET file: {str(error).strip()[:100]}") from error
 

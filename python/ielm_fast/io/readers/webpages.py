@@ -11,6 +11,7 @@ from ielm_fast.io.readers.fields import Markup
 from ielm_fast.io.readers.inputs import Input
 from ielm_fast.io.readers.main_content import main_content
 from ielm_fast.io.readers.records import MOST_MARKUP, Converter, Prose, ReadOptions, Record
+from ielm_fast.io.readers.titles import stored_title
 
 _SITE_NAME = re.compile(r" [-|–—·•»:]{1,2} ")
 
@@ -51,7 +52,7 @@ def _title(page: Page, blocks: list[Block]) -> str | None:
     node = page.tree.css_first("head > title")
     meta = page.tree.css_first('meta[property="og:title"]')
     given = (meta.attributes.get("content") if meta else None) or (node.text() if node else "")
-    title = " ".join(given.split())
+    title = stored_title(given) or ""
     shared = [heading for heading in headings if heading in title]
     if shared and (
         title.startswith(heading := max(shared, key=len)) or 2 * len(heading) > len(title)

@@ -101,7 +101,8 @@ def _expanded(source: str) -> str:
 
 
 def _without_skipped(source: str) -> str:
-    parts, done, at, unclosed = [], 0, 0, set()
+    parts: list[str] = []
+    done, at, unclosed = 0, 0, set[str]()
     while opening := _SKIPPED.search(source, at):
         name, at = (opening[1] or opening[2] or "").lower(), opening.end()
         closing = (
