@@ -190,8 +190,9 @@ def test_a_web_page_gives_its_main_content(load):
         f"<p>{STORY}<section id=cookies><p>{STORY}</section><aside class=note>{STORY}</aside>",
         f"<div class=comment><p>{STORY}</div>" * 3,
         f"<div class=ad-layout><p>{STORY}</div>",
+        f"<p>{STORY * 5}<div class='text social-embeds'><p>{STORY * 20}</div>",
     ],
-    ids=["short", "filing", "heading", "manual", "forum", "wrapper"],
+    ids=["short", "filing", "heading", "manual", "forum", "wrapper", "body"],
 )
 def test_documents_that_are_no_news_site_stay_whole(html):
     assert webpages.main_page(html) == webpages.whole_page(html)

@@ -16,13 +16,16 @@ _FURNITURE_ROLES = frozenset(
     """navigation banner contentinfo complementary search dialog alertdialog menu menubar
     toolbar""".split()
 )
-# Words of a class or an id.
-_FURNITURE = frozenset(
-    """nav navbar navigation navbox menu breadcrumb breadcrumbs pagination pager toolbar masthead
-    footer sidebar rail cookie cookies consent gdpr modal popup overlay banner promo promos ad ads
-    advert advertisement sponsor sponsored newsletter subscribe subscription signup login share
-    sharing social related recommended recommendations trending popular teaser teasers comment
-    comments disqus replies respond skip editsection catlinks gallery carousel slideshow""".split()
+# Words of a class or an id. The doubtful ones are also given to what surrounds an article.
+_DOUBTFUL = frozenset(
+    """nav navbar navigation menu pagination pager toolbar sidebar rail overlay banner promo promos
+    ad ads advert advertisement sponsor sponsored newsletter subscribe subscription share sharing
+    social popular""".split()
+)
+_FURNITURE = _DOUBTFUL | frozenset(
+    """navbox breadcrumb breadcrumbs masthead footer cookie cookies consent gdpr modal popup signup
+    login related recommended recommendations trending teaser teasers comment comments disqus
+    replies respond skip editsection catlinks gallery carousel slideshow""".split()
 )
 _NOTES = frozenset("footnote footnotes note admonition tip warning caution callout".split())
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
@@ -30,6 +33,7 @@ _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _DESCRIBING = re.compile(r"(?<!\S)(?:tag|category|\S{0,40}?\b(?:has|with|no|and))[-_]\S*")
 _ENDS_SENTENCE = re.compile(r"[^\W\d_][.!?]|[.!?][\"”’)]?(?:\s|$)|。")
 _SENTENCE_LENGTH = 30  # characters
+_ARTICLE_LENGTH = 1000
 _MOST = 0.75  # of the prose
 _SITE_LINKS = 0.02  # with no menu and less of its text in links, a page is a document
 
@@ -60,7 +64,8 @@ def _without_furniture(blocks: list[Block], headline: Block | None) -> list[Bloc
         return [block for block in blocks if block.element not in gone]
 
     prose = _Prose(blocks)
-    marked = {own for own in prose.elements if _is_furniture(own, prose.opening[own])}
+    signs = {own: found for own in prose.elements if (found := _signs(own, prose.opening[own]))}
+    marked = set(signs)
     central = [*filter(_is_main, prose.elements), *([headline.element] if headline else [])]
     holders = set(_with_ancestors(central))
     # A wrapper may be named after the sidebar in it, and a forum's posts may be called comments.
@@ -68,6 +73,8 @@ def _without_furniture(blocks: list[Block], headline: Block | None) -> list[Bloc
     wrappers = {own for own in marked & holders if prose.weight[own] > bare / 2}
     if not wrappers and bare < 0.1 * prose.total:
         wrappers = {own for own in marked if prose.weight[own] > _MOST * prose.total}
+    rest = _Prose(outside({own for own in marked - wrappers if not signs[own] <= _DOUBTFUL}))
+    wrappers |= {own for own in marked if rest.weight[own] > max(rest.total / 2, _ARTICLE_LENGTH)}
     kept = outside(marked - wrappers)
     if _Prose(kept).total < 0.02 * prose.total:
         return outside({own for own in marked if own.tag in _FURNITURE_TAGS} - wrappers)
@@ -157,20 +164,20 @@ def _is_main(element: Element) -> bool:
     )
 
 
-def _is_furniture(element: Element, opening: str) -> bool:
+def _signs(element: Element, opening: str) -> set[str]:
+    """What in its markup says that it is no part of the main content."""
     if element.tag in ("html", "body"):
-        return False
+        return set()
     words = _words(element.attributes.get("class") or "")
     # The id of a section or a heading may repeat its title, such as "Share capital".
     if element.tag in ("div", "ul", "ol", "form", "table") and "section" not in words:
         named = _words(element.attributes.get("id") or "")
         if len(named) <= 3 and not (len(opening) < 80 and named <= _words(opening)):
             words |= named
-    return _NOTES.isdisjoint(words) and (
-        element.tag in _FURNITURE_TAGS
-        or element.attributes.get("role") in _FURNITURE_ROLES
-        or not _FURNITURE.isdisjoint(words)
-    )
+    if not _NOTES.isdisjoint(words):
+        return set()
+    landmark = element.tag in _FURNITURE_TAGS or element.attributes.get("role") in _FURNITURE_ROLES
+    return {"landmark"} if landmark else words & _FURNITURE
 
 
 def _words(names: str) -> set[str]:

@@ -146,7 +146,7 @@ def _prose(text: str) -> str:
     text = _MARKED_LINE.sub(_line, "\n" + _INLINE_TAG.sub("", text))
     text = _BLOCK_TAG.sub("\n\n", text)
     text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
-    text = _SPACES.sub(" ", with_holes(with_superscripts(text)))
+    text = _SPACES.sub(" ", with_holes(with_superscripts(text))).replace(" \n", "\n")
     text = without_husks(text).replace(" , ", ", ").replace(" . ", ". ").replace(" .\n", ".\n")
     paragraphs = (paragraph.replace("\n", " ").strip() for paragraph in _PARAGRAPH.split(text))
     return "\n\n".join(filter(None, paragraphs))
