@@ -49,6 +49,12 @@ IELM_SHARED float load(const char* address) {
   }
 }
 
+IELM_SHARED float load(DType dtype, const char* address) {
+  if (dtype == DType::kFloat32) return load<DType::kFloat32>(address);
+  return dtype == DType::kFloat16 ? load<DType::kFloat16>(address)
+                                  : load<DType::kBFloat16>(address);
+}
+
 // [batch, heads, queries, keys]. Strides count bytes, and may be zero or negative.
 struct Tensor {
   const char* data;
@@ -61,9 +67,7 @@ struct Tensor {
   }
 
   IELM_SHARED float at(int64_t item, int64_t head, int64_t query, int64_t key) const {
-    const char* cell = address(item, head, query, key);
-    if (dtype == DType::kFloat32) return load<DType::kFloat32>(cell);
-    return dtype == DType::kFloat16 ? load<DType::kFloat16>(cell) : load<DType::kBFloat16>(cell);
+    return load(dtype, address(item, head, query, key));
   }
 };
 

@@ -32,14 +32,6 @@ struct Backpointer {
   uint8_t previous, starts;
 };
 
-struct HeadCell {
-  const Tensor& tensor;
-  int item, head;
-  IELM_SHARED float operator()(int query, int key) const {
-    return tensor.at(item, head, query, key);
-  }
-};
-
 class Labeller {
  public:
   // `scores` is [batch, 1, subwords, columns]. The number of heads tells the model's format.
@@ -59,24 +51,62 @@ class Labeller {
 
   // Whether run() will read the word's rows of the labelling heads. This reads only the scores.
   IELM_SHARED bool has_row(int index) const {
-    double role[kRoles];
-    for (int column = 0; column < kRoles; ++column) {
-      role[column] = word_score(nodes_[index], kRoleColumn + column);
-    }
+    double role[kRoles] = {};
+    word_scores<kRoles>(nodes_[index], kRoleColumn, role);
     return best_of(role, kRoles) != kPlain;
   }
 
  private:
-  IELM_SHARED double word_score(const Node& node, int column) const {
-    return merge_cell(node, {column, column + 1, kWord}, HeadCell{scores_, item_, 0});
-  }
-
-  IELM_SHARED static int best_of(const double* values, int count) {
+  template <typename Number>
+  IELM_SHARED static int best_of(const Number* values, int count) {
     int best = 0;
+    Number top = values[0];
     for (int index = 1; index < count; ++index) {
-      if (values[index] > values[best]) best = index;
+      best = values[index] > top ? index : best;
+      top = values[index] > top ? values[index] : top;
     }
     return best;
+  }
+
+  // Adds kCount cells that lie `stride` apart to `totals`.
+  template <int kCount, typename Number>
+  IELM_SHARED static void add_cells(DType dtype, const char* first, int64_t stride,
+                                    Number* totals) {
+    if (dtype != DType::kFloat32) {
+      for (int at = 0; at < kCount; ++at) totals[at] += load(dtype, first + at * stride);
+    } else if (stride != sizeof(float)) {
+      for (int at = 0; at < kCount; ++at) totals[at] += read_as<float>(first + at * stride);
+    } else {  // the same again, in a form that vectorises
+      for (int at = 0; at < kCount; ++at) totals[at] += read_as<float>(first + at * sizeof(float));
+    }
+  }
+
+  template <int kCount>
+  IELM_SHARED static void average(double* totals, const Node& node) {
+    if (node.last - node.first < 2) return;
+    for (int index = 0; index < kCount; ++index) totals[index] = per_subword(totals[index], node);
+  }
+
+  // In four parts, which do not wait for each other.
+  template <int kCount, typename Number>
+  IELM_SHARED void check(const Number* values) {
+    Number parts[4] = {};
+    for (int first = 0; first < kCount; first += 4) {
+      for (int part = 0; part < 4 && first + part < kCount; ++part) {
+        parts[part] += values[first + part] * 0;
+      }
+    }
+    checksum_ += (parts[0] + parts[1]) + (parts[2] + parts[3]);
+  }
+
+  // `means` starts as zeros.
+  template <int kCount>
+  IELM_SHARED void word_scores(const Node& node, int column, double* means) const {
+    for (int subword = node.first; subword < node.last; ++subword) {
+      add_cells<kCount>(scores_.dtype, scores_.address(item_, 0, subword, column),
+                        scores_.strides[3], means);
+    }
+    average<kCount>(means, node);
   }
 
   IELM_SHARED bool parses() const { return attention_.shape[1] > kFormat1Heads; }
@@ -90,11 +120,13 @@ class Labeller {
   }
 
   IELM_SHARED void decide(const Node& node, Word& word) {
-    double score[kEssentialColumn];
-    for (int column = 0; column < (parses() ? kEssentialColumn : kFormat1Columns); ++column) {
-      score[column] = word_score(node, column);
-      checksum_ += score[column];
+    double score[kEssentialColumn] = {};
+    if (parses()) {
+      word_scores<kEssentialColumn>(node, 0, score);
+    } else {
+      word_scores<kFormat1Columns>(node, 0, score);
     }
+    check<kEssentialColumn>(score);
     word.role = static_cast<uint8_t>(best_of(score + kRoleColumn, kRoles));
     word.implied =
         choose(score + kImpliedColumn, kFirstImplieds, score + kLaterImpliedColumn, kImplieds);
@@ -106,21 +138,9 @@ class Labeller {
     word.quality = static_cast<float>(score[kQualityColumn]);
   }
 
-  IELM_SHARED float score_of(int subword, int column) {
-    const float value = scores_.at(item_, 0, subword, column);
-    checksum_ += value;
-    return value;
-  }
-
   template <typename Class>
-  IELM_SHARED Class classify(int subword, int column) {
-    int best = 0;
-    float top = score_of(subword, column);
-    for (int index = 1; index < static_cast<int>(Class::kCount); ++index) {
-      const float value = score_of(subword, column + index);
-      if (value > top) top = value, best = index;
-    }
-    return static_cast<Class>(best);
+  IELM_SHARED static Class classify(const float* scores) {
+    return static_cast<Class>(best_of(scores, static_cast<int>(Class::kCount)));
   }
 
   IELM_SHARED float pointing(int head, int from, int to) const {
@@ -135,23 +155,30 @@ class Labeller {
     for (int to = 0; to < size_; ++to) {
       const float value = pointing(head, from, to);
       checksum_ += value;
-      if (value > top) top = value, best = to;
+      best = value > top ? to : best;
+      top = value > top ? value : top;
     }
     return best;
   }
 
   IELM_SHARED void parse(int index, Word& word) {
-    const int subword = nodes_[index].first;
-    word.essential = score_of(subword, kEssentialColumn) > 0;
-    word.paired = score_of(subword, kPairedColumn) > 0;
-    word.name_starts = score_of(subword, kNameStartsColumn) > 0;
-    word.plural = score_of(subword, kPluralColumn) > 0;
-    word.feminine = score_of(subword, kFeminineColumn);
-    word.pos = classify<Pos>(subword, kPosColumn);
-    word.dep = classify<Dep>(subword, kDepColumn);
-    word.name = classify<Name>(subword, kNameColumn);
-    word.phrase = classify<Phrase>(subword, kPhraseColumn);
-    word.kind = classify<Thing>(subword, kKindColumn);
+    constexpr int kCount = kSpareColumn - kEssentialColumn;
+    float read[kCount] = {};
+    add_cells<kCount>(scores_.dtype,
+                      scores_.address(item_, 0, nodes_[index].first, kEssentialColumn),
+                      scores_.strides[3], read);
+    check<kCount>(read);
+    const auto at = [&](int column) { return read + (column - kEssentialColumn); };
+    word.essential = *at(kEssentialColumn) > 0;
+    word.paired = *at(kPairedColumn) > 0;
+    word.name_starts = *at(kNameStartsColumn) > 0;
+    word.plural = *at(kPluralColumn) > 0;
+    word.feminine = *at(kFeminineColumn);
+    word.pos = classify<Pos>(at(kPosColumn));
+    word.dep = classify<Dep>(at(kDepColumn));
+    word.name = classify<Name>(at(kNameColumn));
+    word.phrase = classify<Phrase>(at(kPhraseColumn));
+    word.kind = classify<Thing>(at(kKindColumn));
     word.head = static_cast<int16_t>(target(kArcHead, index) - index);
     if (word.pos != Pos::kPron) return;
     const int antecedent = target(kAntecedentHead, index);
@@ -162,57 +189,70 @@ class Labeller {
     word.antecedent_share = 1 / sum;
   }
 
-  // These heads hold logits, so keys are averaged like queries.
-  IELM_SHARED double logit(int head, const Node& anchor, int index) {
-    const Node& node = nodes_[index];
-    const double value =
-        per_subword(merge_cell(anchor, node, HeadCell{attention_, item_, head}), node);
-    checksum_ += value;
-    return value;
-  }
-
-  IELM_SHARED void label_logits(const Node& anchor, int index, double* logits) {
-    logits[kNone] = 0;
-    for (int label = 1; label < kLabels; ++label) logits[label] = logit(label - 1, anchor, index);
+  // These heads hold logits, so keys are averaged like queries. `means` starts as zeros.
+  template <int kHeads>
+  IELM_SHARED void logits_of(const Node& anchor, const Node& node, int head, double* means) const {
+    for (int query = anchor.first; query < anchor.last; ++query) {
+      for (int key = node.first; key < node.last; ++key) {
+        add_cells<kHeads>(attention_.dtype, attention_.address(item_, head, query, key),
+                          attention_.strides[1], means);
+      }
+    }
+    average<kHeads>(means, anchor);
+    average<kHeads>(means, node);
   }
 
   // Viterbi. A labelling scores its words' logits plus the start logit wherever a segment starts,
-  // and a label can change only there.
+  // and a label can change only there. Returns the log-probability of the best one's labels.
   IELM_SHARED double search(const Node& anchor, uint8_t* row, Backpointer* scratch) {
-    double total[kLabels] = {}, logits[kLabels];
+    double total[kLabels] = {}, fit = 0, product = 1;
     for (int index = 0; index < size_; ++index) {
-      label_logits(anchor, index, logits);
+      double logits[1 + kFormat1Heads] = {};  // of the labels, then of the flags
+      const double* heads = logits + 1;
+      logits_of<kFormat1Heads>(anchor, nodes_[index], 0, logits + 1);
+      if (index == 0) logits[1 + kStartHead] = 0;
+      check<kFormat1Heads>(heads);
       const int previous = best_of(total, kLabels);
-      const double restart = index ? total[previous] + logit(kStartHead, anchor, index) : 0;
-      uint8_t starts = 0;
+      const double restart = total[previous] + heads[kStartHead];
+      int starts = index ? 0 : (1 << kLabels) - 1;
       for (int label = 0; label < kLabels; ++label) {
-        if (index == 0 || restart > total[label]) {
-          total[label] = restart;
-          starts = static_cast<uint8_t>(starts | 1 << label);
-        }
-        total[label] += logits[label];
+        starts |= int{restart > total[label]} << label;
+        total[label] = (restart > total[label] ? restart : total[label]) + logits[label];
       }
-      scratch[index] = {static_cast<uint8_t>(previous), starts};
+      scratch[index] = {static_cast<uint8_t>(previous), static_cast<uint8_t>(starts)};
+      row[index] = static_cast<uint8_t>((heads[kSplitHead] > 0) * kSplits |
+                                        (heads[kClauseHead] > 0) * kClause);
+      // Each word's softmax has a divisor. One logarithm serves the product of many.
+      const double top = logits[best_of(logits, kLabels)];
+      fit -= top;
+      product *= softmax_divisor(logits, top);
+      if (product > 1e300 || index + 1 == size_) fit -= log(product), product = 1;
     }
-    double fit = 0;
     for (int index = size_ - 1, label = best_of(total, kLabels); index >= 0; --index) {
       const bool starts = scratch[index].starts >> label & 1;
-      row[index] = static_cast<uint8_t>(label | (starts ? kStarts : 0) |
-                                        (logit(kSplitHead, anchor, index) > 0 ? kSplits : 0) |
-                                        (logit(kClauseHead, anchor, index) > 0 ? kClause : 0));
-      label_logits(anchor, index, logits);
-      fit += log_probability(logits, label);
+      row[index] = static_cast<uint8_t>(row[index] | label | (starts ? kStarts : 0));
+      double logit = 0;
+      if (label != kNone) logits_of<1>(anchor, nodes_[index], label - 1, &logit);
+      fit += logit;
       if (starts) label = scratch[index].previous;
     }
     return fit;
   }
 
-  IELM_SHARED static double log_probability(const double* logits, int chosen) {
-    const double top = logits[best_of(logits, kLabels)];
-    float sum = 0;
-    for (int label = 0; label < kLabels; ++label)
-      sum += expf(static_cast<float>(logits[label] - top));
-    return logits[chosen] - top - logf(sum);
+  // The sum of exp(logit - top), to a few parts in a million. Unlike expf, this vectorises.
+  IELM_SHARED static float softmax_divisor(const double* logits, double top) {
+    float terms[kLabels], sum = 0;
+#ifndef __CUDACC__
+#pragma omp simd
+#endif
+    for (int label = 0; label < kLabels; ++label) {
+      const float x = static_cast<float>(top - logits[label]) / 32;
+      float power = 1 + x * (1 + x * (0.5f + x * (1.f / 6 + x * (1.f / 24))));  // exp(x)
+      power *= power, power *= power, power *= power, power *= power;
+      terms[label] = 1 / (power * power);
+    }
+    for (const float term : terms) sum += term;
+    return sum;
   }
 
   const Tensor& attention_;
