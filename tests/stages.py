@@ -40,8 +40,9 @@ class Echo(Stage):
             yield ResultChunk(Triple, [Passage(document, [], 0, True)], [(1, 0, 0, 1)], [triple])
 
 
-class Roomy(Echo):
-    shard_characters = 1 << 21
+class Faulty(Echo):
+    def stream(self, documents):
+        _obey("raise")
 
 
 def _obey(order):

@@ -16,7 +16,7 @@ from ielm_fast import IelmError, Settings
 from ielm_fast.corpus.export import Reduction, export
 from ielm_fast.corpus.runner import RunOptions, run
 from ielm_fast.io.readers.records import ReadOptions
-from stages import Echo
+from stages import Echo, Faulty
 
 TESTS = str(Path(__file__).parent)
 MANY = [f"record{n}" for n in range(150)]
@@ -122,6 +122,13 @@ def test_records_that_bring_a_worker_down_are_set_aside():
         (4, "raised"),
     ]
     assert results() == ["one", "two"]
+
+
+def test_a_stage_that_fails_on_any_text_blames_no_record():
+    write("a.jsonl", MANY)
+    with pytest.raises(IelmError, match="keeps failing: it raised KeyError"):
+        go(Faulty(), workers=1)
+    assert go(workers=1).extracted == len(MANY)
 
 
 def test_a_full_disk_stops_the_run_and_loses_nothing(tmp_path):

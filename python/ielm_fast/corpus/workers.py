@@ -15,6 +15,7 @@ from ielm_fast.runtime.processes import follow_parent
 Loader = Callable[[], ShardWorker]
 # These say that something is wrong with the run, and not with a record.
 FATAL = (IelmError, OSError)
+_HARMLESS, _HARMLESS_SECONDS = Record("", None, "", "Ada owns boats."), 120
 
 
 class WorkerLost(Exception):
@@ -111,6 +112,8 @@ def run_shard(
     try:
         counts = worker.call("run", shard, timeout=allowance(shard))
     except WorkerLost:
+        if not stopped.is_set():  # a worker that fails on any text is no record's fault
+            worker.call("rehearse", Shard(shard.name, [_HARMLESS]), timeout=_HARMLESS_SECONDS)
         cleared = Shard(shard.name, halves(shard.records))
         counts = worker.call("run", cleared, timeout=2 * allowance(shard))
     return counts
