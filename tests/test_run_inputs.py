@@ -5,6 +5,7 @@ import os
 import shutil
 from pathlib import Path
 
+import networkx
 import pyarrow.parquet as pq
 import pytest
 
@@ -110,7 +111,6 @@ def test_results_follow_a_file_that_moves():
     with Path("data/a.jsonl").open("a") as file:
         file.write("{oops\n")
     go("data")
-    shutil.copytree("run/shards", "run/graph")
     Path("data/old").mkdir()
     Path("data/a.jsonl").rename("data/old/c.jsonl")
     write("data/a.jsonl", "new")
@@ -119,10 +119,27 @@ def test_results_follow_a_file_that_moves():
     assert (summary.shards_done, summary.vanished) == (1, 0)
     assert [broken.source for broken in summary.examples] == ["old/c.jsonl"]
     assert (stored(), stored(column="doc_id")) == (stored("fresh"), stored("fresh", "doc_id"))
-    assert set(pq.read_table("run/graph")["source"].to_pylist()) == {"old/c.jsonl", "b.jsonl"}
-    Path("data/old/c.jsonl").unlink()
-    go("data", prune=True)
-    assert pq.read_table("run/graph")["source"].to_pylist() == ["b.jsonl"]
+
+
+def test_the_graph_follows_files_that_move_change_and_go(ielm):
+    def graph(run, *options):
+        ielm("corpus", "run", "data", "--out", run, "--workers", 1, *options)
+        ielm("corpus", "export", run, "-o", "out.graphml")
+        read = networkx.read_graphml("out.graphml")
+        nodes = dict(read.nodes(data=True))  # the ids of a document's own nodes outlast a move
+        edges = [(nodes[start], nodes[end], own) for start, end, own in read.edges(data=True)]
+        return sorted(map(str, nodes.values())), sorted(map(str, edges))
+
+    write("data/a.jsonl", "Mara Lind founded Sunna. It sells the boats.")
+    write("data/b.jsonl", "Jon Holt married Mara Lind.")
+    write("data/c.jsonl", "Eva Berg visited Oslo.")
+    graph("run")
+    Path("data/a.jsonl").rename("data/moved.jsonl")
+    write("data/b.jsonl", "Jon Holt hired Mara Lind.")
+    Path("data/c.jsonl").unlink()
+    (nodes, edges), (fresh_nodes, fresh_edges) = graph("run", "--prune"), graph("fresh")
+    assert "moved.jsonl:1" in str(edges)
+    assert (nodes, edges) == (fresh_nodes, fresh_edges)
 
 
 def test_a_swap_of_names_outlives_a_crash(monkeypatch):

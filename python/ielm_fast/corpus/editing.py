@@ -31,7 +31,7 @@ def _rewrite(store: Store, path: str, staying: Mapping[str, str], edition: bytes
         if notes.get(_EDITION) == edition:  # renaming twice could undo a swap of two names
             return
         groups = [stored.read_row_group(number) for number in range(stored.num_row_groups)]
-        schema = stored.schema_arrow.remove_metadata()
+        schema = stored.schema_arrow
     notes.pop(b"ARROW:schema", None)
     if (key := shards.REPORT.encode()) in notes:
         notes[key] = _renamed_report(notes[key], staying)
