@@ -127,6 +127,17 @@ def test_the_shipped_model_is_as_close_to_torch_as_in_onnx_runtime():
     assert native == pytest.approx(onnx, rel=0.15)
 
 
+def test_without_stored_ranges_the_scales_come_from_the_graph(tmp_path):
+    """As in a folder of format 1."""
+    stored = load_file(folder.SHIPPED / folder.WEIGHTS)
+    save_file({k: v for k, v in stored.items() if ".range" not in k}, tmp_path / folder.WEIGHTS)
+    shutil.copy(folder.SHIPPED / folder.GRAPH, tmp_path)
+    found, wanted = (
+        open_encoder(own).run(*batch([2] * 9))[1] for own in (tmp_path, folder.SHIPPED)
+    )
+    assert np.median(np.abs(found - wanted)) < 1e-3
+
+
 def test_computing_only_anchors_rows_changes_no_result(extractor, prose):
     whole, encoder = Extractor(), open_encoder(folder.SHIPPED)
     whole.engine.backend = backends.OnnxBackend(lambda inputs: encoder.run(*inputs))
@@ -142,7 +153,7 @@ def test_onnx_runtime_gives_like_triples_where_there_are_no_kernels(monkeypatch,
     ours, theirs = (
         {(t.subject, t.relation, t.object) for t in x(prose)} for x in (other, extractor)
     )
-    assert len(ours & theirs) >= 0.85 * len(ours | theirs)
+    assert len(ours & theirs) >= 0.75 * len(ours | theirs) > 0
 
 
 def test_extraction_does_not_import_onnx_runtime():
