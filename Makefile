@@ -31,7 +31,8 @@ fuzz: .venv/.built
 	tools/sanitize.sh $(BIN)/python fuzz/run.py border --seconds 120
 
 bench: .venv/.built
-	$(BIN)/pytest -q bench/test_presets.py bench/test_encoder.py --benchmark-columns=median,rounds
+	$(BIN)/pytest -q bench/test_presets.py bench/test_encoder.py bench/test_engine.py \
+	  bench/test_reading.py --benchmark-columns=median,rounds
 	$(BIN)/python bench/steps.py
 	$(BIN)/python bench/table.py
 

@@ -1,4 +1,4 @@
-"""Where each preset's time goes on one core, and how near each step is to the machine's limit."""
+"""Where each preset's time goes on one core, and how near its model is to the machine's limit."""
 
 import os
 import time
@@ -9,66 +9,58 @@ from unittest.mock import patch
 
 import inputs
 import limits
-from ielm_fast import Extractor, kernel
-from ielm_fast.io import rows
-from ielm_fast.model import engine, sheet
+from ielm_fast import Extractor, _core, kernel
 from ielm_fast.paper import chunks, subwords
 from ielm_fast.runtime import session
 from table import figure, show
 
-
-def _attention_bytes(attention, *_):
-    return attention.nbytes
-
-
-# For each preset: its input, its model's work, and each step's function with the bytes it reads.
+# For each preset: its input, its model's work, and each step's function.
 PRESETS = {
     "default": (
         2e6, "int8", limits.default_products,
         {
-            "words and subwords": (sheet.Sheet, "__init__", None),
-            "model": (session.Session, "run", None),
-            "kernel": (kernel, "label", _attention_bytes),
-            "triples": (engine, "compose", None),
+            "words and subwords": (_core, "TokenBatch"),
+            "model": (_core.TokenBatch, "encode"),  # with the search
+            "triples' text": (_core.TokenBatch, "finish"),
+            "columns": (_core.Analysis, "triples"),
         },
     ),
     "paper": (
         4e4, "float32", limits.paper_products,
         {
-            "noun chunks": (chunks.Chunker, "units", None),
-            "subwords": (subwords.Aligner, "windows", None),
-            "model": (session.Session, "run", None),
-            "kernel": (kernel, "search", _attention_bytes),
+            "noun chunks": (chunks.Chunker, "units"),
+            "subwords": (subwords.Aligner, "windows"),
+            "model": (session.Session, "run"),
+            "kernel": (kernel, "search"),
         },
     ),
 }  # fmt: skip
 
 
 def profile(extractor, texts, steps):
-    """Each step's processor time and, where it is not just the text, the bytes that it moves."""
-    seconds, moved = Counter(), Counter()
+    """Each step's processor time."""
+    seconds = Counter()
 
-    def timed(name, function, size):
+    def timed(name, function):
         def call(*arguments, **keywords):
             started = time.thread_time()
             result = function(*arguments, **keywords)
             seconds[name] += time.thread_time() - started
-            moved[name] += size(*arguments) if size else 0
             return result
 
         return call
 
-    extractor.split = timed("sentences", lambda text, split=extractor.split: [*split(text)], None)
+    extractor.split = timed("sentences", lambda text, split=extractor.split: iter([*split(text)]))
     with ExitStack() as stack:
-        for name, (owner, attribute, size) in steps.items():
+        for name, (owner, attribute) in reversed(steps.items()):
             stack.enter_context(
-                patch.object(owner, attribute, timed(name, getattr(owner, attribute), size))
+                patch.object(owner, attribute, timed(name, getattr(owner, attribute)))
             )
-        write, started = timed("JSONL", rows.json_lines, None), time.process_time()
-        written = sum(len(write(triples)) for triples in extractor.pipe(texts))
+        write, started = timed("JSONL", _core.Table.json_lines), time.process_time()
+        for chunk in extractor.stream(texts):
+            write(chunk.table)
         seconds["all else"] = time.process_time() - started - seconds.total()
-    moved["JSONL"] = written
-    return seconds, moved
+    return seconds
 
 
 def main():
@@ -78,14 +70,12 @@ def main():
     for preset, (characters, kind, products, steps) in PRESETS.items():
         texts, extractor = inputs.articles(data, characters), Extractor(preset, threads=1)
         sentences = [text[a:b] for text in texts for a, b in extractor.split(text)]
-        seconds, moved = profile(extractor, texts, steps)
+        seconds = profile(extractor, texts, steps)
         for name, taken in seconds.items():
-            work, limit = moved[name] or characters, "memory"
-            if name == "model":
-                work, limit = products(sentences), kind
-            share = f"{figure(100 * work / taken / limits.peak(limit, 1))}% {limit}"
+            rate = products(sentences) / taken if name == "model" else 0
+            share = f"{figure(100 * rate / limits.peak(kind, 1))}% {kind}" if rate else ""
             each, part = figure(1e6 * taken / len(sentences)), taken / seconds.total()
-            show([preset, name, each, f"{part:.1%}", share * (name != "all else")])
+            show([preset, name, each, f"{part:.1%}", share])
 
 
 if __name__ == "__main__":

@@ -4,13 +4,14 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import NamedTuple, Protocol
-
-from tokenizers import Tokenizer
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from ielm_fast._core import windows
 from ielm_fast.kernel import Kind, Node, Path
 from ielm_fast.records import Sentence, Span, Triple
+
+if TYPE_CHECKING:
+    from tokenizers import Tokenizer
 
 
 class Unit(NamedTuple):
@@ -91,7 +92,7 @@ class Aligner:
 
 @dataclass(frozen=True)
 class SubwordAligner(Aligner):
-    tokenizer: Tokenizer
+    tokenizer: "Tokenizer"
 
     def _pieces(self, text: str, units: Sequence[Unit]) -> list[list[int]]:
         # The model reads the sentence with single spaces, so that a hard wrap changes nothing.
