@@ -84,7 +84,7 @@ def cross(content, _):
             array.flat[number(0, array.size - 1)] = draw.PickValueInList(
                 [-1, 3, side + 1, 2**31 - 1]
             )
-    flags = [draw.ConsumeBool() for _ in range(7)]
+    flags = [*(draw.ConsumeBool() for _ in range(7)), number(0, 4)]
     options = kernel.SearchOptions(number(1, 9), 0.0, draw.PickValueInList(["mean", "max"]), *flags)
     attention = _Tensor(draw, [batch, labels.HEADS if call == 2 else number(1, 3), side, side])
     with suppress(ValueError, TypeError, IndexError):

@@ -9,6 +9,7 @@ from safetensors.torch import load_file, save_file
 
 import tiny_models
 from ielm_fast import Extractor, IelmError, Settings, reference
+from ielm_fast.kb import FactExtractor
 from ielm_fast.paper import backends
 from ielm_fast.paper.huggingface import LanguageModel
 from ielm_fast.runtime.batching import Batching
@@ -78,6 +79,17 @@ def test_a_sentence_gives_its_best_three_triples_in_order(model, prose, name, ma
         assert own == sorted(own, key=lambda triple: -triple.confidence)
     assert max(map(len, sentences)) > 3
     assert Extractor("paper", **settings)(prose) == [t for own in sentences for t in own[:3]]
+
+
+def test_facts_take_no_cap_unless_asked():
+    def facts(**more):
+        settings = {"preset": "paper", "model": "baseline:distance", "learned": False, **more}
+        text = "The crew had been sent out from the mill, the boats had been brought back to "
+        text += "the dock, and Mara Lind was born in Oslo."
+        return list(map(str, FactExtractor("knowledgenet", **settings)(text)))
+
+    assert "(Mara Lind; PLACE_OF_BIRTH; Oslo)" in facts()
+    assert facts(max_triples=3) == []
 
 
 def test_the_changelogs_options_give_one_triple_for_each_pair(ielm):

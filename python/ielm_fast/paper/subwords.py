@@ -80,7 +80,7 @@ class Aligner:
         budget = self.most_subwords - len(self.prefix) - len(self.suffix)
         pieces = [own[: budget // 3] for own in self._pieces(text, units)]
         done = 0
-        for first, last in windows(map(len, pieces), budget):
+        for first, last in windows([len(own) for own in pieces], budget):
             window, nodes = list(self.prefix), []
             for unit, own in zip(units[first:last], pieces[first:last], strict=True):
                 nodes.append(Node(len(window), len(window) + len(own), unit.kind))
