@@ -41,7 +41,7 @@ endfunction()
 file(GLOB core_sources CONFIGURE_DEPENDS cpp/core/*.cpp cpp/core/columns/*.cpp cpp/core/entities/*.cpp
      cpp/core/graph/*.cpp cpp/core/openie/*.cpp cpp/core/paper/*.cpp cpp/core/text/*.cpp)
 ielm_module(_core ${core_sources} cpp/bindings/module.cpp cpp/bindings/analysis.cpp
-            cpp/bindings/document.cpp cpp/bindings/labels.cpp cpp/bindings/table.cpp cpp/bindings/text.cpp)
+            cpp/bindings/document.cpp cpp/bindings/entities.cpp cpp/bindings/labels.cpp cpp/bindings/table.cpp cpp/bindings/text.cpp)
 
 target_sources(_core PRIVATE cpp/bindings/encoder.cpp cpp/core/encoder/encoder.cpp
                cpp/core/encoder/weights.cpp)

@@ -4,8 +4,15 @@ from itertools import permutations
 
 import pytest
 
-from ielm_fast.entities.names import Directory, group, key_of, parse, same, shortens, spellings
+from ielm_fast._core import NameDirectory
+from ielm_fast.entities.names import group, key_of, parse, same, spellings
 from ielm_fast.entities.values import amount, iso_date, padded_date
+
+
+def shortens(short, full, kind):
+    directory = NameDirectory()
+    directory.add(full, kind, 7)
+    return directory.find(short, kind) == [7]
 
 
 def test_keys_are_those_that_stored_files_hold():
@@ -60,7 +67,7 @@ def test_across_documents(kind, one, other, expected):
     ],
 )
 def test_within_a_document(kind, short, full, expected):
-    assert shortens(parse(short, kind), parse(full, kind)) == expected
+    assert shortens(short, full, kind) == expected
 
 
 def test_a_name_that_fits_two_people_joins_neither_in_any_order():
@@ -72,19 +79,20 @@ def test_a_name_that_fits_two_people_joins_neither_in_any_order():
 
 
 def test_a_directory_gives_everyone_that_a_name_fits():
-    directory = Directory()
-    for name, kind in [("Ilse Varnek", "PER"), ("Jon Varnek", "PER"), ("Nordic Paint Co.", "ORG")]:
-        directory.add(parse(name, kind), name)
-    assert directory.find(parse("Varnek", "PER")) == ["Ilse Varnek", "Jon Varnek"]
-    assert directory.find(parse("Ilse", "PER")) == ["Ilse Varnek"]
-    assert directory.find(parse("NPC", "ORG")) == ["Nordic Paint Co."]
-    assert directory.find(parse("Varnek", "LOC")) == []
+    directory = NameDirectory()
+    known = [("Ilse Varnek", "PER"), ("Jon Varnek", "PER"), ("Nordic Paint Co.", "ORG")]
+    for number, (name, kind) in enumerate(known):
+        directory.add(name, kind, number)
+    assert directory.find("Varnek", "PER") == [0, 1]
+    assert directory.find("Ilse", "PER") == directory.find("Ilse M. Varnek", "PER") == [0]
+    assert directory.find("NPC", "ORG") == [2]
+    assert directory.find("Varnek", "LOC") == []
 
 
 @pytest.mark.parametrize("kind", ["PER", "ORG"])
 @pytest.mark.parametrize("name", ["", " ", ",", "Mr.", "Jr.", "& Co", "'s", "-", "the "])
 def test_any_text_is_a_name(name, kind):
-    assert shortens(parse(name, kind), parse(name, kind))
+    assert shortens(name, name, kind)
     assert group([parse(name, kind)])
     assert spellings(name)[0] == name
 

@@ -10,6 +10,7 @@ namespace ielm {
 namespace {
 
 constexpr int64_t kLongestQuotedLine = 1000;
+constexpr size_t kLongestTitle = 300;  // bytes; a longer one names no topic
 
 bool on_quoted_line(py::handle text, int64_t start) {
   const Text before = text_of(text, std::max<int64_t>(0, start - kLongestQuotedLine), start);
@@ -17,10 +18,27 @@ bool on_quoted_line(py::handle text, int64_t start) {
   return unicode::at(before, static_cast<ptrdiff_t>(before.find_first_not_of(U" \t", line))) == '>';
 }
 
+Sentence& add_sentence(Analysis& analysis, py::handle text, int64_t start, int64_t end) {
+  Sentence& sentence = analysis.sentences.emplace_back();
+  sentence.source = text_of(text, start, end);
+  for (char32_t& code : sentence.source) {
+    code = unicode::is_surrogate(code) ? unicode::kReplacement : code;
+  }
+  return sentence;
+}
+
+void add_titles(Analysis& analysis) {
+  for (Passage& passage : analysis.passages) {
+    if (!passage.starts || !passage.title || passage.title->size() > kLongestTitle) continue;
+    passage.title_index = analysis.sentences.size();
+    add_sentence(analysis, py::str(*passage.title), 0, INT64_MAX).is_title = true;
+  }
+}
+
 // From a list of ielm_fast.runtime.results.Passage.
-Analysis make_analysis(const py::list& passages) {
+Analysis make_analysis(const py::list& passages, bool titles) {
   const py::str id("id"), source("source"), title("title"), pages("pages"), text_name("text"),
-      offset_name("offset");
+      offset_name("offset"), first_sentence("first_sentence");
   Analysis analysis;
   for (const py::handle item : passages) {
     const auto given = py::reinterpret_borrow<py::sequence>(item);
@@ -32,15 +50,12 @@ Analysis make_analysis(const py::list& passages) {
                     document.attr(pages).cast<std::vector<int64_t>>(),
                     analysis.sentences.size(),
                     0,
+                    given[2].cast<int64_t>() == document.attr(first_sentence).cast<int64_t>(),
                     given[3].cast<bool>()};
     auto number = given[2].cast<int64_t>();
     for (const py::handle span : py::list(given[1])) {
       const auto [start, end] = span.cast<std::pair<int64_t, int64_t>>();
-      Sentence& sentence = analysis.sentences.emplace_back();
-      sentence.source = text_of(text, start, end);
-      for (char32_t& code : sentence.source) {
-        code = unicode::is_surrogate(code) ? unicode::kReplacement : code;
-      }
+      Sentence& sentence = add_sentence(analysis, text, start, end);
       sentence.offset = offset + start;
       sentence.number = number++;
       sentence.quoted = unicode::among('>', sentence.source) && on_quoted_line(text, start);
@@ -48,6 +63,7 @@ Analysis make_analysis(const py::list& passages) {
     passage.last = analysis.sentences.size();
     analysis.passages.push_back(std::move(passage));
   }
+  if (titles) add_titles(analysis);
   return analysis;
 }
 
@@ -67,16 +83,10 @@ py::list counts(const Analysis& analysis) {
   return found;
 }
 
-// `words` gets the tokens that the spans touch, if the sentence has any.
-Slot adopted_slot(const Sentence& sentence, py::handle text, py::handle spans, Words& words) {
+Slot adopted_slot(py::handle text, py::handle spans) {
   Slot slot{utf8_of(text), {}};
   for (const auto& [start, end] : spans.cast<std::vector<std::pair<int64_t, int64_t>>>()) {
     slot.spans.push_back({start, end});
-  }
-  for (int word = 0; word < static_cast<int>(sentence.tokens.size()); ++word) {
-    const Span own = sentence.span_of(word);
-    const auto touches = [&](Span span) { return span.start < own.end && own.start < span.end; };
-    if (std::any_of(slot.spans.begin(), slot.spans.end(), touches)) words.push_back(word);
   }
   return slot;
 }
@@ -91,21 +101,18 @@ int place_of(py::handle name, const char* const (&names)[kSize]) {
 void adopt_triple(Sentence& sentence, py::handle given) {
   Triple triple{};
   RenderedTriple out;
-  const auto slot = [&](const std::string& name, Argument& argument) {
-    return adopted_slot(sentence, given.attr(name.c_str()), given.attr((name + "_spans").c_str()),
-                        argument.words);
+  const auto slot = [&](const std::string& name) {
+    return adopted_slot(given.attr(name.c_str()), given.attr((name + "_spans").c_str()));
   };
-  out.subject = slot("subject", triple.subject);
-  out.relation = slot("relation", triple.relation);
-  out.object = slot("object", triple.object);
+  out.subject = slot("subject");
+  out.relation = slot("relation");
+  out.object = slot("object");
   for (const py::handle qualifier : given.attr("qualifiers")) {
     Argument& argument = triple.qualifiers.emplace_back();
     argument.label = kTime + place_of(qualifier.attr("role"), kQualifierRoles);
-    out.qualifiers.push_back(
-        adopted_slot(sentence, qualifier.attr("text"), qualifier.attr("spans"), argument.words));
+    out.qualifiers.push_back(adopted_slot(qualifier.attr("text"), qualifier.attr("spans")));
   }
   out.attribution = optional_utf8_of(given.attr("attribution"));
-  triple.anchor = triple.relation.words.empty() ? 0 : triple.relation.words.back();
   triple.confidence = given.attr("confidence").cast<double>();
   if ((sentence.has_stance = !given.attr("modality").is_none())) {
     triple.negated = given.attr("negated").cast<bool>();
@@ -237,7 +244,7 @@ void accept(TokenBatch& batch, size_t first, size_t last, const Array<uint8_t>& 
 
 void bind_analysis(py::module_& module) {
   py::class_<Analysis>(module, "Analysis")
-      .def(py::init(&make_analysis))
+      .def(py::init(&make_analysis), py::arg("passages"), py::arg("titles") = false)
       .def("counts", counts)
       .def("adopt", adopt)
       .def("evidence", evidence)

@@ -33,7 +33,7 @@ py::tuple graph_rows(DocumentPass& pass, const py::tuple& kind, const py::functi
 
 void bind_document(py::module_& module) {
   py::class_<DocumentPass>(module, "DocumentPass")
-      .def(py::init<bool>(), py::arg("graph"))
+      .def(py::init<bool, bool>(), py::arg("graph"), py::arg("slots"))
       .def("run", &DocumentPass::run, py::call_guard<py::gil_scoped_release>())
       .def("graph_rows", graph_rows);
 }

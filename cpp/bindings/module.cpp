@@ -9,6 +9,7 @@ PYBIND11_MODULE(_core, module) {
   ielm::bind_text(module);
   ielm::bind_table(module);
   ielm::bind_analysis(module);
+  ielm::bind_entities(module);
   ielm::bind_document(module);
   ielm::bind_encoder(module);
   module.def("instruction_sets", ielm::instruction_sets);

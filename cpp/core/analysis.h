@@ -1,6 +1,7 @@
 // The one analysis of a batch of sentences, which triples, pronouns, facts and the graph all read.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -10,6 +11,10 @@
 #include "core/text/cleaning.h"
 
 namespace ielm {
+
+namespace entities {
+class Resolver;
+}
 
 // A slot as it is given out: its text in UTF-8, and its spans in the document.
 struct Slot {
@@ -30,6 +35,7 @@ struct Sentence {
   int64_t offset = 0;   // there
   int64_t number = 0;   // among its document's sentences
   bool quoted = false;  // it starts on a quoted line of a mail
+  bool is_title = false;
   Status status = kRead;
 
   Cleaned cleaned;
@@ -39,7 +45,7 @@ struct Sentence {
   std::vector<Triple> triples;  // the most confident first; slots are numbers of tokens
   std::vector<RenderedTriple> rendered;  // one for each triple
   bool has_stance = true;                // the paper's method gives none
-  std::vector<Mention> mentions;         // from the pass over its document
+  std::vector<Mention> mentions;         // in order of their heads; only on request
 
   TextView text() const { return cleaned.origins.empty() ? source : cleaned.text; }
   TextView text_of(int token) const { return tokens[token].in(text()); }
@@ -58,12 +64,14 @@ struct Passage {
   std::optional<std::string> source, title;
   std::vector<int64_t> pages;  // the offsets at which the document's pages start, if it has any
   size_t first = 0, last = 0;
-  bool ends = true;  // the document has no more sentences
+  bool starts = true, ends = true;      // the document has no earlier sentences, and no later ones
+  std::optional<size_t> title_index{};  // the title as a sentence, if the model is to read it
 };
 
 struct Analysis {
   std::vector<Passage> passages;
-  std::vector<Sentence> sentences;
+  std::vector<Sentence> sentences;               // the passages' own, and then any titles
+  std::shared_ptr<entities::Resolver> resolver;  // of a document that starts here and goes on
 };
 
 }  // namespace ielm

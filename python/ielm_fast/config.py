@@ -76,7 +76,7 @@ class Settings:
     threshold: float | None = _setting(None, "the least confidence; by default, the preset's own")
     lines: bool = _setting(False, "each line is one sentence")
     pretokenized: bool = _setting(False, "words are split on spaces only")
-    resolve_pronouns: bool = _setting(False, "give pronouns and bare surnames their antecedents")
+    resolve_pronouns: bool = _setting(False, "give pronouns and short names their antecedents")
     binary: bool = _setting(False, "short triples with no qualifiers", "default")
     engine: Engine = _setting("native", "reference is the plain Python baseline", "paper")
     pipeline: str = _setting("en_core_web_sm", "the spaCy pipeline's name or folder", "paper")

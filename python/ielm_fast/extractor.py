@@ -1,11 +1,12 @@
 """Text in, triples out."""
 
 from functools import lru_cache, partial
-from typing import Any
+from typing import Any, Self
 
 from ielm_fast import presets
 from ielm_fast._core import Analysis, DocumentPass
 from ielm_fast.config import Settings
+from ielm_fast.entities.coreference import Coreference
 from ielm_fast.records import Document, Triple, Triples
 from ielm_fast.runtime.columns import kind_of
 from ielm_fast.runtime.pipeline import Pipeline
@@ -27,11 +28,16 @@ class Extractor(Pipeline[Analysis, Triple]):
         chosen = Settings.of(preset=preset, **settings)
         self.engine = load(chosen)
         super().__init__(chosen, presets.splitter(chosen), self.engine.policy)
-        self._annotator = None
-        if chosen.resolve_pronouns:
-            from ielm_fast.entities.annotator import Annotator
+        self._load = load
+        self._coreference = self._resolver() if chosen.resolve_pronouns else None
 
-            self._annotator = Annotator(chosen, self.engine)
+    def _resolver(self) -> Coreference:
+        return Coreference(self.settings, self.engine, self._load)
+
+    def with_graph(self) -> Self:
+        twin = super().with_graph()
+        twin._coreference = self._coreference or self._resolver()
+        return twin
 
     def __reduce__(self) -> tuple[Any, ...]:
         return partial(type(self), **vars(self.settings)), ()
@@ -39,27 +45,25 @@ class Extractor(Pipeline[Analysis, Triple]):
     @property
     def signature(self) -> dict[str, Any]:
         """The version, weights and settings that decide the triples."""
-        revision = (self._annotator or self.engine).revision
+        revision = (self._coreference or self.engine).revision
         resolved = {"threshold": self.engine.threshold, "revision": revision}
         return self.settings.decisive() | resolved
 
     def _analyse(self, passages: list[Passage]) -> Analysis:
-        return self.engine.analyse(passages)
+        return (self._coreference or self.engine).analyse(passages)
 
     def _finish(
         self, passages: list[Passage], analysis: Analysis, state: Any
     ) -> tuple[ResultChunk, Any]:
-        state, pronouns = state or (DocumentPass(self.graph), None)
-        if self.graph:
+        if self._coreference:
+            state = state or DocumentPass(self.graph, self.settings.resolve_pronouns)
             state.run(analysis)
         chunk = ResultChunk(Triple, passages, analysis.counts(), analysis.triples(kind_of(Triple)))
-        if self._annotator:
-            chunk, pronouns = self._annotator.resolved(chunk, pronouns)
         if self.graph:
             from ielm_fast.entities.sentence_rows import finished_rows
 
             chunk.graph = finished_rows(state, passages)
-        return chunk, (state, pronouns)
+        return chunk, state
 
 
 class ReferenceExtractor(Extractor):

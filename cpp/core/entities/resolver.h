@@ -1,32 +1,61 @@
 // Coreference within one document.
 #pragma once
 
-#include <memory>
-
-#include "core/analysis.h"
+#include "core/entities/features.h"
+#include "core/entities/naming.h"
 
 namespace ielm::entities {
-
-struct Ranker;  // the fitted weights, from a model folder
 
 // Takes a document's sentences in order. A mention that it is unsure of starts a cluster.
 class Resolver {
  public:
-  Resolver(std::shared_ptr<const Ranker> ranker, const std::optional<std::string>& title);
-  Resolver(Resolver&&) noexcept;
-  ~Resolver();
+  // `title` is the model's reading of the document's title, or null.
+  Resolver(std::shared_ptr<const Ranker> ranker, const Sentence* title);
+  Resolver(const Resolver&) = delete;
+  Resolver& operator=(const Resolver&) = delete;
 
   // Fills the sentence's mentions, in order of their heads.
-  void read(Sentence& sentence);
-  // Fills `subject_resolved` and `object_resolved`, for the sentence that was read last.
-  void resolve_slots(Sentence& sentence) const;
-
-  // The cluster that the title names, or -1. It may have no mention, or only pronouns.
-  int topic() const;
+  void read(Sentence& sentence, Trace* trace = nullptr);
 
  private:
-  struct State;
-  std::unique_ptr<State> state_;
+  // The best candidate, if it is likely enough, and the probability that there is none.
+  struct Decision {
+    EntityPointer entity;
+    float none = 1;
+  };
+
+  Mention& mention(int index) const { return sentence_->mentions[index]; }
+  Occurrence occurrence(int index) const;
+  Decision decide(const Anaphor& anaphor);
+  void propose(const EntityPointer& entity);
+
+  void identify_name(int index);
+  void identify_untagged_name(int index);
+  void read_pronoun(int index);
+  void read_speaker(int index, Pronoun::Family family);
+  void read_nominal(int index);
+  void read_description(int index);
+  void read_list(int first, int last);
+  EntityPointer antecedent_of_nominal(int index);
+  EntityPointer unmentioned_topic(int index, Pronoun::Family family);
+  void label_nominal(int index, Entity& entity) const;
+  void note_noun(const EntityPointer& entity, int first, int head, Entity::Use use);
+  void finish(int index);
+
+  std::shared_ptr<const Ranker> ranker_;
+  const Title title_;
+  Memory memory_;
+  Naming naming_{memory_, title_};
+  int64_t now_ = 0, position_ = 0;  // the sentence's number, and that of its first word
+  bool opened_ = false;
+  // The cluster of each "I", "we" and "you": the author's, and the sentence's quoted speaker's.
+  std::array<std::array<int, Pronoun::kFamilies>, 2> speakers_{};
+
+  Sentence* sentence_ = nullptr;
+  Trace* trace_ = nullptr;
+  Syntax syntax_;
+  std::vector<EntityPointer> entities_;  // of each mention
+  std::vector<Candidate> candidates_;
 };
 
 }  // namespace ielm::entities

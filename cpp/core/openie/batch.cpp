@@ -32,7 +32,8 @@ TokenBatch::TokenBatch(Analysis& analysis, const Lexicon& lexicon, const BatchOp
     sentence.triples.clear();
     split_words(sentence.text(), options.pretokenized, sentence.tokens);
     lexicon.describe(sentence.text(), sentence.tokens);
-    if (options.english_only && language_of(sentence.text(), sentence.tokens) != kEnglish) {
+    if (options.english_only && !sentence.is_title &&
+        language_of(sentence.text(), sentence.tokens) != kEnglish) {
       sentence.status = Sentence::kOtherLanguage;
       sentence.tokens.clear();
     }

@@ -13,23 +13,25 @@ class Sentence(NamedTuple):
     rows: list[list[str]]
     spans: list[Span]  # the words of a contraction such as "del" all have its span
     opens_document: bool
+    title: str | None  # of the document that it opens
 
 
 def sentences(path: Path) -> Iterator[Sentence]:
-    text, opens = "", False
+    text, opens, title = "", False, None
     rows: list[list[str]] = []
     for line in [*text_lines(path), ""]:
         if line.startswith("# text = "):
             text = line.removeprefix("# text = ").rstrip("\n")
+        elif line.startswith("# meta::title = "):
+            title = line.partition(" = ")[2].strip()
         elif line.startswith("#"):
             opens |= line.startswith("# newdoc")
         elif line.strip():
             rows.append(line.rstrip("\n").split("\t"))
         elif rows:
-            yield Sentence(
-                text, [row for row in rows if row[0].isdecimal()], list(_spans(text, rows)), opens
-            )
-            rows, opens = [], False
+            words = [row for row in rows if row[0].isdecimal()]
+            yield Sentence(text, words, list(_spans(text, rows)), opens, title)
+            rows, opens, title = [], False, None
 
 
 def _spans(text: str, rows: list[list[str]]) -> Iterator[Span]:

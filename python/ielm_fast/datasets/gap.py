@@ -2,6 +2,7 @@
 
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from ielm_fast.datasets import expecting, locate
 from ielm_fast.records import Span
@@ -12,6 +13,7 @@ class Puzzle(NamedTuple):
     text: str
     pronoun: Span
     names: list[tuple[Span, bool]]  # two, each with whether the pronoun stands for it
+    title: str  # of the article that the text is from
 
 
 def gap(data: Path, split: str) -> list[Puzzle]:
@@ -28,6 +30,7 @@ def gap(data: Path, split: str) -> list[Puzzle]:
                 row[1],
                 span(*row[2:4]),
                 [(span(*row[at : at + 2]), row[at + 2].upper() == "TRUE") for at in (4, 7)],
+                unquote(row[10].strip().partition("/wiki/")[2]).replace("_", " "),
             )
             for row in rows
         ]

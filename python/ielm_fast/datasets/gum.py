@@ -32,6 +32,7 @@ class Coreferent:
 
     text: str = ""
     mentions: list[GoldMention] = field(default_factory=list)
+    title: str | None = None
 
     @property
     def tac_mentions(self) -> list[GoldMention]:
@@ -50,7 +51,7 @@ def gum(data: Path, split: str) -> list[Coreferent]:
     with expecting(locate(data, "gum", f"{split}.conllu", origin)) as path:
         for sentence in sentences(path):
             if sentence.opens_document or not documents:
-                documents.append(Coreferent())
+                documents.append(Coreferent(title=sentence.title))
             _add_sentence(documents[-1], sentence)
     return documents
 

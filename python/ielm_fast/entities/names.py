@@ -1,47 +1,17 @@
-"""The one rule for which names are the same: `same` across documents, `shortens` within one."""
+"""Which names are the same across documents.
+
+Names are taken apart, and matched within one document, in `cpp/core/entities/names.cpp`.
+"""
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import lru_cache
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
-Value = TypeVar("Value")
+from ielm_fast._core import LEGAL_FORMS, name_parts
 
-# Each title, with the gender that it gives away. Those that are also given names are left out.
-_TITLES = {
-    **dict.fromkeys("mr mister sir lord king prince emperor sheikh herr senor".split(), "m"),
-    **dict.fromkeys("mrs ms miss madam mme dame lady queen princess frau senora".split(), "f"),
-    **dict.fromkeys(
-        """mx dr doctor prof professor rev reverend hon pope cardinal archbishop bishop rabbi imam
-        president vice prime minister chancellor premier secretary ambassador senator sen rep
-        representative governor gov mayor judge justice chief chairman chairwoman ceo general gen
-        admiral adm colonel col major maj captain capt lieutenant lt sergeant sgt""".split(),
-        "",
-    ),
-}
-_GENERATIONS = {"junior": "jr", "senior": "sr"} | {
-    word: word for word in "jr sr ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi".split()
-}
-_DEGREES = frozenset("phd md esq mba qc kc obe mbe cbe mp".split())
-_LEGAL_FORMS = {"incorporated": "inc", "corporation": "corp", "company": "co", "limited": "ltd"} | {
-    word: word
-    for word in """inc corp co ltd llc llp lp plc pty pte gmbh ag kg kgaa se sa sas sarl spa srl nv
-    bv ab asa oy oyj kk""".split()
-}
-_SPELLED_OUT = {
-    "&": "and",
-    "st": "saint",
-    "mt": "mount",
-    "univ": "university",
-    "intl": "international",
-}
-_JOINERS = frozenset("of for and the on in de del la".split())
-_WORD = re.compile(r"\w+(?:['‐‑-]\w+)*[+#]*|&")
-_DOTTED = re.compile(r"\b(?:\w\.){2,}(?:\w\b)?|\bph\.d\b")
-_ACRONYM = re.compile(r"(?:[A-ZÀ-Þ][.&]?){2,10}")
-_POSSESSIVE = re.compile(r"['’]s?$")
-_LEGAL_ENDING = re.compile(rf"(?:,| &| and)? (?i:{'|'.join(_LEGAL_FORMS)}|group)\.?$")
+_LEGAL_ENDING = re.compile(rf"(?:,| &| and)? (?i:{'|'.join(LEGAL_FORMS)}|group)\.?$")
 
 
 def key_of(name: str) -> str:
@@ -100,37 +70,8 @@ class Name(NamedTuple):
 @lru_cache(1 << 16)
 def parse(name: str, kind: str) -> Name:
     """Titles and initials count only for the kind PER, and legal forms only for ORG."""
-    if kind == "PER":
-        return _person(_POSSESSIVE.sub("", key_of(name)))
-    key = _DOTTED.sub(lambda dotted: dotted[0].replace(".", "") + " ", key_of(name))
-    found = [part for word in _WORD.findall(key) for part in re.split("[‐‑-]", word)]
-    whole = [_SPELLED_OUT.get(word, word.replace("'", "")) for word in found] or [key]
-    words, suffix = list(whole), ""
-    while kind == "ORG" and len(words) > 1 and words[-1] in _LEGAL_FORMS:
-        suffix = suffix or _LEGAL_FORMS[words[-1]]
-        del words[-2 if len(words) > 2 and words[-2] == "and" else -1 :]
-    acronyms = {
-        "".join(word[0] for word in form if word and word not in skipped)
-        for form in (words, whole)
-        for skipped in (_JOINERS, ())
-    }
-    written = name.removeprefix("the ").removeprefix("The ")
-    letters = re.sub(r"\W", "", key) if _ACRONYM.fullmatch(written) else ""
-    return Name(kind, tuple(words), suffix, "", letters, frozenset(a for a in acronyms if a[1:]))
-
-
-def _person(key: str) -> Name:
-    suffix, gender, parts = "", "", []
-    for part in key.replace("ph.d", "phd").replace("m.d.", "md").split(","):
-        words = [re.sub("['‐‑-]", "", word) for word in _WORD.findall(part)]
-        # A last word is a suffix only after a name, in this part or an earlier one.
-        while len(words) > (not parts) and (words[-1] in _GENERATIONS or words[-1] in _DEGREES):
-            suffix = _GENERATIONS.get(words.pop(), suffix)
-        parts += [words] if words else []
-    words = [word for part in reversed(parts) for word in part] or [key]  # "Varnek, Ilse"
-    while len(words) > 1 and words[0] in _TITLES:
-        gender = _TITLES[words.pop(0)] or gender
-    return Name("PER", tuple(words), suffix, gender)
+    words, suffix, gender, letters, acronyms = name_parts(name, kind)
+    return Name(kind, tuple(words), suffix, gender, letters, frozenset(acronyms))
 
 
 def same(one: Name, other: Name) -> bool:
@@ -167,24 +108,6 @@ def group(names: Iterable[Name]) -> dict[Name, Name]:
     return fullest
 
 
-def shortens(short: Name, full: Name) -> bool:
-    """Whether, within one document, the first name may stand for the second."""
-    if short.letters and short.letters in full.acronyms:
-        return True
-    if short.kind != full.kind or _clash(short, full):
-        return False
-    if "".join(short.words) == "".join(full.words):
-        return True
-    if short.kind != "PER":  # "Korvex" for "Korvex Industries", but no "Bank" for "Bank of Oslo"
-        head, rest = full.words[: len(short.words)], full.words[len(short.words) :]
-        return short.kind == "ORG" and head == short.words and _JOINERS.isdisjoint(rest)
-    if len(short.words) == 1:
-        return short.words[0] in (full.words[0], full.words[-1]) and len(short.words[0]) > 1
-    return short.words == full.words[: len(short.words)] or (
-        short.words[-1] == full.words[-1] and _in_order(short.words[:-1], full.words[:-1])
-    )
-
-
 def _clash(one: Name, other: Name) -> bool:
     pairs = ((one.suffix, other.suffix), (one.gender, other.gender))
     return any(mine and theirs and mine != theirs for mine, theirs in pairs)
@@ -192,30 +115,3 @@ def _clash(one: Name, other: Name) -> bool:
 
 def _abbreviates(one: str, other: str) -> bool:
     return one == other or one == other[0] or other == one[0]
-
-
-def _in_order(some: Sequence[str], words: Sequence[str]) -> bool:
-    rest = iter(words)
-    return all(any(_abbreviates(word, other) for other in rest) for word in some)
-
-
-class Directory(Generic[Value]):
-    """The names of one document so far, each with the thing that it stands for."""
-
-    def __init__(self) -> None:
-        self._by_word: dict[str, dict[Name, Value]] = {}
-
-    def add(self, name: Name, value: Value) -> None:
-        for word in {name.words[0], name.words[-1], *name.acronyms}:
-            self._by_word.setdefault(word, {}).setdefault(name, value)
-
-    def find(self, name: Name) -> list[Value]:
-        """Each thing that the name may stand for. One with these very words rules out the rest."""
-        near = {
-            full: value
-            for word in (name.words[-1], name.words[0], name.letters)
-            for full, value in self._by_word.get(word, {}).items()
-            if shortens(name, full) or same(name, full)
-        }
-        exact = [value for full, value in near.items() if full.words == name.words]
-        return list(dict.fromkeys(near.values() if name.lone or not exact else exact))

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from ielm_fast._core import NameDirectory
 from ielm_fast.entities.mentions import VALUES, Mention, Relation
-from ielm_fast.entities.names import Directory, parse
+from ielm_fast.entities.names import parse
 from ielm_fast.entities.nouns import is_person
 from ielm_fast.records import Sentence, Triple
 
@@ -53,7 +54,7 @@ class Resolver:
         self._weights, self._threshold = weights, threshold
         self._recent: dict[Referent, None] = {}  # in order of latest mention
         self._by_text: dict[str, Referent] = {}
-        self._people = Directory[Referent]()
+        self._people, self._named = NameDirectory(), list[Referent]()
         self._now = 0
 
     def triples(self, annotated: Annotated) -> list[Triple]:
@@ -107,7 +108,7 @@ class Resolver:
     def _referent(self, mention: Mention) -> Referent:
         key, name = mention.text.lower(), parse(mention.text, "PER")
         people = (
-            self._people.find(name)
+            [self._named[n] for n in self._people.find(mention.text, "PER")]
             if mention.kind in ("PER", "NOUN") and mention.text.istitle()
             else []
         )
@@ -115,7 +116,8 @@ class Resolver:
         if referent is None:
             referent = self._by_text[key] = Referent(mention, _plural(mention), _person(mention))
             if mention.kind == "PER" and not name.lone:
-                self._people.add(name, referent)
+                self._people.add(mention.text, "PER", len(self._named))
+                self._named.append(referent)
         return referent
 
     def _notice(self, referent: Referent, mention: Mention, subject: bool) -> None:

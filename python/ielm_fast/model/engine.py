@@ -14,6 +14,7 @@ class Default:
     def __init__(self, settings: Settings, vectors: bool = False) -> None:
         path = Path(settings.model) if settings.model else folder.SHIPPED
         card = folder.Card.read(path)
+        self.path, self.has_mentions = path, card.format > 1
         self.threshold = card.threshold if settings.threshold is None else settings.threshold
         self.own_threshold, self.revision = card.threshold, card.revision
         self.parameters = card.dimensions.parameters
@@ -24,8 +25,9 @@ class Default:
             weights, self.threshold, settings.binary, settings.pretokenized, vectors=vectors
         )
 
-    def analyse(self, passages: list[Passage]) -> _core.Analysis:
-        analysis = _core.Analysis(passages)
+    def analyse(self, passages: list[Passage], titles: bool = False) -> _core.Analysis:
+        """With `titles`, the model also reads each document's title, for coreference."""
+        analysis = _core.Analysis(passages, titles)
         batch = _core.TokenBatch(analysis, self.lexicon, self._options)
         self.backend.label(batch)
         batch.finish()

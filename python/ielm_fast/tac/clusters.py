@@ -3,7 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from ielm_fast.entities.names import Directory, key_of, parse, spellings
+from ielm_fast._core import NameDirectory
+from ielm_fast.entities.names import key_of, parse, spellings
 from ielm_fast.io.readers.tac import AUTHOR
 from ielm_fast.kb.linker import Linker
 from ielm_fast.records import Document, Sentence
@@ -57,7 +58,8 @@ class Clusters:
     def __init__(self, document: Document, linker: Linker | None) -> None:
         self._document, self._linker = document, linker
         self._by_name: dict[str, _Entity] = {}  # whatever kind a later mention is taken for
-        self._directory = Directory[_Entity]()
+        self._directory = NameDirectory()
+        self._named_ones: list[_Entity] = []  # by their numbers in the directory
         self._by_noun: dict[str, _Entity] = {}
         self._latest: dict[str, _Entity] = {}  # the named one of each kind
         self._previous: _Entity | None = None
@@ -117,15 +119,16 @@ class Clusters:
         entity = _Entity(kind, link, link or f"{kb_kind} {key}")
         for form in (name, gloss) if gloss and (english == gloss or gloss.isupper()) else (name,):
             self._by_name[key_of(form)] = entity
-            self._directory.add(parse(form, kind), entity)
+            self._directory.add(form, kind, len(self._named_ones))
+        self._named_ones.append(entity)
         return entity
 
     def _shortened(self, name: str, kind: str) -> _Entity | None:
         """The latest entity that the name is short for. A bare surname's kind is often mistaken."""
-        found = self._directory.find(parse(name, kind))
+        found = self._directory.find(name, kind)
         if not found and " " not in name:
-            found = self._directory.find(parse(name, "PER"))
-        return max(found, key=lambda entity: entity.end, default=None)
+            found = self._directory.find(name, "PER")
+        return max((self._named_ones[n] for n in found), key=lambda e: e.end, default=None)
 
     def _nominal(self, noun: str, kind: str, start: int) -> _Entity:
         previous, latest = self._previous, self._latest.get(kind)

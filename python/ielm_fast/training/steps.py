@@ -2,6 +2,7 @@
 
 import gc
 import json
+import shutil
 from collections.abc import Iterable
 from dataclasses import asdict
 from functools import partial
@@ -11,6 +12,7 @@ from typing import Any
 
 import torch
 
+from ielm_fast.entities.coreference import RANKER
 from ielm_fast.errors import InputError, SettingsError
 from ielm_fast.model import folder
 from ielm_fast.model.lexicon import Lexicon
@@ -22,7 +24,7 @@ from ielm_fast.runtime.files import write_json
 from ielm_fast.runtime.progress import Progress, unseen
 from ielm_fast.scoring import carb
 from ielm_fast.scoring.tuples import BySentence, by_sentence
-from ielm_fast.training import batches, languages, parsing, pretrained
+from ielm_fast.training import batches, coreference, languages, parsing, pretrained
 from ielm_fast.training.calibration import calibrate
 from ielm_fast.training.drawing import digest, draw
 from ielm_fast.training.examples import Example
@@ -90,6 +92,10 @@ def train(
         gc.unfreeze()
         export(network, islice(batches.stream(sets, lexicon, 0, 1024), 16), lexicon, relations, out)
     calibrate(out, gold)
+    if data:
+        coreference.fit(out, data)
+    else:
+        shutil.copyfile(folder.SHIPPED / RANKER, out / RANKER)
 
 
 def _claim(work: Path, plan: dict[str, Any]) -> None:

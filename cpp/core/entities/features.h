@@ -1,0 +1,29 @@
+// What the ranker is told of a mention and of each thing that it may stand for.
+#pragma once
+
+#include "core/entities/entity.h"
+#include "core/entities/ranker.h"
+
+namespace ielm::entities {
+
+// The mention to be resolved.
+struct Anaphor {
+  const Sentence& sentence;
+  const Syntax& syntax;
+  Occurrence at;
+  Question question;
+  Pronoun pronoun{};
+  float feminine = 0;               // log-odds
+  const Entity* pointed = nullptr;  // what the model takes a pronoun for, within the sentence
+};
+
+struct Candidate {
+  EntityPointer entity;
+  Occurrence later{};  // its next name in the sentence, if it has one
+  Features features{};
+};
+
+// Fills in the features of the candidates, which come latest first.
+void describe(const Anaphor& anaphor, std::vector<Candidate>& candidates);
+
+}  // namespace ielm::entities

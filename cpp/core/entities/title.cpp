@@ -1,0 +1,130 @@
+#include "core/entities/title.h"
+
+#include <algorithm>
+
+#include "core/entities/word_set.h"
+
+namespace ielm::entities {
+namespace {
+
+constexpr size_t kLongestTitle = 16;  // words
+
+const WordSet kMinorWords(U"a an the of for and or but in on at to by with from as 's v. vs.");
+const WordSet kCopulas(U"is was are were (");
+
+bool is_subsequence(const std::vector<std::string>& some, const std::vector<std::string>& all) {
+  auto next = some.begin();
+  for (const std::string& word : all) next += next != some.end() && *next == word;
+  return next == some.end();
+}
+
+}  // namespace
+
+Title::Title(const Sentence* title) {
+  if (!title || title->tokens.empty()) return;
+  tokens_ = title->tokens;
+  const auto bracket = std::find_if(tokens_.rbegin(), tokens_.rend() - 1,
+                                    [](const Token& token) { return token.spelling == kOpening; });
+  if (tokens_.back().spelling == kClosing && bracket != tokens_.rend() - 1) {
+    noun_ = tokens_.end()[-2].form;
+    tokens_.erase(bracket.base() - 1, tokens_.end());
+  }
+  if (tokens_.size() > kLongestTitle) return;
+  int last = static_cast<int>(tokens_.size()) - 1;
+  const std::vector<Mention> names = find_names(*title);
+  for (const Mention& name : names) {
+    const bool starts =
+        name.first == 0 || (name.first == 1 && (tokens_[0].form == form_number(U"the") ||
+                                                gender_of_title(title->text_of(0))));
+    const bool ends =
+        name.last == last || (name.last < last && tokens_[name.last + 1].form == form_number(U","));
+    if (!starts || !ends || is_value(name.type)) continue;
+    type = name.type, feminine = title->words[name.first].feminine;
+    if (type == Name::kLoc && names.back().type == Name::kLoc) last = name.last;
+  }
+  proper =
+      type != Name::kNone || std::all_of(tokens_.begin(), tokens_.end(), [](const Token& token) {
+        return token.shape != kLowerCase || kMinorWords.has(token);
+      });
+  name_ = text_between(*title, 0, last), name_tokens_ = static_cast<size_t>(last) + 1;
+  text = unicode::utf8(name_);
+  as_person_ = name("PER"), as_thing_ = name("ORG");
+  Text plural;
+  canonical(title->text_of(last), plural);
+  plurals_[0] = form_number(plural + U"s"), plurals_[1] = form_number(plural + U"es");
+}
+
+bool Title::has_word(int32_t form) const {
+  return std::any_of(tokens_.begin(), tokens_.end(),
+                     [&](const Token& t) { return t.form == form; });
+}
+
+// The last word of the title if it starts at `word` with its own capitals, or -1.
+int Title::spelled_at(const Sentence& sentence, int word) const {
+  if (word + name_tokens_ > sentence.tokens.size()) return -1;
+  for (size_t index = 0; index < name_tokens_; ++index) {
+    const Token &own = tokens_[index], &token = sentence.tokens[word + index];
+    if (own.form != token.form) return -1;
+    if (own.shape != token.shape && !(index && kMinorWords.has(own))) return -1;
+  }
+  return word + static_cast<int>(name_tokens_) - 1;
+}
+
+void Title::mark(const Sentence& sentence, bool opening, std::vector<Mention>& names) const {
+  const int size = static_cast<int>(sentence.tokens.size());
+  for (int first = 0; name_tokens_ && first < size; ++first) {
+    const int last = spelled_at(sentence, first);
+    if (last < 0 || (last + 2 >= size && first == 0)) continue;  // the title again, as a heading
+    const auto from = std::find_if(names.begin(), names.end(),
+                                   [&](const Mention& name) { return name.last >= first; });
+    const auto to =
+        std::find_if(from, names.end(), [&](const Mention& name) { return name.first > last; });
+    if (from != to && (from->first < first || to[-1].last > last)) continue;  // a longer name
+    // At a sentence's start one capital says nothing, but "Le jour se lève is" has a name's tags.
+    const bool capitals = std::any_of(sentence.tokens.begin() + std::max(first, 1),
+                                      sentence.tokens.begin() + last + 1, is_capitalised);
+    const bool defined =
+        opening && first == 0 && kCopulas.has(sentence.tokens[last + 1]) &&
+        (sentence.words[last].pos == Pos::kPropn || noun_ || (from != to && to[-1].last == last));
+    if (!(proper && capitals) && !defined) continue;
+    const bool tagged = to - from == 1 && from->first <= first + 1 && from->last == last;
+    if (tagged && is_value(from->type) && !defined) continue;
+    const Name own = tagged && !is_value(from->type) ? from->type
+                     : type == Name::kNone           ? Name::kMisc
+                                                     : type;
+    names.insert(names.erase(from, to), {first, last, last, Mention::kName, own});
+    first = last;
+  }
+}
+
+bool Title::is_named_by(const ProperName& name, bool opening) const {
+  if (!name_tokens_) return false;
+  const std::vector<std::string>& words = name.words;
+  const ProperName& own = name.person() ? as_person_ : as_thing_;
+  if (!name.suffix.empty() && !own.suffix.empty() && name.suffix != own.suffix) return false;
+  if (words == own.words) return true;
+  if (!name.person() && !name.suffix.empty() != !own.suffix.empty()) {
+    if (name.words == parse_name(name_, name.kind).words) return true;
+  }
+  if (!proper) return false;
+  // An article starts with the full name: "Korvex Industries AB", "William Jefferson Clinton".
+  if (opening && is_subsequence(own.words, words) && (name.person() || name.kind == "ORG")) {
+    return words.size() <= own.words.size() + 3;
+  }
+  if (!name.person() || (type != Name::kPer && !(opening && own.words.size() == 2))) return false;
+  return shortens(name, own) || (opening && words.back() == own.words.back()) ||
+         (words[0] == own.words[0] && words.back() == own.words.back());
+}
+
+bool Title::is_noun(const Sentence& sentence, const Mention& nominal) const {
+  const int size = static_cast<int>(name_tokens_), first = nominal.last + 1 - size;
+  if (!size || first < nominal.first || first > nominal.first + 1) return false;
+  if (first > nominal.first && sentence.words[nominal.first].pos != Pos::kDet) return false;
+  for (int index = 0; index + 1 < size; ++index) {
+    if (sentence.tokens[first + index].form != tokens_[index].form) return false;
+  }
+  const int32_t head = sentence.tokens[nominal.last].form;
+  return head == tokens_[name_tokens_ - 1].form || head == plurals_[0] || head == plurals_[1];
+}
+
+}  // namespace ielm::entities

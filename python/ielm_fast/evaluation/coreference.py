@@ -1,0 +1,148 @@
+"""The default model's mentions and coreference: pronouns on GUM and GAP, and names on UNER."""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from ielm_fast._core import Analysis
+from ielm_fast.config import Settings
+from ielm_fast.datasets import names
+from ielm_fast.datasets.gap import Puzzle, gap
+from ielm_fast.datasets.gum import Coreferent, GoldMention, gum
+from ielm_fast.entities.coreference import Coreference, Mention, mentions_of
+from ielm_fast.errors import SettingsError
+from ielm_fast.evaluation.config import EvalConfig
+from ielm_fast.records import Document, Span
+from ielm_fast.runtime.columns import kind_of
+from ielm_fast.runtime.results import Passage
+from ielm_fast.scoring.overlap import measures, overlap
+from ielm_fast.text.sentences import Splitter, split_lines, split_sentences
+
+_THIRD_PERSON = frozenset(
+    "he him his himself she her hers herself it its itself they them their theirs themselves".split()
+)
+_LONGEST_NAME = 200  # characters
+
+
+def passages_of(texts: Iterable[tuple[str, str | None]], split: Splitter) -> list[Passage]:
+    """Each text, with its title, as a whole document whose id is its number."""
+    return [
+        Passage(Document(text, str(number), title=title), list(split(text)), 0, True)
+        for number, (text, title) in enumerate(texts)
+    ]
+
+
+def by_document(analysis: Analysis) -> list[list[Mention]]:
+    found: list[list[Mention]] = [[] for _ in analysis.counts()]
+    for mention in mentions_of(analysis).objects(kind_of(Mention)):
+        found[int(mention.doc_id)].append(mention)
+    return found
+
+
+def _mentions(
+    passages: list[Passage], config: EvalConfig, settings: Settings
+) -> list[list[Mention]]:
+    coreference = Coreference(settings, config.load(settings), config.load)
+    return by_document(coreference.analyse(passages))
+
+
+class GoldClusters:
+    """Finds the gold mention that a name or a base noun phrase is, by the gold heads."""
+
+    def __init__(self, document: Coreferent) -> None:
+        self._mentions = sorted(document.mentions, key=lambda gold: gold.head)
+        self._heads = [gold.head[0] for gold in self._mentions]
+
+    def find(self, span: Span) -> str | None:
+        start, end = span
+        near = self._mentions[
+            bisect_left(self._heads, start - _LONGEST_NAME) : bisect_left(self._heads, end)
+        ]
+        headed = [gold for gold in near if gold.head[1] > start and gold.span[1] >= end]
+        # The head of "President Ada Krell" is its first word.
+        titled = [gold for gold in near if gold.span[1] == end and gold.kind == "person"]
+        best = min(headed, key=lambda gold: (gold.head, _size(gold)), default=None)
+        best = best or min(titled, key=_size, default=None)
+        return best.cluster if best else None
+
+
+def _size(gold: GoldMention) -> int:
+    return gold.span[1] - gold.span[0]
+
+
+def score_pronouns(
+    documents: Sequence[Coreferent], found: Sequence[Sequence[Mention]]
+) -> dict[str, Any]:
+    """Recall is over the third-person pronouns whose entity has an earlier mention by a noun."""
+    counts: Counter[str] = Counter()
+    for document, mentions in zip(documents, found, strict=True):
+        named = set()
+        for gold in sorted(document.mentions):
+            if document.text[slice(*gold.span)].lower() in _THIRD_PERSON:
+                counts["gold"] += gold.cluster in named
+            elif not gold.pronoun:
+                named.add(gold.cluster)
+        clusters = GoldClusters(document)
+        for mention in mentions:
+            if mention.form == "pronoun" and mention.antecedent:
+                own = clusters.find(mention.span)
+                right = own and own in map(clusters.find, mention.antecedent_spans)
+                counts.update(resolved=1, right=bool(right))
+    right, gold_count = counts["right"], counts["gold"]
+    return measures(right, counts["resolved"], right, gold_count) | {"gold": gold_count}
+
+
+def clusters_at(mentions: Iterable[Mention], span: Span) -> set[int]:
+    """The things that the words at `span` name, or that a noun phrase which ends there is of."""
+    return {
+        mention.cluster if mention.describes is None else mention.describes
+        for mention in mentions
+        if overlap([span], [mention.span]) and (mention.form == "name" or mention.end <= span[1])
+    }
+
+
+def score_puzzles(puzzles: Sequence[Puzzle], found: Sequence[Sequence[Mention]]) -> dict[str, Any]:
+    """GAP's own measure, over the pairs of a pronoun and a name."""
+    counts: Counter[str] = Counter()
+    for puzzle, mentions in zip(puzzles, found, strict=True):
+        chosen = {mention.cluster for mention in mentions if mention.span == puzzle.pronoun}
+        for span, wanted in puzzle.names:
+            given = not chosen.isdisjoint(clusters_at(mentions, span))
+            counts.update(right=given and wanted, given=given, wanted=wanted)
+    return measures(counts["right"], counts["given"], counts["right"], counts["wanted"])
+
+
+def score_gum(config: EvalConfig, settings: Settings) -> dict[str, Any]:
+    """The resolver is not given the documents' titles."""
+    documents = gum(config.data, config.split)
+    passages = passages_of(((document.text, None) for document in documents), split_lines)
+    return score_pronouns(documents, _mentions(passages, config, settings))
+
+
+def score_gap(config: EvalConfig, settings: Settings) -> dict[str, Any]:
+    """GAP's two tasks: from the snippet alone, and with its page's title as well."""
+    puzzles = gap(config.data, "validation" if config.split == "dev" else config.split)
+    results = {}
+    for task, titled in (("snippet", False), ("page", True)):
+        texts = ((puzzle.text, puzzle.title if titled else None) for puzzle in puzzles)
+        found = _mentions(passages_of(texts, split_sentences), config, settings)
+        results[task] = score_puzzles(puzzles, found)
+    return results
+
+
+def score_names(config: EvalConfig, settings: Settings) -> dict[str, Any]:
+    """People, organisations and places in English PUD, by exact span and type."""
+    if config.split != "test":
+        raise SettingsError("english-names has only a test split")
+    sentences = list(names.uner(config.data, "en_pud-ud-test"))
+    passages = passages_of(((text, None) for text, _ in sentences), split_lines)
+    counts: Counter[str] = Counter()
+    for (_, gold), mentions in zip(sentences, _mentions(passages, config, settings), strict=True):
+        given = {
+            (mention.start, mention.end, mention.type)
+            for mention in mentions
+            if mention.form == "name" and mention.type in ("PER", "ORG", "LOC")
+        }
+        counts.update(right=len(given & set(gold)), given=len(given), wanted=len(gold))
+    return measures(counts["right"], counts["given"], counts["right"], counts["wanted"])
