@@ -43,6 +43,9 @@ file(GLOB core_sources CONFIGURE_DEPENDS cpp/core/*.cpp cpp/core/columns/*.cpp c
 ielm_module(_core ${core_sources} cpp/bindings/module.cpp cpp/bindings/analysis.cpp
             cpp/bindings/document.cpp cpp/bindings/entities.cpp cpp/bindings/labels.cpp cpp/bindings/table.cpp cpp/bindings/text.cpp)
 
+file(GLOB fact_sources CONFIGURE_DEPENDS cpp/core/facts/*.cpp)
+target_sources(_core PRIVATE ${fact_sources} cpp/bindings/facts.cpp)
+
 target_sources(_core PRIVATE cpp/bindings/encoder.cpp cpp/core/encoder/encoder.cpp
                cpp/core/encoder/weights.cpp)
 

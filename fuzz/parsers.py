@@ -16,7 +16,7 @@ from ielm_fast.corpus import manifest, store
 from ielm_fast.datasets import gum, links, names, relations
 from ielm_fast.io import rows
 from ielm_fast.io.readers import formats, reader, sources, tac, wikitext
-from ielm_fast.kb import FactExtractor, build, phrases, schema
+from ielm_fast.kb import FactExtractor, build, rules, schema
 from ielm_fast.kb.lists import Lists
 from ielm_fast.kb.rows import TABLES
 from ielm_fast.model import folder
@@ -98,8 +98,7 @@ def _kb_source(name, content, scratch):
 
 def _schema(name, content, scratch):
     loaded = schema.Schema.load(_saved(scratch / name, content))
-    for predicate in loaded.predicates.values():
-        list(map(phrases.normalise, predicate.phrases))
+    rules.Rules(loaded, (), literal=False)
     loaded.save(scratch / "saved.toml")
     assert schema.Schema.load(scratch / "saved.toml") == loaded
 

@@ -6,8 +6,9 @@ from pathlib import Path
 import pytest
 
 from ielm_fast import Extractor, IelmError, extract
-from ielm_fast.kb import FactExtractor, KnowledgeBase, Linker, phrases
+from ielm_fast.kb import FactExtractor, KnowledgeBase, Linker, words
 from ielm_fast.kb.build import build
+from ielm_fast.kb.phrases import Phrases
 from ielm_fast.kb.schema import Schema
 from ielm_fast.tac.slots import SINGLE_VALUED
 from tiny_dumps import wikidata, wikipedia
@@ -203,12 +204,11 @@ def test_a_bad_schema_is_named(tmp_path, content, cause):
     [
         ("was also born in", "bear in"),
         ("is the former president of", "president of"),
-        ("was born in \0 on", "bear on"),
         ("is", "be"),
     ],
 )
 def test_normalising(phrase, expected):
-    assert " ".join(phrases.normalise(phrase)) == expected
+    assert Phrases(words.vocabulary()).normalise(phrase) == expected
 
 
 def test_a_mapping_is_learned_from_claims(ielm, dumps, kb):

@@ -15,6 +15,7 @@ void bind_text(py::module_& module);
 void bind_table(py::module_& module);
 void bind_analysis(py::module_& module);
 void bind_entities(py::module_& module);
+void bind_facts(py::module_& module);
 void bind_encoder(py::module_& module);
 void bind_document(py::module_& module);
 

@@ -11,6 +11,7 @@ PYBIND11_MODULE(_core, module) {
   ielm::bind_analysis(module);
   ielm::bind_entities(module);
   ielm::bind_document(module);
+  ielm::bind_facts(module);
   ielm::bind_encoder(module);
   module.def("instruction_sets", ielm::instruction_sets);
   module.def("use_instruction_set", ielm::use_instruction_set);

@@ -2,15 +2,13 @@
 
 import os
 from argparse import ArgumentParser, Namespace
-from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ielm_fast.cli.console import SET_ASIDE, named_bar, progress_bar, say
+from ielm_fast.cli.console import SET_ASIDE, progress_bar, say
 from ielm_fast.cli.extract import add_files, run_stage
 from ielm_fast.cli.options import add_data, add_reading, add_settings, reading_of, settings_of
-from ielm_fast.errors import SettingsError, require_extra
-from ielm_fast.training.recipe import Recipe
+from ielm_fast.errors import SettingsError
 
 if TYPE_CHECKING:
     from ielm_fast.corpus.stage import Stage
@@ -82,12 +80,8 @@ def add_commands(commands: Any) -> None:
         parser.add_argument("inputs", nargs="+", metavar="INPUT")
         parser.add_argument("--out", type=Path, required=True, metavar="DIR")
 
-    train = steps.add_parser("train", help="rebuild the entity model and the shipped mappings")
-    train.add_argument("parses", type=Path, help="the folder work/text that ielm train made")
-    train.add_argument("--out", type=Path, required=True, metavar="DIR")
-    train.add_argument("--pipeline", default=Recipe.pipeline)
-    train.add_argument("--steps", type=int, default=1600)
-    train.add_argument("--threads", type=int)
+    train = steps.add_parser("train", help="fit a model's confidence in facts, and its linker")
+    train.add_argument("model", type=Path, metavar="DIR", help="a folder that ielm train made")
     add_data(train)
     train.set_defaults(run=_train)
 
@@ -164,11 +158,11 @@ def _map(options: Namespace) -> None:
         Schema.load(options.schema),
         mapping.by_claims(Linker(KnowledgeBase(options.kb))),
     )
-    observer = mapping.Observer(
-        settings_of(options, resolve_pronouns=options.resolve_pronouns is not False), labeller
+    settings = settings_of(options, resolve_pronouns=options.resolve_pronouns is not False)
+    documents = reader.read(*options.inputs, **vars(reading_of(options)))
+    observations = mapping.observe(
+        progress_bar(iterable=documents, unit=" documents"), settings, labeller
     )
-    found = observer.pipe(reader.read(*options.inputs, **vars(reading_of(options))))
-    observations = chain.from_iterable(progress_bar(iterable=found, unit=" documents"))
     schema = mapping.learn(observations, seed, options.min_count, new_predicates=True)
     schema.save(options.output)
     before, after = (
@@ -198,18 +192,9 @@ def _tac_oie(options: Namespace) -> None:
 
 
 def _train(options: Namespace) -> None:
-    require_extra("train", "ielm kb train", "torch", "transformers", "spacy", "onnx", "sklearn")
-    from ielm_fast.training.facts import train
+    from ielm_fast.training.facts import fit
 
-    train(
-        options.parses,
-        options.data,
-        options.out,
-        options.pipeline,
-        options.steps,
-        options.threads,
-        named_bar,
-    )
+    say(f"wrote {fit(options.model, options.data)}")
 
 
 def _report(statistics: dict[str, Any]) -> None:

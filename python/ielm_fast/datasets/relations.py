@@ -1,5 +1,6 @@
 """KnowledgeNet, Re-DocRED and FewRel, in one form."""
 
+import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
@@ -30,6 +31,11 @@ class Passage:
     facts: list[GoldFact]
     predicates: frozenset[str] | None = None
     mentions: list[Span] = field(default_factory=list)  # all names, where the data has them
+
+
+def held_out(passage: Passage) -> bool:
+    """The eighth of a dev split that is kept out of training, to fit the confidence on."""
+    return zlib.crc32(passage.id.encode()) % 8 == 0
 
 
 def knowledgenet(data: Path, split: str) -> list[Passage]:

@@ -12,8 +12,8 @@ from urllib.parse import unquote
 from ielm_fast.config import Settings
 from ielm_fast.datasets import locate, names, relations
 from ielm_fast.datasets.gum import gum
-from ielm_fast.entities.mentions import is_pronoun
 from ielm_fast.entities.names import key_of
+from ielm_fast.entities.pronouns import is_pronoun
 from ielm_fast.evaluation.config import EvalConfig
 from ielm_fast.io.rows import json_lines
 from ielm_fast.io.textfiles import json_records

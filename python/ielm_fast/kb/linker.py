@@ -1,21 +1,19 @@
 """Links a name to an entity of a knowledge base, or to none."""
 
 import html
-import json
 import math
 import re
 from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
-from ielm_fast.entities.tagger import SHIPPED
+from ielm_fast.kb.calibration import linker_weights
 from ielm_fast.kb.store import ANCHOR, TITLE, KnowledgeBase
 from ielm_fast.model import folder
 
 Method = Literal["context", "prior"]
 Features = dict[str, float]
 
-WEIGHTS = "linker.json"
 _WORD = re.compile(r"[\u3400-\u9fff]{2}|[^\W\d_]{3,}")
 _SPOT_WORD = re.compile(r"\w[\w&.'’-]*\w|\w")
 _MOST_SPOT_WORDS = 8
@@ -60,7 +58,7 @@ class Linker:
         weights: Mapping[str, float] | None = None,
     ) -> None:
         self.kb, self._method = kb, method
-        self._weights = json.loads((SHIPPED / WEIGHTS).read_bytes()) if weights is None else weights
+        self._weights = linker_weights() if weights is None else weights
         self._rarity, self._unseen = _rarities()
         self.candidates = lru_cache(50_000)(kb.candidates)
         self._profile = lru_cache(50_000)(self._load_profile)

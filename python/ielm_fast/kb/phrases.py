@@ -1,152 +1,188 @@
-"""Reads a triple as a normalised phrase between two tight arguments."""
+"""From a schema's phrases to the cues that `cpp/core/facts/statements.h` describes, and back."""
 
-import json
 import re
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Iterator
+from itertools import product
 from typing import NamedTuple
 
-from ielm_fast.entities.mentions import Mention
-from ielm_fast.entities.nouns import is_title
-from ielm_fast.entities.pronouns import Annotated
-from ielm_fast.entities.tagger import SHIPPED
-from ielm_fast.records import Span, Triple
+from ielm_fast._core import Vocabulary
+from ielm_fast.kb import words
 
-LEMMAS = "lemmas.json"
-_WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)?|\0")
-_DROPPED = frozenset(
-    """a an the this that these those his her its their my our one be have do will would shall can
-    could may might must should also and s co""".split()
+PREPOSITIONS = frozenset(
+    """of in on at to by for from with as into under during since until near after before against
+    over through within between about like across along around upon via""".split()
 )
-_PREPOSITIONS = frozenset(
-    "of in on at to by for from with as into under during since until near".split()
-)
-_DETERMINER = re.compile(r"(?:the|an?) +", re.IGNORECASE)
-_TITLE_END = re.compile(r"[,(]| (?:of|for|in|at|to|with|from|on|who|that|and) ")
-_TITLE_WORDS = frozenset("prime executive chief general senior foreign managing".split())
-_LIST_GAP = re.compile(r",? ?(?:and )?")
+DETERMINERS = frozenset("a an the this that these those his her its their".split())
+TITLE = "TITLE"  # in a phrase, any office or occupation
+_PARTICLES = ("over", "on", "in")  # these may end a verb as well as start its argument
+_WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 
 
-class Statement(NamedTuple):
-    subject: Mention
-    phrase: tuple[str, ...]
-    object: Mention
-    triple: Triple
+class Cue(NamedTuple):
+    words: str
+    subject: str  # its slot
+    object: str
+    derived: bool = False  # by word formation
+
+    def inverted(self) -> "Cue":
+        return self._replace(subject=self.object, object=self.subject)
+
+    @property
+    def key(self) -> str:
+        return "|".join([self.words, *sorted([self.subject, self.object])])
 
 
-@cache
-def _lemmas() -> dict[str, str]:
-    return dict(json.loads((SHIPPED / LEMMAS).read_bytes()))
+def split(phrase: str) -> list[str]:
+    return [word if word == TITLE else word.lower() for word in _WORD.findall(phrase)]
 
 
-def normalise(phrase: str) -> tuple[str, ...]:
-    """As the paper does: lemmas, without auxiliaries, adjectives and adverbs, or determiners.
-
-    A NUL stands for a name inside the phrase, which goes along with its preposition.
-    """
-    table, kept, modifiers = _lemmas(), list[str](), []
-    words = _WORD.findall(phrase.lower())
-    lemmas = [table.get(word, word) for word in words]
-    for word, lemma in zip(words, lemmas, strict=True):
-        if word == "\0":
-            if kept and kept[-1] in _PREPOSITIONS:
-                kept.pop()
-        elif not lemma and word not in _PREPOSITIONS:
-            modifiers.append(word)
-        elif lemma not in _DROPPED:
-            kept.append(lemma or word)
-    if set(kept) <= _PREPOSITIONS:  # "is close to" and "has" have nothing else to go by
-        return (
-            *(modifiers[-1:] or [lemma for lemma in lemmas if lemma in ("be", "have")][-1:]),
-            *kept,
-        )
-    return tuple(kept)
+def cues(key: str, subjects: str, objects: str, derived: bool = False) -> Iterator[Cue]:
+    """One for each pair of slots. With "in", "on" or "at", the object may be a date."""
+    slots = objects.split()
+    slots += ["when"] * bool({"in", "on", "at"} & set(slots))
+    return (Cue(key, *pair, derived) for pair in product(subjects.split(), slots))
 
 
-def shortenings(phrase: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
-    """A phrase such as "receive doctorate degree from", then without its middle or its start."""
-    yield phrase
-    if len(phrase) > 2 and phrase[-1] in _PREPOSITIONS:
-        yield phrase[0], *phrase[-2:]
-        yield phrase[-2:]
-        if not _PREPOSITIONS.intersection(phrase[:-1]):
-            yield phrase[0], phrase[-1]
+def of_transitive(verb: str, derived: bool = False) -> Iterator[Cue]:
+    """In either voice, and as a noun: "its acquisition of", "the acquirer of"."""
+    yield Cue(verb, "S", "O", derived)
+    events, agents, patients = words.nouns_of(verb)
+    for noun in events:
+        yield from (Cue(noun, *slots.split(), True) for slots in ("P of", "by of", "by P"))
+    for noun in agents:
+        yield from cues(noun, "H", "of P", True)
+    for noun in patients:
+        yield from cues(noun, "of P", "H", True)
 
 
-def _title(phrase: Mention, names: Sequence[Mention]) -> Mention | None:
-    """The office in a phrase: "Senator" in "Ohio's former Senator", "film director" as it is."""
-    core = _TITLE_END.split(phrase.text, maxsplit=1)[0]
-    if not is_title(core):
+def of_oblique(verb: str, subjects: str, prepositions: str, derived: bool = False) -> Iterator[Cue]:
+    """A verb with a preposition, and its noun with the same: "died in", "her death in"."""
+    yield from cues(verb, subjects, prepositions, derived)
+    for noun in words.nouns_of(verb).events:
+        yield from cues(noun, "P of" if "O" in subjects else "P", prepositions, True)
+
+
+class Phrases:
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self._vocabulary = vocabulary
+
+    def lemma(self, word: str) -> str:
+        return word if word == TITLE else self._vocabulary.lemma(word)
+
+    def key(self, some: list[str]) -> str:
+        return " ".join(map(self.lemma, some))
+
+    def normalise(self, phrase: str) -> str:
+        """As the paper does: lemmas, without auxiliaries, adjectives, adverbs or determiners."""
+        return self._vocabulary.normalise(split(phrase))
+
+    def is_inflected(self, word: str) -> bool:
+        """Whether it is a verb's form other than its lemma, or looks like one."""
+        lemma = self.lemma(word)
+        plain = word.removeprefix("co-").replace("-", " ")
+        return lemma != plain and (words.is_verb(lemma) or not words.is_noun(lemma))
+
+    def is_bare(self, phrase: str) -> bool:
+        """Whether it starts with a lemma, as those that `ielm kb map` learns do."""
+        return all(self.lemma(word) == word for word in split(phrase)[:1])
+
+    def read(self, phrase: str) -> Iterator[Cue]:
+        """The cues of "subject PHRASE object"."""
+        given = split(phrase)
+        article = not DETERMINERS.isdisjoint(given)
+        auxiliaries, body = [], [word for word in given if word not in DETERMINERS]
+        while body and (self.lemma(body[0]) in ("be", "become", "have") or _is_adverb(body)):
+            auxiliaries.append(self.lemma(body.pop(0)))
+        preposition = body.pop() if body and body[-1] in PREPOSITIONS else None
+        verbal = bool(body) and self.is_inflected(body[0]) and not body[0].endswith("s")
+        if "be" in auxiliaries or "become" in auxiliaries:
+            if not body:
+                yield from cues("be", "I", preposition or "O M")
+            elif verbal and body[0].endswith("ing") and not article:
+                yield from self._active(body, preposition)
+            elif (verbal and not article) or (len(body) == 1 and given[0] == "be"):
+                yield from self._passive(self.key(body), preposition)
+            if body and preposition:
+                yield from self._nominal(body, preposition)
+        elif "have" in auxiliaries and (article or not verbal):
+            if not body:
+                yield Cue("have", "S", "O")
+            for key in self._noun_keys(body):
+                yield from cues(key, "P", preposition or "H")
+                yield from cues(key, "of", "H" if preposition in (None, "of") else preposition)
+                yield from cues(key, "P", "H" if preposition == "of" else "")
+        elif body:
+            yield from self._active(body, preposition)
+            if (preposition and not verbal and not body[0].endswith("s")) or given[
+                0
+            ] in DETERMINERS:
+                yield from self._nominal(body, preposition or "of")
+        elif preposition:
+            yield from cues("be", "I", preposition)
+
+    def _noun_keys(self, body: list[str]) -> set[str]:
+        plain = [word for word in body[:-1] if not words.is_modifier(word)] + body[-1:]
+        return {self.key(body[-3:]), self.key(plain[-3:])} if len(plain) > 1 else {self.key(body)}
+
+    def _nominal(self, body: list[str], preposition: str) -> Iterator[Cue]:
+        for key in self._noun_keys(body):
+            yield from cues(key, "H", "of P" if preposition == "of" else preposition)
+            yield from cues(key, "O", preposition)  # an adjective
+            yield from cues(key, "P", "by" if preposition == "by" else "")  # "with music by"
+
+    def _passive(self, verb: str, preposition: str | None) -> Iterator[Cue]:
+        if preposition == "by":
+            yield from (cue.inverted() for cue in of_transitive(verb))
+        elif preposition:
+            yield from of_oblique(verb, "O", preposition)
+        else:
+            yield from cues(verb, "O", "as O2 when")
+
+    def _active(self, body: list[str], preposition: str | None) -> Iterator[Cue]:
+        """With no auxiliary, "founded in" may be passive too."""
+        first, plain = body[0], [body[0], *(w for w in body[1:] if not words.is_modifier(w))]
+        present = self.is_inflected(first) and first.endswith(("s", "ing"))
+        for verb in {self.key(body), self.key(plain if len(plain) > 1 else body)}:
+            if not preposition:
+                yield from of_transitive(verb)
+                yield Cue(verb, "I", "when")
+            elif preposition == "by" and not present:
+                yield from self._passive(verb, preposition)
+            else:
+                past = self.is_inflected(first) and len(body) == 1 and not present
+                subjects = "I S" if present else "I O" if past else "I O S"
+                yield from of_oblique(verb, subjects, preposition)
+                if preposition in _PARTICLES:
+                    yield Cue(f"{verb} {preposition}", "S", "O")
+
+    def like(self, cue: Cue) -> Iterator[Cue]:
+        """The cue, and the other ways to say what it does."""
+        yield cue
+        if read := self.phrase_of(cue.key):
+            forward = (cue.subject < cue.object) != read[1]
+            for own in self.read(read[0]):
+                yield (own if forward else own.inverted())._replace(derived=True)
+
+    def phrase_of(self, key: str) -> tuple[str, bool] | None:
+        """A phrase that has this cue, and whether the cue's second slot is its subject."""
+        text, *slots = key.rsplit("|", 2)
+        first, _, rest = text.partition(" ")
+        if self.lemma(first) != first:  # "found" would be read as a form of "find"
+            text = f"{words.inflections(first)[1]} {rest}".strip()
+        if slots == ["1", "2"]:
+            return text, False
+        if slots == ["O", "S"]:
+            return text, True
+        owner, other = slots
+        other = {"when": "in", "P": "of"}.get(other, other)
+        if owner in ("H", "I", "O", "P", "S") and other in PREPOSITIONS:
+            lead = {"O": "be ", "P": "have a "}.get(owner, "")
+            return f"{lead}{text} {other}", False
         return None
-    end = phrase.start + len(core)
-    start = end - len(core.split()[-1])
-    for word in reversed(core.split()[-3:-1]):
-        before = start - len(word) - 1
-        modifier = (
-            not word.isalpha() or not _lemmas().get(word.lower(), word) or word.lower() in _DROPPED
-        )
-        if word.lower() not in _TITLE_WORDS and (
-            modifier or any(n.overlaps([(before, start)]) for n in names)
-        ):
-            break
-        start = before
-    return Mention(start, end, phrase.text[start - phrase.start : end - phrase.start], "TITLE")
 
 
-def statements(annotated: Annotated) -> Iterator[Statement]:
-    """The object is each name in a triple's object, or that object as a whole."""
-    sentence, names = annotated.sentence, annotated.mentions
-
-    def text(start: int, end: int) -> str:
-        return sentence.text[start - sentence.offset : end - sentence.offset]
-
-    def whole(spans: Sequence[Span]) -> Mention:
-        start, end = spans[0][0], spans[-1][1]
-        if len(spans) > 1:  # one conjunct and what it shares: the last run has the head
-            start = spans[-1][0]
-        if determiner := _DETERMINER.match(text(start, end)):
-            start += determiner.end()
-        return Mention(start, end, text(start, end), "NOUN")
-
-    def head_name(spans: Sequence[Span]) -> Mention | None:
-        """The name that the phrase is about: "the poet Ada Lind", but not "Ada Lind's book"."""
-        for name in names:
-            if name.overlaps(list(spans)):
-                rest = text(name.end, max(name.end, spans[-1][1]))
-                before = text(min(spans[0][0], name.start), name.start).lower().split()
-                if not _PREPOSITIONS.intersection(before) and (
-                    not rest.strip()
-                    or rest.lstrip()[0] in ',("”'
-                    or rest.split()[0] in _PREPOSITIONS
-                ):
-                    return name
-        return None
-
-    for triple in annotated.triples:
-        subject = head_name(triple.subject_spans) or whole(triple.subject_spans)
-        relation = triple.relation
-        for name in names:
-            if name.overlaps(triple.relation_spans):
-                relation = re.sub(rf"(?<!\w){re.escape(name.text)}(?!\w)", "\0", relation, count=1)
-        head = head_name(triple.object_spans)
-        phrase = normalise(relation)
-        yield Statement(subject, phrase, head or whole(triple.object_spans), triple)
-        if not head and (title := _title(whole(triple.object_spans), names)):
-            yield Statement(subject, phrase, title, triple)
-        previous, start = head, triple.object_spans[0][0]
-        for name in names:
-            if name is head or not name.overlaps(triple.object_spans) or name.pronoun:
-                continue
-            lead = text(min(start, name.start), name.start)
-            if (
-                previous
-                and previous.end <= name.start
-                and _LIST_GAP.fullmatch(text(previous.end, name.start))
-            ):
-                yield Statement(subject, phrase, name, triple)  # "Duluth, Minnesota"
-                previous = name
-            elif lead.split()[-1:] and _PREPOSITIONS.intersection(lead.split()[-2:]) and not head:
-                phrase, previous = normalise(f"{relation} {lead}"), name  # "is the mayor of Oslo"
-                yield Statement(subject, phrase, name, triple)
-            elif name.kind == "NORP" and not head:
-                yield Statement(subject, normalise(relation), name, triple)  # "is a Danish poet"
+def _is_adverb(body: list[str]) -> bool:
+    first = body[0]
+    return len(body) > 1 and (
+        first == "also" or (first.endswith("ly") and words.is_modifier(first))
+    )

@@ -6,7 +6,10 @@ from ielm_fast.entities.names import key_of
 
 _COUNTRIES = """america, u.s., u.s, us, usa, u.s.a., uk, u.k., britain, great britain, england,
     scotland, wales, northern ireland, russia, soviet union, ussr, turkey, korea, holland, burma,
-    persia, prussia, yugoslavia, czechoslovakia, ivory coast, macedonia, palestine, kosovo"""
+    persia, prussia, yugoslavia, czechoslovakia, ivory coast, macedonia, palestine, kosovo, west germany,
+    east germany, south korea, north korea, czech republic, congo, vatican, uae, prc, ceylon"""
+_REGIONS = """africa america americas antarctica asia europe oceania caribbean east west north south
+    county region coast valley river lake sea ocean mountains peninsula hospital""".split()
 _LEVELS = ("State", "Province", "Land", "Territory", "Autonomous region")
 
 
@@ -30,9 +33,14 @@ def _levels() -> dict[str, str]:
     return levels | {name.strip(): "COUNTRY" for name in _COUNTRIES.split(",")}
 
 
-def level_of(place: str) -> str:
-    """COUNTRY or STATE by ISO 3166's names, and otherwise CITY."""
+def level_of(place: str) -> str | None:
+    """COUNTRY or STATE by ISO 3166's names, None for a region or a feature, and otherwise CITY."""
     key = key_of(place)
-    return _levels().get(
-        key, "STATE" if key.endswith((" province", " state", " oblast", " prefecture")) else "CITY"
-    )
+    if key in _levels():
+        return _levels()[key]
+    last = key.rpartition(" ")[2]
+    if last in ("province", "state", "oblast", "prefecture"):
+        return "STATE"
+    if last in ("empire", "republic", "kingdom") or key.startswith(("kingdom of", "republic of")):
+        return "COUNTRY"
+    return None if last in _REGIONS else "CITY"

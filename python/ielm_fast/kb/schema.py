@@ -2,20 +2,23 @@
 
 import json
 import os
+import re
 import tomllib
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any, Self
 
-from ielm_fast.entities.mentions import KINDS
+from ielm_fast._core import NAMES
 from ielm_fast.errors import InputError
 from ielm_fast.runtime.files import replacing, text_lines
 
 FORMAT = 1
 FOLDER = Path(__file__).parent / "schemas"
 PLACES = ("COUNTRY", "STATE", "CITY")  # each is a LOC
-_MOST_DOTS = 1000
-_ALL_KINDS = (*KINDS, *PLACES, "TITLE", "NOUN")
+EXAMPLE_MARKS = (re.compile(r"\[([^][{}]+)]"), re.compile(r"{([^][{}]+)}"))
+_MOST_DOTS, _LONGEST_TEXT = 1000, 1000
+_ALL_KINDS = (*NAMES[1:], *PLACES, "FAITH", "TITLE", "URL", "NOUN")
 
 
 @dataclass
@@ -26,12 +29,25 @@ class Predicate:
     inverse: list[str] = field(default_factory=list)  # "object PHRASE subject"
     learned: list[str] = field(default_factory=list)  # the model's relations; "-" inverts one
     description: str = ""
+    examples: list[str] = field(default_factory=list)  # "[Subject] and {object}" in a sentence
 
 
 @dataclass
 class Schema:
     predicates: dict[str, Predicate]
     note: str = ""
+
+    @classmethod
+    def of(cls, given: "Schema | Mapping[str, Any] | str | os.PathLike[str]") -> "Schema":
+        """A schema, what its file would hold, or what `load` takes."""
+        if isinstance(given, Schema):
+            return given
+        if not isinstance(given, Mapping):
+            return cls.load(given)
+        try:
+            return cls._from(given)
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"the schema: {error}") from error
 
     @classmethod
     def load(cls, name: str | os.PathLike[str]) -> Self:
@@ -44,19 +60,31 @@ class Schema:
             )
         text = "".join(text_lines(path))
         try:
-            stored = json.loads(text) if path.suffix.lower() == ".json" else _from_toml(text)
-            json.dumps(stored, ensure_ascii=False, default=str).encode()  # no half of a character
-            if not isinstance(stored, dict):
-                raise ValueError("it must name predicates and their phrases")
-            if (found := stored.pop("format", FORMAT)) != FORMAT:
-                raise ValueError(f"it has schema format {found}, and this version reads {FORMAT}")
-            note = str(stored.pop("note", ""))
-            given = stored.get("predicates", stored)
-            if not isinstance(given, dict) or not given:
-                raise ValueError("it names no predicates")
-            return cls({key: _predicate(key, value) for key, value in given.items()}, note)
+            return cls._from(
+                json.loads(text) if path.suffix.lower() == ".json" else _from_toml(text)
+            )
         except (ValueError, RecursionError) as error:
             raise InputError(f"{path}: {error}") from error
+
+    @classmethod
+    def _from(cls, stored: Any) -> Self:
+        if isinstance(stored, list) and all(isinstance(label, str) for label in stored):
+            stored = {"predicates": dict.fromkeys(stored, ())}
+        if not isinstance(stored, Mapping) or not all(isinstance(key, str) for key in stored):
+            raise ValueError("it must name predicates and their phrases")
+        stored = dict(stored)
+        json.dumps(stored, ensure_ascii=False, default=str).encode()  # no half of a character
+        # A list under one of these two names is a predicate's phrases.
+        found, note = (
+            default if isinstance(stored.get(key), list | dict) else stored.pop(key, default)
+            for key, default in (("format", FORMAT), ("note", ""))
+        )
+        if found != FORMAT:
+            raise ValueError(f"it has schema format {found}, and this version reads {FORMAT}")
+        given = stored.get("predicates", stored)
+        if not isinstance(given, Mapping) or not given:
+            raise ValueError("it names no predicates")
+        return cls({key: _predicate(key, value) for key, value in given.items()}, str(note))
 
     def save(self, path: Path) -> None:
         """As TOML, whose strings are JSON's."""
@@ -82,15 +110,19 @@ def _toml(value: Any) -> str:
 
 
 def _predicate(name: str, given: Any) -> Predicate:
-    given = given if isinstance(given, dict) else {"phrases": given}
+    given = given if isinstance(given, Mapping) else {"phrases": given}
     known = [item.name for item in fields(Predicate)]
     own: dict[str, Any] = {}
     for key, value in given.items():
         if key not in known:
             raise ValueError(f"{name} has {key!r}, which is none of {', '.join(known)}")
-        values = value if isinstance(value, list) else [value]
+        values = list(value) if isinstance(value, list | tuple) else [value]
         if not all(isinstance(item, str) for item in values):
             raise ValueError(f"{name}: {key} must be text, or a list of it")
+        if any(len(item) > _LONGEST_TEXT for item in values):
+            raise ValueError(f"{name}: a text in {key} has over {_LONGEST_TEXT:,} characters")
+        if key == "examples" and any(len(m.findall(v)) != 1 for v in values for m in EXAMPLE_MARKS):
+            raise ValueError(f"{name}: each example must mark one [subject] and one {{object}}")
         if key in ("subject", "object"):
             values = [kind.upper() for kind in values]
             if unknown := set(values) - set(_ALL_KINDS):

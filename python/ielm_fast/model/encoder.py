@@ -26,7 +26,7 @@ def open_encoder(folder: Path, instruction_set: str | None = None) -> _core.Enco
     if not available:
         return None
     try:
-        tensors = _mapped(folder / WEIGHTS)
+        tensors = mapped_tensors(folder / WEIGHTS)
         if "scores.range" not in tensors:
             tensors |= _ranges_in_graph(folder / GRAPH, tensors)
         return _core.Encoder(tensors, instruction_set or available[-1])
@@ -36,7 +36,7 @@ def open_encoder(folder: Path, instruction_set: str | None = None) -> _core.Enco
         raise ModelError(f"the model in {folder} is damaged: {error}") from error
 
 
-def _mapped(path: Path) -> Tensors:
+def mapped_tensors(path: Path) -> Tensors:
     """A safetensors file's tensors. Processes share their pages, and read only those they use."""
     with path.open("rb") as file:
         content = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))

@@ -1,6 +1,8 @@
 """The default preset: a small encoder whose attention points from a relation to its arguments."""
 
+from copy import copy
 from pathlib import Path
+from typing import Self
 
 from ielm_fast import _core
 from ielm_fast.config import Settings
@@ -9,9 +11,7 @@ from ielm_fast.runtime.results import Passage
 
 
 class Default:
-    """With `vectors`, an analysis keeps each word's vectors, from which relations are scored."""
-
-    def __init__(self, settings: Settings, vectors: bool = False) -> None:
+    def __init__(self, settings: Settings) -> None:
         path = Path(settings.model) if settings.model else folder.SHIPPED
         card = folder.Card.read(path)
         self.path, self.has_mentions = path, card.format > 1
@@ -21,9 +21,14 @@ class Default:
         self.backend = backends.load(path, card.dimensions, settings.device)
         self.policy, self.lexicon = self.backend.policy, folder.read_lexicon(path)
         weights = list(card.evidence.values())
-        self._options = _core.BatchOptions(
-            weights, self.threshold, settings.binary, settings.pretokenized, vectors=vectors
-        )
+        self._given = (weights, self.threshold, settings.binary, settings.pretokenized)
+        self._options = _core.BatchOptions(*self._given)
+
+    def with_vectors(self) -> Self:
+        """The same model, whose analyses keep the words' vectors that relations are scored from."""
+        twin = copy(self)
+        twin._options = _core.BatchOptions(*self._given, vectors=True)
+        return twin
 
     def analyse(self, passages: list[Passage], titles: bool = False) -> _core.Analysis:
         """With `titles`, the model also reads each document's title, for coreference."""

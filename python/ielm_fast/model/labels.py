@@ -52,3 +52,5 @@ ODDS = {
 AVERAGED_COLUMNS, VECTOR_COLUMN, COLUMNS = map(int, (Column.ESSENTIAL, Column.VECTORS, Column.END))
 # A model of format 1 has only the first heads and columns.
 FORMAT_1_HEADS, FORMAT_1_COLUMNS = ARC_HEAD, int(Column.LATER_MODALITY)
+# The edges of the buckets into which the distance between two mentions falls.
+DISTANCES = (-24, -12, -7, -4, -2, -1, 1, 2, 3, 5, 8, 13, 25)

@@ -7,8 +7,8 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ielm_fast.model.labels import COLUMNS, HEADS, Shape
-from ielm_fast.model.pairs import DISTANCES, PAIR_WIDTH
+from ielm_fast.model.labels import COLUMNS, DISTANCES, HEADS, Shape
+from ielm_fast.model.pairs import PAIR_WIDTH
 from ielm_fast.model.shape import (
     MOST_SUBWORDS,
     NORM_EPSILON,

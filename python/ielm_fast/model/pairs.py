@@ -4,12 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from ielm_fast.model.labels import COLUMNS, VECTOR_COLUMN
+from ielm_fast.model.labels import COLUMNS, DISTANCES, VECTOR_COLUMN
 
 PAIR_WIDTH = (COLUMNS - VECTOR_COLUMN) // 3
 # A word's vectors as a relation's subject, as its object, and as a word between them.
 SUBJECT, OBJECT, BETWEEN = (slice(n * PAIR_WIDTH, (n + 1) * PAIR_WIDTH) for n in range(3))
-DISTANCES = np.array([-24, -12, -7, -4, -2, -1, 1, 2, 3, 5, 8, 13, 25])  # edges of buckets
 
 
 def pair_logits(vectors: Any, running: Any, subjects: Any, objects: Any, weights: Any) -> Any:

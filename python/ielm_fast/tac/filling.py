@@ -7,8 +7,8 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from ielm_fast.entities.mentions import is_pronoun
 from ielm_fast.entities.names import acronym, key_of, spellings
+from ielm_fast.entities.pronouns import is_pronoun
 from ielm_fast.errors import InputError
 from ielm_fast.io.textfiles import json_file
 from ielm_fast.kb.schema import Schema

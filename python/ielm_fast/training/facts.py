@@ -1,92 +1,134 @@
-"""Rebuilds everything that facts need: the entity model, and the small models around it."""
+"""Fits what a model folder holds for facts: the weights of their confidence, and the linker's."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import partial
-from itertools import chain
+import csv
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any, NamedTuple
 
-import torch
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import minimize
+from scipy.special import expit, logsumexp
 
-from ielm_fast.config import Settings
-from ielm_fast.datasets import relations
-from ielm_fast.datasets.gum import Coreferent, gum
-from ielm_fast.entities import annotator
-from ielm_fast.entities.mentions import Mention
-from ielm_fast.entities.pronouns import Features, Referent, Resolver, model_for
-from ielm_fast.errors import InputError
-from ielm_fast.evaluation.facts import linking, pronouns
-from ielm_fast.kb import linker, mapping
-from ielm_fast.kb.schema import Schema
-from ielm_fast.paper.huggingface import torch_threads
+from ielm_fast._core import FACT_EVIDENCE
+from ielm_fast.datasets import locate, relations
+from ielm_fast.errors import ModelError
+from ielm_fast.evaluation.facts import linking, standins
+from ielm_fast.io.textfiles import json_records
+from ielm_fast.kb import calibration, linker
+from ielm_fast.kb.claims import Claim
+from ielm_fast.kb.facts import Fact, FactExtractor
+from ielm_fast.model import folder
 from ielm_fast.records import Document
-from ielm_fast.runtime.devices import thread_count
 from ielm_fast.runtime.files import write_json
-from ielm_fast.runtime.progress import Progress, unseen
+from ielm_fast.runtime.results import Passage
+from ielm_fast.scoring import overlap
 
-Choice = tuple[list[Features], list[bool]]
-"""The candidates of one decision, and which are right. None need be."""
-
-_PRONOUN_PRECISION = 0.83
+# Candidate facts from news, business and legal text, model-labelled as stated or not.
+LABELS = Path(__file__).with_name("fact_labels.tsv")
+_PARAGRAPHS = 14  # of each of their documents
+# The weights are drawn towards these, which also stand where the data says nothing.
+_PRIOR = {
+    "phrase": 2.4, "phrase derived": -0.8, "phrase loose": -0.7, "phrase doubted": -0.25,
+    "phrase believed": 0.3, "phrase with a noun": -0.5, "phrase from a triple": -1.0,
+    "learned": -0.5, "learned odds": 0.7, "learned hinted": 1.0, "learned stated": 0.3,
+    "learned steps": -0.2, "learned across clauses": -1.0, "learned against a phrase": -0.5,
+}  # fmt: skip
+_PENALTY = 3.0
+_MOST_DOUBT = 6  # the finder's bound on the learned step's log-odds
 # These small knowledge bases lack four entities in five, and a real one far fewer.
-_NIL_WEIGHT = 0.1
+_NIL_WEIGHT, _LINKER_PENALTY = 0.1, 0.2
 
 
-def train(
-    parses: Path, data: Path, out: Path, pipeline: str, steps: int, threads: int | None = None,
-    progress: Progress = unseen,
-) -> None:  # fmt: skip
-    """`parses` is the folder work/text of `ielm train`. Test splits are never read."""
-    threads, shards = thread_count(threads), sorted(parses.glob("*.spacy"))
-    if not shards:
-        raise InputError(
-            f"{parses} holds no parses: give the folder work/text that ielm train made"
-        )
-    knowledgenet, docred = relations.knowledgenet(data, "dev"), relations.redocred(data, "dev")
-    with torch_threads(threads):
-        write_json(out / annotator.PRONOUNS, fit_pronouns(data, out), indent=1)
-        write_json(out / linker.WEIGHTS, fit_linker(data), indent=1)
-    for name, passages in (("knowledgenet", knowledgenet), ("wikidata", docred)):
-        learn_schema(Schema.load(name), passages, out).save(out / f"{name}.toml")
+class Case(NamedTuple):
+    evidence: list[float]
+    right: bool
+    weight: float
 
 
-def fit_choices(
-    choices: Sequence[Choice], penalty: float, none_weight: float = 1
-) -> dict[str, float]:
-    """A softmax over each decision's candidates and a "none" whose score is 0.
+class Candidates(FactExtractor):
+    """Gives every candidate, and keeps its evidence by the fact's identity."""
 
-    A decision whose answer is "none" counts `none_weight` times.
-    """
-    names = sorted(
-        {name for candidates, _ in choices for features in candidates for name in features}
-    )
-    most = max(len(right) for _, right in choices) + 1
-    table = torch.zeros(len(choices), most, len(names))
-    absent, wrong = torch.ones(2, len(choices), most, dtype=torch.bool)
-    for index, (candidates, right) in enumerate(choices):
-        table[index, : len(right)] = torch.tensor(
-            [[float(f.get(n, 0)) for n in names] for f in candidates]
-        )
-        absent[index, : len(right) + 1] = False
-        wrong[index, : len(right) + 1] = ~torch.tensor([*right, not any(right)])
-    shares = torch.tensor([1.0 if any(right) else none_weight for _, right in choices])
-    weights = torch.zeros(len(names), requires_grad=True)
-    optimizer = torch.optim.LBFGS([weights], max_iter=200, line_search_fn="strong_wolfe")
+    def __init__(self, schema: str, model: Path, **settings: Any) -> None:
+        super().__init__(schema, model=str(model), threshold=0, **settings)
+        self.evidence: dict[int, list[float]] = {}
 
-    def loss() -> float:
-        optimizer.zero_grad()
-        scores = table @ weights
-        every, good = (scores.masked_fill(mask, -1e4).logsumexp(1) for mask in (absent, wrong))
-        total = (every - good) @ shares + penalty * weights.square().sum()
-        total.backward()
-        return total.item()
+    def _rows(self, passage: Passage, claims: Sequence[Claim], first: int) -> list[Fact]:
+        facts = super()._rows(passage, claims, first)
+        self.evidence |= {id(f): own.evidence for f, own in zip(facts, claims, strict=True)}
+        return facts
 
-    optimizer.step(loss)
-    return {name: round(weight, 3) for name, weight in zip(names, weights.tolist(), strict=True)}
+
+def fit(model: Path, data: Path) -> Path:
+    """No test split is read, nor any passage whose relations the model was trained on."""
+    if folder.Card.read(model).format < 2:
+        raise ModelError(f"{model} has model format 1, which scores no relations")
+    cases = [*_annotated(model, data, "knowledgenet"), *_annotated(model, data, "redocred")]
+    weights = {
+        "confidence": fit_confidence([*cases, *_general(model, data)]),
+        "linker": fit_linker(data),
+    }
+    write_json(path := model / calibration.FILE, weights, indent=1)
+    return path
+
+
+def _annotated(model: Path, data: Path, name: str) -> Iterator[Case]:
+    passages = list(filter(relations.held_out, standins.READERS[name](data, "dev")))
+    labelled = {fact.predicate for passage in passages for fact in passage.facts}
+    extractor = Candidates(standins.schema_of(name), model, **standins.settings_of(name))
+    found = list(extractor.pipe(passage.text for passage in passages))
+    for passage, facts in zip(passages, found, strict=True):
+        for fact in (f for f in facts if f.predicate in (passage.predicates or labelled)):
+            answers = standins.answers(name, passage, [fact])
+            right = any(overlap.matches(gold[:3], own) for gold in passage.facts for own in answers)
+            yield Case(extractor.evidence[id(fact)], right, 1.0 if passage.predicates else 0.5)
+
+
+def key_of(fact: Fact) -> tuple[str, ...]:
+    return fact.doc_id, str(fact.sentence_index), fact.subject, fact.predicate, fact.object
+
+
+def general_documents(data: Path, names: set[str]) -> Iterator[Document]:
+    for source in sorted({name.partition("/")[0] for name in names}):
+        paragraphs = defaultdict(list)
+        for record in json_records(locate(data, "training_text", f"{source}.jsonl", "")):
+            paragraphs[record["id"].partition("#")[0]].append(record["text"])
+        for name in sorted(names & paragraphs.keys()):
+            yield Document("\n\n".join(paragraphs[name][:_PARAGRAPHS]), name)
+
+
+def _general(model: Path, data: Path) -> Iterator[Case]:
+    with LABELS.open(encoding="utf-8", newline="") as file:
+        labels = {tuple(key): right == "1" for *key, right in csv.reader(file, "excel-tab")}
+    extractor = Candidates("wikidata", model)
+    for facts in list(extractor.pipe(general_documents(data, {key[0] for key in labels}))):
+        for fact in (fact for fact in facts if key_of(fact) in labels):
+            yield Case(extractor.evidence[id(fact)], labels[key_of(fact)], 1.0)
+
+
+def fit_confidence(cases: Sequence[Case]) -> dict[str, float]:
+    """Two logistic regressions: for the facts that a phrase states, and for the others."""
+    table, right, shares = (np.array(column, float) for column in zip(*cases, strict=True))
+    of_phrase = np.array([name.startswith("phrase") for name in FACT_EVIDENCE])
+    table *= of_phrase == (table[:, :1] > 0)
+    prior = np.array([_PRIOR.get(name, 0) for name in FACT_EVIDENCE])
+
+    def loss(weights: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
+        odds, away = table @ weights, weights - prior
+        total = shares @ (np.logaddexp(0, odds) - right * odds) + _PENALTY * away @ away
+        return total, table.T @ (shares * (expit(odds) - right)) + 2 * _PENALTY * away
+
+    fitted = dict(zip(FACT_EVIDENCE, minimize(loss, prior, jac=True).x.tolist(), strict=True))
+    # The learned step may lower the confidence in a plain phrase, but never overrule it.
+    fitted["phrase doubted"] = max(fitted["phrase doubted"], (0.2 - fitted["phrase"]) / _MOST_DOUBT)
+    return {name: round(weight, 3) for name, weight in fitted.items()}
 
 
 def fit_linker(data: Path) -> dict[str, float]:
+    """A softmax over each name's candidates and NIL, whose score is 0."""
     documents = [d for d in linking.wikipedia(data) if linking.fold_of(d) not in linking.TEST_FOLDS]
-    choices: list[Choice] = []
+    choices: list[tuple[list[linker.Features], list[bool]]] = []
     for fold in sorted(set(map(linking.fold_of, documents))):
         with linking.built_from([d for d in documents if linking.fold_of(d) != fold]) as kb:
             featuring = linker.Linker(kb, weights={})
@@ -94,64 +136,24 @@ def fit_linker(data: Path) -> dict[str, float]:
                 for start, end, title in links:
                     if found := dict(featuring.features(text[start:end], text, start)):
                         choices.append(
-                            (list(found.values()), [id_ == kb.by_title(title) for id_ in found])
+                            ([*found.values()], [i == kb.by_title(title) for i in found])
                         )
-    return fit_choices(choices, 0.2, _NIL_WEIGHT)
+    names, most = sorted(choices[0][0][0]), max(len(right) for _, right in choices) + 1
+    table = np.zeros((len(choices), most, len(names)))
+    present, good = np.zeros((2, len(choices), most), bool)
+    for row, (candidates, right) in enumerate(choices):
+        table[row, : len(right)] = [[features[name] for name in names] for features in candidates]
+        present[row, : len(right) + 1], good[row, : len(right) + 1] = True, [*right, not any(right)]
+    shares = np.array([1 if any(right) else _NIL_WEIGHT for _, right in choices])
 
+    def loss(weights: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
+        total, slope = _LINKER_PENALTY * weights @ weights, 2 * _LINKER_PENALTY * weights
+        for sign, mask in ((1, present), (-1, good)):
+            scores = np.where(mask, table @ weights, -np.inf)
+            sums = logsumexp(scores, 1)
+            total += sign * shares @ sums
+            slope += sign * np.tensordot(shares[:, None] * np.exp(scores - sums[:, None]), table)
+        return total, slope
 
-class _Taught(Resolver):
-    """Resolves as the gold says, and notes each decision."""
-
-    def __init__(self, document: Coreferent, choices: Mapping[str, list[Choice]]) -> None:
-        super().__init__({}, 0)
-        self._document, self._choices = document, choices
-
-    def choose(self, pronoun: Mention, candidates: dict[Referent, Features]) -> Referent | None:
-        right = [
-            pronouns.corefer(self._document, pronoun, referent.name) for referent in candidates
-        ]
-        if candidates:
-            self._choices[model_for(pronoun)].append((list(candidates.values()), right))
-        return next(
-            (referent for referent, good in zip(candidates, right, strict=True) if good), None
-        )
-
-
-def fit_pronouns(data: Path, model: Path) -> dict[str, object]:
-    """The threshold is the lowest that keeps precision high on GUM's train and dev documents."""
-    documents = gum(data, "train") + gum(data, "dev")
-    annotated = list(pronouns.annotate(documents, pronouns.annotator_of(model)))
-    choices: dict[str, list[Choice]] = {"he": [], "it": [], "they": []}
-    for document, sentences in zip(documents, annotated, strict=True):
-        resolver = _Taught(document, choices)
-        for sentence in sentences:
-            resolver.resolve(sentence)
-    weights = {family: fit_choices(own, 0.5) for family, own in choices.items()}
-    for threshold in (step / 20 for step in range(6, 19)):
-        if (
-            pronouns.score(documents, annotated, partial(Resolver, weights, threshold))["precision"]
-            >= _PRONOUN_PRECISION
-        ):
-            break
-    return {"weights": weights, "threshold": threshold}
-
-
-def learn_schema(seed: Schema, passages: Iterable[relations.Passage], model: Path) -> Schema:
-    """The labels stand in for a knowledge base's claims."""
-    by_number = dict(enumerate(passages))
-
-    def label(document: Document, one: Mention, other: Mention) -> list[str] | None:
-        if {one.kind, other.kind} & {"NOUN", "TITLE"}:  # only names are labelled
-            return None
-        facts = by_number[int(document.id)].facts
-        return [
-            f.predicate
-            for f in facts
-            if one.overlaps(list(f.subject)) and other.overlaps(list(f.object))
-        ]
-
-    observer = mapping.Observer(Settings(lines=True), label, path=model)
-    observations: Iterator[mapping.Observation] = chain.from_iterable(
-        observer.pipe(p.text for p in by_number.values())
-    )
-    return mapping.learn(observations, seed, least=3)
+    weights = minimize(loss, np.zeros(len(names)), jac=True).x
+    return {name: round(weight, 3) for name, weight in zip(names, weights.tolist(), strict=True)}

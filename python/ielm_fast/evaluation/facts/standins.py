@@ -1,27 +1,66 @@
 """Facts on KnowledgeNet, Re-DocRED and FewRel."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from typing import Any
 
 from ielm_fast.config import Settings
 from ielm_fast.datasets import relations
 from ielm_fast.errors import InputError
 from ielm_fast.evaluation.config import EvalConfig
 from ielm_fast.evaluation.facts.timed import TimedFactExtractor
+from ielm_fast.kb.records import Fact
+from ielm_fast.records import Span
 from ielm_fast.scoring import mistakes, overlap
 from ielm_fast.scoring.outcome import Outcome
 
-_READERS = {
+READERS = {
     "knowledgenet": relations.knowledgenet,
     "redocred": relations.redocred,
     "fewrel": relations.fewrel,
 }
 
 
+def schema_of(name: str) -> str:
+    return "knowledgenet" if name == "knowledgenet" else "wikidata"
+
+
+def settings_of(name: str) -> dict[str, Any]:
+    return {"lines": True, "pretokenized": name != "knowledgenet", "resolve_pronouns": True}
+
+
+def answers(name: str, passage: relations.Passage, facts: Iterable[Fact]) -> list[Fact]:
+    """The facts as the data set states them.
+
+    KnowledgeNet has one for every two mentions in the sentence, pronouns included. The others have
+    only names, so there a resolved argument stands at its antecedent.
+    """
+    if name == "knowledgenet":
+        return [
+            replace(fact, subject_spans=[subject], object_spans=[object_])
+            for fact in facts
+            for subject in fact.subject_mentions
+            for object_ in fact.object_mentions
+        ]
+
+    def placed(spans: list[Span], antecedent: str | None) -> list[Span]:
+        start = passage.text.find(antecedent) if antecedent else -1
+        return spans if start < 0 else [*spans, (start, start + len(antecedent or ""))]
+
+    return [
+        replace(
+            fact,
+            subject_spans=placed(fact.subject_spans, fact.subject_resolved),
+            object_spans=placed(fact.object_spans, fact.object_resolved),
+        )
+        for fact in facts
+    ]
+
+
 class StandIn:
     def __init__(self, name: str, config: EvalConfig) -> None:
         self.name = name
-        self._passages = config.sample(_READERS[name](config.data, config.split))
+        self._passages = config.sample(READERS[name](config.data, config.split))
         if not self._passages:
             raise InputError(f"{name} in {config.data} has nothing in its {config.split} split")
 
@@ -34,10 +73,8 @@ class StandIn:
         labelled = {fact.predicate for passage in passages for fact in passage.facts}
         extractor = TimedFactExtractor(
             config,
-            "knowledgenet" if name == "knowledgenet" else "wikidata",
-            replace(
-                settings, lines=True, pretokenized=name != "knowledgenet", resolve_pronouns=False
-            ),
+            schema_of(name),
+            replace(settings, **settings_of(name)),
             least=0,
             watched=set(map(str, range(len(passages)))),
         )
@@ -47,7 +84,7 @@ class StandIn:
         for passage, gold, facts in zip(passages, golds, found, strict=True):
             facts[:] = [
                 fact
-                for fact in facts
+                for fact in answers(name, passage, facts)
                 if fact.predicate in (passage.predicates or labelled)
                 and fact.phrase not in rare
                 and (name != "fewrel" or overlap.matches((fact.predicate, *gold[0][1:]), fact))

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from ielm_fast.config import Settings
-from ielm_fast.entities.mentions import is_pronoun
 from ielm_fast.entities.names import key_of
+from ielm_fast.entities.pronouns import is_pronoun
 from ielm_fast.errors import InputError
 from ielm_fast.evaluation.config import EvalConfig
 from ielm_fast.evaluation.facts import folder as files

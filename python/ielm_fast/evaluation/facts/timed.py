@@ -3,13 +3,14 @@
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
-from typing import Any
 
 from ielm_fast.config import Settings
 from ielm_fast.evaluation.config import EvalConfig
-from ielm_fast.kb.facts import Fact, FactExtractor
+from ielm_fast.kb.claims import Analyses
+from ielm_fast.kb.facts import FactExtractor
 from ielm_fast.records import Document, Triple
-from ielm_fast.runtime.results import ResultChunk
+from ielm_fast.runtime.columns import kind_of
+from ielm_fast.runtime.results import Passage, ResultChunk
 from ielm_fast.scoring.curve import Tally
 from ielm_fast.scoring.mistakes import Mistake
 from ielm_fast.scoring.outcome import Outcome
@@ -46,14 +47,13 @@ class TimedFactExtractor(FactExtractor):
             yield chunk
         self._seconds += time.perf_counter() - started
 
-    def _finisher(self, document: Document) -> Callable[[Any], list[Fact]]:
-        finish = super()._finisher(document)
-
-        def watch(analysis: Any) -> list[Fact]:
-            self.triples[document.id] += analysis[0].triples
-            return finish(analysis)
-
-        return watch if document.id in self._watched else finish
+    def _analyse(self, passages: list[Passage]) -> Analyses:
+        analyses = super()._analyse(passages)
+        if any(passage.document.id in self._watched for passage in passages):
+            for triple in analyses.triples.triples(kind_of(Triple)).objects(kind_of(Triple)):
+                if triple.doc_id in self._watched:
+                    self.triples[triple.doc_id].append(triple)
+        return analyses
 
     @property
     def rare(self) -> set[str]:

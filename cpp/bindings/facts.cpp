@@ -1,0 +1,90 @@
+// Facts in a schema. ielm_fast/kb/claims.py makes the finder's tables.
+#include <pybind11/stl.h>
+
+#include "bindings/bindings.h"
+#include "core/facts/finder.h"
+
+namespace ielm {
+namespace {
+
+using facts::Finder;
+using facts::Vocabulary;
+// Its number and predicate, the kinds of its subject and its object, and its standing.
+using Rule = std::tuple<int, int, facts::Kinds, facts::Kinds, int>;
+
+facts::Rule rule_of(const Rule& given, bool inverse) {
+  const auto [number, predicate, subject, object, standing] = given;
+  return {number, predicate, inverse, subject, object, static_cast<facts::Standing>(standing)};
+}
+
+std::vector<float> floats_of(const py::buffer& buffer) {
+  const py::buffer_info info = buffer.request();
+  std::vector<float> values(static_cast<size_t>(info.size * info.itemsize) / sizeof(float));
+  if (!values.empty()) std::memcpy(values.data(), info.ptr, values.size() * sizeof(float));
+  return values;
+}
+
+Finder make_finder(std::shared_ptr<Vocabulary> vocabulary,
+                   const std::vector<std::tuple<std::string, bool, Rule>>& cues,
+                   const std::vector<std::tuple<int, bool, Rule>>& learned,
+                   const std::vector<int>& edges, const std::array<py::buffer, 3>& tensors,
+                   const facts::FactEvidence& weights, double threshold, bool resolve, bool paper) {
+  Finder finder{std::move(vocabulary), {}, {}, {}, weights, threshold, resolve, paper};
+  finder.pairs = {edges, floats_of(tensors[0]), floats_of(tensors[1]), floats_of(tensors[2])};
+  for (const auto& [cue, inverse, rule] : cues) {
+    finder.cues[cue].push_back(rule_of(rule, inverse));
+    finder.lists_values = finder.lists_values || cue[0] == '=';
+  }
+  const size_t relations = finder.pairs.bias.size();
+  for (const auto& [column, inverse, rule] : learned) {
+    if (static_cast<size_t>(column) >= relations ||
+        finder.pairs.matrix.size() != relations * kPairWidth ||
+        finder.pairs.distance.size() != (edges.size() + 1) * kPairWidth) {
+      throw std::invalid_argument("the weights for pairs do not fit the relations");
+    }
+    finder.learned.emplace_back(column, rule_of(rule, inverse));
+  }
+  return finder;
+}
+
+template <auto kMethod>
+std::shared_ptr<Column> claims(const Finder& finder, const Analysis& analysis,
+                               const Analysis& triples, const py::tuple& kind) {
+  if (!analysis.passages.empty() && analysis.passages.back().last > triples.sentences.size()) {
+    throw std::invalid_argument("the two analyses are of different sentences");
+  }
+  const std::shared_ptr<Column> table = make_table(kind);
+  const py::gil_scoped_release released;
+  (finder.*kMethod)(analysis, triples, *table);
+  return table;
+}
+
+template <size_t kSize>
+std::vector<std::string> names_of(const char* const (&names)[kSize]) {
+  return {names, names + kSize};
+}
+
+}  // namespace
+
+void bind_facts(py::module_& module) {
+  module.attr("FACT_EVIDENCE") = names_of(facts::kFactEvidence);
+  module.attr("OTHER_KINDS") = names_of(facts::kOtherKinds);
+
+  py::class_<Vocabulary, std::shared_ptr<Vocabulary>>(module, "Vocabulary")
+      .def(py::init([](decltype(Vocabulary::lemmas) lemmas, decltype(Vocabulary::titles) titles) {
+        return Vocabulary{std::move(lemmas), std::move(titles)};
+      }))
+      .def("lemma", [](const Vocabulary& own, py::handle word) { return own.lemma(text_of(word)); })
+      .def("normalise", [](const Vocabulary& own, const py::list& words) {
+        std::vector<Text> texts;
+        for (const py::handle word : words) texts.push_back(text_of(word));
+        return own.normalise({texts.begin(), texts.end()});
+      });
+
+  py::class_<Finder>(module, "FactFinder")
+      .def(py::init(&make_finder))
+      .def("find", claims<&Finder::find>)
+      .def("observe", claims<&Finder::observe>);
+}
+
+}  // namespace ielm

@@ -1,0 +1,62 @@
+// Finds a schema's facts in an analysis whose mentions are known.
+#pragma once
+
+#include <iterator>
+
+#include "core/columns/column.h"
+#include "core/facts/pairs.h"
+#include "core/facts/statements.h"
+
+namespace ielm::facts {
+
+// How a cue came into a schema: as a phrase, from a label or a phrase by word formation, or as a
+// hint, which only supports the learned step.
+enum Standing { kGiven, kDerived, kHint };
+
+// A way to a predicate: from a cue's two slots, or from a learned relation's subject and object.
+struct Rule {
+  int number;  // by which Python knows it
+  int predicate;
+  bool inverse;  // the second is the fact's subject
+  Kinds subject, object;
+  Standing standing;
+};
+
+// A fact has two log-odds, and the higher counts: one for a cue that states it, and one for the
+// learned step. Each is a weighted sum of its own evidence.
+inline constexpr const char* kFactEvidence[] = {"phrase",
+                                                "phrase derived",
+                                                "phrase loose",
+                                                "phrase doubted",
+                                                "phrase believed",
+                                                "phrase with a noun",
+                                                "phrase from a triple",
+                                                "learned",
+                                                "learned odds",
+                                                "learned hinted",
+                                                "learned stated",
+                                                "learned steps",
+                                                "learned across clauses",
+                                                "learned against a phrase",
+                                                "learned pronoun"};
+using FactEvidence = std::array<double, std::size(kFactEvidence)>;
+
+struct Finder {
+  std::shared_ptr<const Vocabulary> vocabulary;
+  std::unordered_map<std::string, std::vector<Rule>> cues;
+  std::vector<std::pair<int, Rule>> learned;  // by the column of `pairs`
+  PairWeights pairs;
+  FactEvidence weights;
+  double threshold;
+  bool resolve;               // a mention stands for its antecedent
+  bool paper;                 // only the triples are read, and their scores are no probabilities
+  bool lists_values = false;  // some of the cues are for a label's values
+
+  // Adds rows of ielm_fast.kb.claims.Claim. `triples` is the same sentences with the triples to
+  // map, which may be `analysis` itself.
+  void find(const Analysis& analysis, const Analysis& triples, Column& table) const;
+  // The same for every real statement, with its cue and no rule.
+  void observe(const Analysis& analysis, const Analysis& triples, Column& table) const;
+};
+
+}  // namespace ielm::facts

@@ -1,0 +1,28 @@
+"""The weights of the facts' confidence and of the linker, which a model folder holds."""
+
+import json
+from pathlib import Path
+
+from ielm_fast._core import FACT_EVIDENCE
+from ielm_fast.errors import ModelError
+from ielm_fast.model.folder import SHIPPED
+
+FILE = "facts.json"
+
+
+def _weights(model: Path, part: str, names: list[str] | None = None) -> dict[str, float]:
+    """A folder that `ielm kb train` has not seen gets the shipped model's."""
+    path = model / FILE if (model / FILE).is_file() else SHIPPED / FILE
+    try:
+        stored = json.loads(path.read_bytes())[part]
+        return {name: float(stored[name]) for name in names or stored}
+    except (ValueError, KeyError, TypeError, RecursionError) as error:
+        raise ModelError(f"{path} is damaged: {error!r}") from error
+
+
+def fact_weights(model: Path) -> list[float]:
+    return list(_weights(model, "confidence", FACT_EVIDENCE).values())
+
+
+def linker_weights(model: Path = SHIPPED) -> dict[str, float]:
+    return _weights(model, "linker", list(_weights(SHIPPED, "linker")))

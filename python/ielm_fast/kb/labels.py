@@ -1,0 +1,212 @@
+"""Reads a predicate's label, such as "director", or a line that describes it."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from ielm_fast.kb import words
+from ielm_fast.kb.phrases import (
+    DETERMINERS,
+    PREPOSITIONS,
+    Cue,
+    Phrases,
+    cues,
+    of_oblique,
+    of_transitive,
+    split,
+)
+
+NAMED = ("PER", "ORG", "LOC", "MISC")
+MEMBER = "MEMBER"
+# Nouns that name the kind of an event's argument, with the prepositions that lead to that.
+_CIRCUMSTANCES = {
+    **dict.fromkeys("date time year day".split(), ("when", ("DATE",))),
+    **dict.fromkeys("place location site city town country".split(), ("in at near", ("LOC",))),
+    **dict.fromkeys("cause reason".split(), ("of from for", ())),
+    **dict.fromkeys("price cost".split(), ("for", ("MONEY",))),
+}
+_ACTORS = "company organization organisation firm body person entity".split()
+_AMOUNTS = "number amount count size".split()
+_RELATIVES = ("who", "whom", "that", "which", "where", "when")
+_SUBJECTS = ("subject", "someone", "somebody", "something", "x", "it", "they", "he", "she")
+_OBJECTS = ("object", "another", "y", "someone", "something")
+
+
+class Reading(NamedTuple):
+    """A cue, and the kinds that the label itself asks of the arguments."""
+
+    cue: Cue
+    subject: tuple[str, ...] = ()
+    object: tuple[str, ...] = ()
+
+
+def plain(name: str) -> str:
+    """ "dateOfBirth", "DATE_OF_BIRTH" and "per:date_of_birth" are "date of birth"."""
+    name = re.sub(r"\(.*?\)|^\w+:(?=\w)", "", name)
+    return " ".join(split(re.sub("(?<=[a-z])(?=[A-Z])", " ", name).lower()))
+
+
+def is_description(text: str) -> bool:
+    """Whether it names its arguments, which a phrase does not."""
+    given = split(text)
+    return len(given) > 2 and (
+        given[0] in (*DETERMINERS, *_SUBJECTS) or not set(_RELATIVES).isdisjoint(given)
+    ) and not (given[0] in DETERMINERS and given[-1] == "of")  # fmt: skip
+
+
+class Labels:
+    def __init__(self, phrases: Phrases) -> None:
+        self._phrases = phrases
+
+    def read(self, label: str) -> Iterator[Reading]:
+        given = plain(label).split()
+        if is_description(label):
+            yield from self._described(given)
+        else:
+            yield from self._labelled([word for word in given if word not in DETERMINERS])
+
+    def _kinds(self, noun: list[str]) -> tuple[str, ...]:
+        """Of the first noun phrase among the words."""
+        noun = [word for word in _before(noun, PREPOSITIONS) if word not in DETERMINERS]
+        head = self._phrases.key(noun[-1:])
+        return _CIRCUMSTANCES[head][1] if head in _CIRCUMSTANCES else words.kinds_of(head)
+
+    def _is_verb(self, given: list[str]) -> bool:
+        """Whether a label starts with one. "Stars" is a verb, and "characters" is not."""
+        first, lemma = given[0], self._phrases.lemma(given[0])
+        if lemma in ("be", "have"):
+            return True
+        if not self._phrases.is_inflected(first):
+            return (
+                words.is_verb(first) and not words.is_noun(first) and not words.is_modifier(first)
+            )
+        if first.endswith("s"):
+            return not words.is_noun(first) and words.kinds_of(lemma) != ("PER", "ORG")
+        return (len(given) == 1 and not words.is_noun(first)) or not PREPOSITIONS.isdisjoint(
+            given[1:2]
+        )
+
+    def _labelled(self, given: list[str]) -> Iterator[Reading]:
+        if not given:
+            return
+        place = next((n for n, word in enumerate(given) if word in PREPOSITIONS), len(given))
+        before, after, lemma = given[:place], given[place + 1 :], self._phrases.lemma
+        if lemma(given[0]) == "have" and before[1:] and not after and given[-1] not in PREPOSITIONS:
+            yield from self._labelled(given[1:])
+        elif not before or given[-1] in PREPOSITIONS:
+            yield from map(Reading, self._phrases.read(" ".join(given)))
+        elif self._is_verb(given):
+            # "located on island" and "treats disease" end in a noun for their object.
+            phrase = given[: place + 1] if after else given[: 1 + (lemma(given[0]) == "be")]
+            kinds = self._kinds(given[len(phrase) :])
+            yield from _typed(self._phrases.read(" ".join(phrase)), object_=kinds)
+            if len(given) == 1 and words.is_noun(lemma(given[0])):
+                yield from self._noun([lemma(given[0])])
+        elif lemma(before[-1]) in _CIRCUMSTANCES and (after or before[1:]):
+            yield from self._circumstance(lemma(before[-1]), after or before[:-1])
+        elif before[0] in _CIRCUMSTANCES and self._is_verb(given[1:] or before):
+            yield from self._circumstance(before[0], given[1:2])  # "date published"
+        elif before[-1] in _AMOUNTS and after:
+            yield from _typed(self._counted(after), object_=("NUM",))
+        elif len(before) > 1 and not before[-1].endswith("s") and self._is_verb(before[-1:]):
+            kinds = self._kinds(before[:-1]) or NAMED  # "award received"
+            yield from _typed(of_transitive(lemma(before[-1]), True), object_=kinds)
+        elif after and before[-1] in ("member", "part"):
+            yield from _typed(self._phrases.read(f"{before[-1]} of"), object_=NAMED)
+        else:
+            yield from self._noun(before, whole=not after)
+
+    def _circumstance(self, noun: str, event: list[str]) -> Iterator[Reading]:
+        """ "Date of birth" is when someone was born."""
+        slots, kinds = _CIRCUMSTANCES[noun]
+        name = self._phrases.lemma(event[-1])
+        found = [*cues(name, "P of", slots, True)]
+        for key in (f"{self._phrases.key(event[-2:])} {noun}", f"{noun} of {name}"):
+            found += cues(key, "P of", "H")
+        for verb in {*words.verbs_of(name).events, *[name] * words.is_verb(name)}:
+            found += of_oblique(verb, "I O", slots, True)
+        return _typed(found, object_=kinds)
+
+    def _counted(self, noun: list[str]) -> Iterator[Cue]:
+        key = self._phrases.key(noun[-1:])
+        yield Cue(key, "P", "N")
+        yield from (Cue(verb, "S", "O", True) for verb in words.verbs_of(key).patients)
+
+    def _noun(self, given: list[str], whole: bool = True) -> Iterator[Reading]:
+        """The object is the subject's "director": its holder, and the agent of its verb."""
+        key, head = self._phrases.key(given[-3:]), self._phrases.lemma(given[-1])
+        kinds = words.kinds_of(key) or words.kinds_of(head)
+        actor = bool(kinds) and kinds[0] in ("PER", "ORG")
+        subject = NAMED if actor else ()
+        found = [*cues(key, "P of", "H", not whole)]
+        if actor:
+            found += cues(key, "for at", "H", True)
+        else:
+            found += [Cue(key, "P", "of", True), Cue(key, "T", "H", True), Cue(key, "T", "P", True)]
+        yield from _typed(found, object_=kinds)
+        events, agents, patients = words.verbs_of(key if whole else "")
+        if len(given) > 1 and head in _ACTORS:  # "production company"
+            agents = words.verbs_of(self._phrases.lemma(given[-2])).events
+        for verb in agents:
+            yield from _typed((c.inverted() for c in of_transitive(verb, True)), subject, kinds)
+        for verb in patients + ([] if agents or kinds else events):
+            yield from _typed(of_transitive(verb, True), NAMED, kinds or NAMED)
+        if whole and not actor:
+            for member in words.members_of(key):
+                yield Reading(Cue(f"={self._phrases.key(member.split())}", "H", "M"), (), (MEMBER,))
+
+    def _described(self, given: list[str]) -> Iterator[Reading]:
+        """ "The person who directed the film", "a company acquires another", "the film's director"."""
+        place = next((n for n, word in enumerate(given) if word in _RELATIVES), None)
+        if place is None:
+            clause = [*self._clause(given, ())]
+            noun = given[given.index("s") + 1 :] if "s" in given else _without_owner(given)
+            yield from clause or self._labelled([w for w in noun if w not in DETERMINERS])
+            return
+        noun, relative, rest = given[:place], given[place], given[place + 1 :]
+        fronted = [noun.pop()] if noun and noun[-1] in PREPOSITIONS else []
+        kinds = self._kinds(noun) or {"when": ("DATE",), "where": ("LOC",)}.get(relative, ())
+        kinds = kinds or (("PER", "ORG") if relative.startswith("who") else ())
+        if not rest:
+            return
+        if rest[0] not in (*DETERMINERS, *_SUBJECTS):
+            for cue, _, subject in self._clause(["x", *rest], ()):
+                yield Reading(cue.inverted(), subject or (NAMED if kinds else ()), kinds)
+            return
+        for ending in fronted or {"where": ["in", "at"], "when": ["in"]}.get(relative, [""]):
+            yield from self._clause([*rest, *ending.split()], kinds)
+
+    def _clause(self, given: list[str], kinds: tuple[str, ...]) -> Iterator[Reading]:
+        """A subject, a phrase, and perhaps an object."""
+        start = 1 + (given[0] in DETERMINERS)
+        while start < len(given) and not self._phrases.is_inflected(given[start]):
+            if given[start] in PREPOSITIONS:
+                return
+            start += 1
+        if start >= len(given):
+            return
+        end = len(given)
+        if not kinds and given[-1] not in PREPOSITIONS:
+            marks = (n for n in range(start + 1, end) if given[n] in (*DETERMINERS, *_OBJECTS))
+            end = max(marks, default=max(end - 1, start + 1))
+            end -= given[end - 1] in DETERMINERS
+        found = self._phrases.read(" ".join(given[start:end]))
+        yield from _typed(found, self._kinds(given[:start]), kinds or self._kinds(given[end:]))
+
+
+def _typed(
+    found: Iterable[Cue], subject: tuple[str, ...] = (), object_: tuple[str, ...] = ()
+) -> Iterator[Reading]:
+    return (Reading(cue, subject, object_) for cue in found)
+
+
+def _before(given: list[str], stops: Iterable[str]) -> list[str]:
+    return given[: next((n for n, word in enumerate(given) if word in stops), None)]
+
+
+def _without_owner(given: list[str]) -> list[str]:
+    """ "The date of birth of a person" without its last three words."""
+    places = [
+        n for n in range(1, len(given) - 1) if given[n] == "of" and given[n + 1] in DETERMINERS
+    ]
+    return given[: max(places, default=None)]

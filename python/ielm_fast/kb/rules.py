@@ -1,0 +1,213 @@
+"""Turns a schema into the rules by which the native finder reads sentences."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from enum import IntEnum
+from functools import cache, lru_cache
+from typing import Any, NamedTuple, Protocol
+
+from ielm_fast._core import NAMES, OTHER_KINDS
+from ielm_fast.kb import labels, places, words
+from ielm_fast.kb.phrases import Cue, Phrases, split
+from ielm_fast.kb.schema import PLACES, Predicate, Schema
+
+_BITS = {name: 1 << bit for bit, name in enumerate(["NOUN", *NAMES[1:], *OTHER_KINDS])}
+_WIDER = {
+    "MISC": "MISC WORK PRODUCT EVENT",
+    "NUM": "NUM MONEY QUANTITY COUNT",
+    "FAITH": "NORP ORG MISC NOUN",
+    **dict.fromkeys(PLACES, "LOC"),
+}
+_ANYTHING = ("NOUN", *NAMES[1:])
+_TIMES = (" in", " on", " at")
+_CODE = re.compile(r"P\d+")
+
+
+class Standing(IntEnum):
+    """As in `cpp/core/facts/finder.h`."""
+
+    GIVEN, DERIVED, HINT = range(3)
+
+
+class Named(Protocol):
+    @property
+    def type(self) -> str | None: ...
+    @property
+    def name(self) -> str: ...
+
+
+class Rule(NamedTuple):
+    predicate: str
+    subject: tuple[str, ...]  # kinds; with none, anything fits
+    object: tuple[str, ...]
+    standing: Standing = Standing.GIVEN
+    phrase: str | None = None  # the schema's own, normalised
+
+    def admits(self, subject: Named, object_: Named) -> bool:
+        """Whether the two are of the kinds that the finder cannot tell, such as a country."""
+        return _fits(self.subject, subject.type, subject.name) and _fits(
+            self.object, object_.type, object_.name
+        )
+
+
+@lru_cache(1 << 16)
+def _fits(kinds: tuple[str, ...], type_: str | None, name: str) -> bool:
+    wide = [kind for kind in kinds if kind not in (*PLACES, "FAITH")]
+    if not kinds or (wide and (type_ is None or mask(wide) & mask([type_]) or "URL" in wide)):
+        return not (type_ == "NORP" and "FAITH" not in kinds and kinds and words.is_faith(name))
+    if "FAITH" in kinds and words.is_faith(name):
+        return True
+    return wide == list(kinds) or (type_ == "LOC" and places.level_of(name) in kinds)
+
+
+def mask(kinds: Sequence[str]) -> int:
+    names = {name for kind in kinds or _ANYTHING for name in _WIDER.get(kind, kind).split()}
+    return sum(_BITS[name] for name in names)
+
+
+@cache
+def _wikidata() -> dict[str, Predicate]:
+    return Schema.load("wikidata").predicates
+
+
+def label_of(name: str, predicate: Predicate) -> str | None:
+    """Its description, or else Wikidata's label for a code such as P131."""
+    known = words.names_of(name) if not predicate.description and _CODE.fullmatch(name) else []
+    return predicate.description or next(iter(known), None)
+
+
+class Rules:
+    """`cues` and `learned` hold each way to a predicate. A learned relation may start with "-".
+
+    With `literal` a phrase matches only a triple's relation, as in the paper. `relations` are the
+    model's, of which a label may take some; without any, each phrase counts by itself.
+    """
+
+    def __init__(self, schema: Schema, relations: Sequence[str], literal: bool) -> None:
+        texts = [
+            text
+            for name, own in schema.predicates.items()
+            for text in (labels.plain(name), own.description, *own.phrases, *own.inverse)
+        ]
+        self.vocabulary = words.vocabulary(word for text in texts for word in split(text))
+        self.phrases = Phrases(self.vocabulary)
+        self._labels, self._relations, self._literal = (
+            labels.Labels(self.phrases),
+            relations,
+            literal,
+        )
+        self.cues: dict[tuple[Cue, Rule], None] = {}
+        self.learned: dict[tuple[str, Rule], None] = {}
+        for name, predicate in schema.predicates.items():
+            rule = Rule(name, tuple(predicate.subject), tuple(predicate.object))
+            named = [] if literal else list(self._labels_of(name, predicate))
+            self._add(rule, predicate, without=named)
+            for label in named:
+                self._add_label(rule, label)
+        self._drop_rivals()
+
+    def add_cues(self, found: Iterable[Cue], rule: Rule) -> None:
+        for cue in found:
+            standing = max(rule.standing, Standing(cue.derived))
+            self.cues[cue._replace(derived=False), rule._replace(standing=standing)] = None
+
+    def _labels_of(self, name: str, predicate: Predicate) -> Iterator[str]:
+        """A phrase is a label if it is the predicate's name, a description, or no verb."""
+        coded = _CODE.fullmatch(name) and predicate.phrases + predicate.inverse
+        if predicate.learned or (coded and predicate.description):
+            return
+        for phrase in predicate.phrases:
+            given = split(phrase)
+            if (
+                labels.plain(phrase) == labels.plain(name)
+                or labels.is_description(phrase)
+                or self._is_noun_phrase(given)
+            ):
+                yield phrase
+        if predicate.description:
+            yield predicate.description
+        if not (predicate.phrases or predicate.inverse or predicate.examples):
+            yield label_of(name, Predicate()) or name
+
+    def _is_noun_phrase(self, given: list[str]) -> bool:
+        if not given or given[-1] in labels.PREPOSITIONS or self.phrases.is_inflected(given[0]):
+            return False
+        return len(given) > 1 or not words.is_verb(given[0])
+
+    def _add(self, rule: Rule, predicate: Predicate, without: Sequence[str] = ()) -> None:
+        heads = predicate.learned if self._relations else []
+        self.learned |= dict.fromkeys((head, rule) for head in heads)
+        for inverse, given in enumerate((predicate.phrases, predicate.inverse)):
+            for phrase in given:
+                normal = self.phrases.normalise(phrase)
+                if not normal or (phrase in without and not inverse):
+                    continue
+                found = [] if self._literal else list(self.phrases.read(phrase))
+                if "DATE" not in (rule.subject if inverse else rule.object):
+                    # "Died" takes a date only where the schema asks for one.
+                    found = [c for c in found if c.object != "when" or normal[-3:] in _TIMES]
+                found = [cue.inverted() if inverse else cue for cue in found]
+                found.append(Cue(normal, *(("2", "1") if inverse else ("1", "2"))))
+                hint = heads and not self._literal and self.phrases.is_bare(phrase)
+                standing = Standing.HINT if hint else rule.standing
+                self.add_cues(found, rule._replace(standing=standing, phrase=normal))
+
+    def _add_label(self, rule: Rule, label: str) -> None:
+        """By its own words, and by all that is known of the Wikidata property that has it."""
+        self._add_readings(rule._replace(phrase=labels.plain(label)), label)
+        bare = " ".join(word for word in labels.plain(label).split() if word not in ("a", "an"))
+        shipped = (c for c, own in _wikidata().items() if labels.plain(own.description) == bare)
+        code = next(shipped, None) or words.property_of(label) or words.property_of(bare)
+        if not code:
+            return
+        known = _wikidata().get(code, Predicate())
+        typed = rule._replace(
+            subject=rule.subject or tuple(known.subject), object=rule.object or tuple(known.object)
+        )
+        if (
+            all(head.lstrip("-") in self._relations for head in known.learned)
+            or not self._relations
+        ):
+            self._add(typed, known)
+        # An alias may be loose, so it counts between names, and where nothing better is known.
+        if not known.phrases and not known.inverse:
+            typed = typed._replace(subject=typed.subject or labels.NAMED, standing=Standing.DERIVED)
+            for alias in words.names_of(code):
+                self._add_readings(typed._replace(phrase=labels.plain(alias)), alias)
+
+    def _add_readings(self, rule: Rule, label: str) -> None:
+        for cue, subject, object_ in self._labels.read(label):
+            member = object_ == (labels.MEMBER,)
+            kinds = object_ if member else rule.object or object_
+            if cue.object != "when" or "DATE" in kinds or (rule.phrase or "")[-3:] in _TIMES:
+                self.add_cues([cue], rule._replace(subject=rule.subject or subject, object=kinds))
+
+    def _drop_rivals(self) -> None:
+        """A cue that the schema gives for one predicate is not derived for another."""
+        given: dict[Cue, list[Rule]] = {}
+        for cue, rule in self.cues:
+            if rule.standing == Standing.GIVEN:
+                given.setdefault(cue, []).append(rule)
+        self.cues = {
+            (cue, rule): None
+            for cue, rule in self.cues
+            if rule.standing != Standing.DERIVED
+            or not any(_overlap(rule, other) for other in given.get(cue, ()))
+        }
+
+
+def _overlap(one: Rule, other: Rule) -> bool:
+    return bool(mask(one.subject) & mask(other.subject) and mask(one.object) & mask(other.object))
+
+
+def native(rules: Rules, relations: Mapping[str, int]) -> tuple[list[Rule], list[Any], list[Any]]:
+    """The rules by their numbers, then the cues and the learned relations as the finder takes them."""
+    numbers = {rule: None for _, rule in (*rules.cues, *rules.learned)}
+    predicates = {name: n for n, name in enumerate({rule.predicate: None for rule in numbers})}
+    rows = {
+        rule: (number, predicates[rule.predicate], mask(rule.subject), mask(rule.object), rule[3])
+        for number, rule in enumerate(numbers)
+    }
+    cues = [(cue.key, cue.subject > cue.object, rows[rule]) for cue, rule in rules.cues]
+    learned = [(relations[name.lstrip("-")], name[0] == "-", rows[r]) for name, r in rules.learned]
+    return list(numbers), cues, learned

@@ -1,0 +1,158 @@
+"""What schemas need to know of English words. The tables and their credits are in `tables`."""
+
+import gzip
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import orjson
+
+from ielm_fast._core import Vocabulary
+
+FOLDER = Path(__file__).parent / "tables"
+FORMS, CLASSES, PROPERTIES = "forms.json.gz", "classes.json.gz", "properties.json.gz"
+
+_MOST_MEMBERS = 3000  # of a class; a larger one, such as "thing", says nothing
+# What falls under each noun's first sense has these kinds. The first that fits counts.
+_KINDS = {
+    "person": ("PER", "ORG"),
+    "organization": ("ORG", "PER"),
+    "location": ("LOC", "NORP"),
+    "body of water": ("LOC",),
+    "time period": ("DATE",),
+}
+
+
+class Nouns(NamedTuple):
+    """A verb's nouns, as in employment, employer and employee."""
+
+    events: list[str]
+    agents: list[str]
+    patients: list[str]
+
+
+@cache
+def _table(name: str) -> Any:
+    return orjson.loads(gzip.decompress((FOLDER / name).read_bytes()))
+
+
+def inflections(lemma: str) -> list[str]:
+    """The regular forms in -s, -ed and -ing. A doubled consonant makes a form irregular."""
+    stem = lemma.removesuffix("e")
+    if re.search("[^aeiou]y$", lemma):
+        return [f"{lemma[:-1]}ies", f"{lemma[:-1]}ied", f"{lemma}ing"]
+    return [
+        lemma + ("es" if re.search("([sxz]|[cs]h)$", lemma) else "s"),
+        f"{stem}ed",
+        f"{stem}ing",
+    ]
+
+
+def vocabulary(words: Iterable[str] = ()) -> Vocabulary:
+    """With the forms of those `words` that the table lacks, such as a trade's own verbs."""
+    known, more = _table(FORMS)["lemmas"], {}
+    for word in sorted(set(words)):
+        if word.isalpha() and len(word) > 3 and word not in known and not is_verb(word):
+            stem = re.sub("(?<=at|iz|is)ed$", "e", re.sub("ie[sd]$", "y", word))
+            stem = re.sub("(?<![sui])s$|ed$", "", stem)
+            more |= {form: stem for form in inflections(stem) if form not in known}
+    more = {form: stem for form, stem in more.items() if not is_verb(form)}
+    return Vocabulary(known | more, set(_table(FORMS)["titles"]))
+
+
+def is_verb(lemma: str) -> bool:
+    return lemma in _table(FORMS)["verbs"]
+
+
+def is_faith(name: str) -> bool:
+    """Whether it names a religion or its followers: "Islam", "Sunni Muslims", "Catholic Church"."""
+    faiths = _table(FORMS)["faiths"]
+    return any(
+        w in faiths or w.removesuffix("s") in faiths for w in re.findall(r"\w+", name.lower())
+    )
+
+
+def is_modifier(word: str) -> bool:
+    """Whether it is as a rule an adjective or an adverb."""
+    return bool(_table(FORMS)["lemmas"].get(word) == "")
+
+
+def nouns_of(verb: str) -> Nouns:
+    return Nouns(*(nouns.split() for nouns in _table(FORMS)["verbs"].get(verb) or [""] * 3))
+
+
+@cache
+def _verbs() -> dict[str, Nouns]:
+    found: defaultdict[str, Nouns] = defaultdict(lambda: Nouns([], [], []))
+    for verb in _table(FORMS)["verbs"]:
+        for role, nouns in enumerate(nouns_of(verb)):
+            for noun in nouns:
+                found[noun][role].append(verb)
+    return dict(found)
+
+
+def verbs_of(noun: str) -> Nouns:
+    """The verbs whose event, agent or patient the noun is."""
+    return _verbs().get(noun, Nouns([], [], []))
+
+
+def is_noun(lemma: str) -> bool:
+    return lemma in _table(CLASSES)["senses"]
+
+
+def kinds_of(noun: str) -> tuple[str, ...]:
+    """The kinds of name that the things which a noun stands for have, if that is clear."""
+    senses, above = (_table(CLASSES)[part] for part in ("senses", "above"))
+    classes = senses.get(noun, [])[:1]
+    for own in classes:
+        classes += above[own]
+    return next((kinds for name, kinds in _KINDS.items() if senses[name][0] in classes), ())
+
+
+@cache
+def _below() -> tuple[dict[int, list[int]], dict[int, list[str]]]:
+    classes: defaultdict[int, list[int]] = defaultdict(list)
+    nouns: defaultdict[int, list[str]] = defaultdict(list)
+    for own, above in enumerate(_table(CLASSES)["above"]):
+        for other in above:
+            classes[other].append(own)
+    for noun, senses in _table(CLASSES)["senses"].items():
+        for sense in senses[:2]:
+            nouns[sense].append(noun)
+    return classes, nouns
+
+
+def members_of(noun: str) -> set[str]:
+    """The nouns for its kinds and instances: "tennis" for "sport"."""
+    found: set[str] = set()
+    for sense in _table(CLASSES)["senses"].get(noun, []):
+        classes, nouns = _below()
+        below = list(classes.get(sense, ()))
+        for own in below:
+            below += classes.get(own, ()) if len(below) <= _MOST_MEMBERS else ()
+        if len(below) <= _MOST_MEMBERS:
+            found.update(word for own in below for word in nouns.get(own, ()))
+    return found - {noun}
+
+
+@cache
+def _codes() -> dict[str, str | None]:
+    """A label outranks an alias, and an alias of several properties stands for none."""
+    codes: dict[str, str | None] = {}
+    for code, (_, *aliases) in _table(PROPERTIES).items():
+        for alias in set(map(str.lower, aliases)):
+            codes[alias] = None if alias in codes else code
+    return codes | {names[0].lower(): code for code, names in _table(PROPERTIES).items()}
+
+
+def property_of(name: str) -> str | None:
+    """The code of the Wikidata property that has this code, label or alias."""
+    return name.upper() if name.upper() in _table(PROPERTIES) else _codes().get(name.lower())
+
+
+def names_of(code: str) -> list[str]:
+    """A Wikidata property's label, and then its aliases."""
+    return list(_table(PROPERTIES).get(code, ()))
