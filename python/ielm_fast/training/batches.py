@@ -20,7 +20,7 @@ TOKENS = 2560  # in a batch
 _LENGTH_STEP = 4
 # Of the sentences drawn.
 _SHARES = {
-    "text": 0.56, "variants": 0.17, "uds": 0.065, "knowledgenet": 0.08, "redocred": 0.055,
+    "text": 0.52, "variants": 0.16, "uds": 0.06, "knowledgenet": 0.1, "redocred": 0.09,
     "gum": 0.025, "litbank": 0.025, "gap": 0.02,
 }  # fmt: skip
 

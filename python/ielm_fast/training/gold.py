@@ -11,7 +11,7 @@ from ielm_fast.datasets.factuality import factuality
 from ielm_fast.datasets.gap import Puzzle, gap
 from ielm_fast.datasets.gum import Coreferent, gum
 from ielm_fast.datasets.litbank import litbank
-from ielm_fast.datasets.relations import Passage
+from ielm_fast.datasets.relations import Passage, held_out
 from ielm_fast.records import Span
 from ielm_fast.text.sentences import split_sentences
 from ielm_fast.training.teacher.nouns import FEMININE
@@ -79,13 +79,15 @@ class PublicData:
 
 def public_data(data: Path) -> PublicData:
     docred, puzzles = relations.redocred(data, "dev"), gap(data, "development")
+    knowledgenet = relations.knowledgenet(data, "dev")
     counts = Counter(fact.predicate for passage in docred for fact in passage.facts)
     wikidata = sorted(name for name, count in counts.items() if count >= _LEAST_FACTS)
+    rated = factuality(data, "train")  # a tenth is left out, to check stance on
     novels = _coreference(litbank(data, "train"))
     sets = {
-        "uds": [Gold(text, events) for text, events in factuality(data, "train")],
-        "knowledgenet": list(map(_knowledgenet, relations.knowledgenet(data, "dev"))),
-        "redocred": [gold for passage in docred for gold in _docred(passage, wikidata)],
+        "uds": [Gold(text, events) for n, (text, events) in enumerate(rated) if n % 10],
+        "knowledgenet": [_knowledgenet(passage) for passage in knowledgenet if not held_out(passage)],
+        "redocred": [gold for p in docred if not held_out(p) for gold in _docred(p, wikidata)],
         "gum": list(_coreference(gum(data, "train"))),
         "gap": [gold for puzzle in puzzles for gold in _gap(puzzle)],
         "litbank": [gold for gold in novels if gold.text.count(" ") + 1 in _NOVEL_WORDS],

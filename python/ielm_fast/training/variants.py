@@ -13,7 +13,7 @@ from ielm_fast.training.teacher.tree import SUBJECTS, Word, rebuilt
 
 _OF_EACH_CUE = 0.012  # as a share of the sentences, real ones and variants together
 _MOST_VARIANTS = 20  # of one sentence
-_HEADLINES, _LONG_LISTS = 0.05, 0.012
+_HEADLINES, _LONG_LISTS = 0.08, 0.012
 _POOL = 4000
 _ARGUMENTS = ("nsubj", "nsubjpass", "dobj", "pobj", "conj", "appos", "poss")
 _ARTICLES = ("a", "an", "the")
@@ -86,12 +86,16 @@ class Variants:
         sentence, chance = rebuilt(reading.sentence), self._random.random
         root = next(word for word in sentence if word.head is word)
         subject = root.kid("nsubj", "nsubjpass")
-        if not subject or subject.pos == "PRON" or root.pos != "VERB" or root.kid("neg", "ccomp"):
+        if not subject or subject.pos == "PRON" or root.pos != "VERB" or root.kid("ccomp"):
+            return None
+        if any(verb.kid("neg") for verb in root.conjuncts):
             return None
         dropped = {word for word in sentence if word.form in _ARTICLES and word.dep == "det"}
-        if (object_ := root.kid("dobj")) and len(sentence) > 16 and not root.kid("conj"):
-            kept = {root, subject, object_, *root.kids("aux", "prt"), *sentence[-1:]}
-            kept.update(c for w in (subject, object_) for c in w.kids("compound") if w.named)
+        if all(verb.kid("dobj") for verb in root.conjuncts) and (root.kid("conj") or chance() < 0.5):
+            nouns = [subject, *(verb.kids("dobj")[0] for verb in root.conjuncts)]
+            kept = {*nouns, *root.conjuncts, *sentence[-1:]}
+            kept.update(c for verb in root.conjuncts for c in verb.kids("aux", "prt", "cc"))
+            kept.update(c for noun in nouns for c in noun.kids("compound") if noun.named)
             dropped = set(sentence) - kept
         if len(sentence) - len(dropped) > 15 or any(v.kid(*SUBJECTS) for v in root.conjuncts[1:]):
             return None

@@ -19,16 +19,20 @@ _NOT_PREDICATES = frozenset("""aux auxpass amod compound prep nmod acomp piece o
 _CONNECTIVES = frozenset(
     """however thus therefore so moreover furthermore nevertheless nonetheless meanwhile indeed
     instead yet hence also too anyway otherwise additionally consequently similarly likewise
-    accordingly besides rather even though well respectively actually""".split()
+    accordingly besides rather even though well respectively actually
+    e.g. i.e.""".split()
 )
 _PARTICIPLE_HELPERS = frozenset(["being", "having", "been"])
 _SEQUENCE = frozenset(["after", "before", "upon", "since", "despite"])
-_ASIDES = frozenset(["example", "instance", "addition", "fact", "course", "particular", "contrast"])
+_ASIDES = frozenset("example instance addition fact course particular contrast turn".split())
+_SETTINGS = frozenset("way time reason day year moment extent".split())  # "the way she sang"
 
 
 def verb_frame(verb: Word) -> Frame | None:
     if verb.pos not in VERBAL or verb.dep in _NOT_PREDICATES or _continuation(verb):
         return None
+    if verb.dep == "conj" and verb.neighbour(-1) in ("than", "of"):
+        return None  # "rather than own it"
     return _Clause(verb).frame()
 
 
@@ -53,7 +57,7 @@ def _referent(noun: Word) -> Word:
     named = head if noun.dep == "appos" else None
     if noun.dep == "attr" and not head.kid("neg", "aux") and head.dep == "ROOT":
         named = head.kid("nsubj")
-    return named if named and named.pos == "PROPN" else noun
+    return named if named and named.pos in ("PROPN", "NOUN") and not named.kid("conj") else noun
 
 
 def _name_of(noun: Word) -> Word:
@@ -120,16 +124,20 @@ class _Clause:
         above = (
             first.head.head if self.kind == "pcomp" and first.head.form in _SEQUENCE else first.head
         )
+        if first.form in lexicon.PREPOSITIONAL and (self.kind != "acl" or first.tag == "VBG"):
+            return None
         if self.kind == "acl" and first.head.pos in NOMINAL:
             subject = self.antecedent = _referent(first.head)
         elif self.kind in ("advcl", "pcomp") and above.pos in VERBAL:
             marks = {mark.form for mark in first.kids("mark")}
-            if marks & {"as", "if", "unless"} or first.form in lexicon.PREPOSITIONAL:
+            if marks & {"as", "if", "unless"}:
                 return None  # "as noted above" is not about the subject
             owners = (verb.kid("nsubj", "nsubjpass") for verb in above.lineage())
             subject = next(filter(None, owners), None)
             if subject is None or subject.relative:
                 return None
+            if subject.dep == "nsubjpass" and first.tag == "VBG" and not subject.named:
+                return None  # in "was cut, leaving a stump", it is the cutting that leaves it
         else:
             return None
         if "having" not in helpers:
@@ -141,9 +149,13 @@ class _Clause:
 
     def _is_dummy(self, subject: Word) -> bool:
         """ "It is easy to see the point" says nothing of "it"."""
-        adjective = self.chain[1] if len(self.chain) > 2 else self.top.kid("acomp")
-        extraposed = len(self.chain) > 1 and self.top.lemma == "be" and self.top.kid("acomp")
-        return subject.form == "it" and bool(extraposed) and not stance.raises(adjective)
+        adjective = self.top.kid("acomp")
+        if subject.form != "it" or self.top.lemma != "be" or adjective is None:
+            return False
+        later = [*self.top.kids("xcomp", "ccomp"), *adjective.kids("xcomp", "ccomp")]
+        later += [clause for clause in self.top.kids("advcl") if clause.tag == "VB"]
+        extraposed = any(clause.i > adjective.i for clause in later)
+        return extraposed and not (stance.raises(adjective) and len(self.chain) > 1)
 
     def _verb_group(self, verb: Word) -> list[int]:
         group = [w for w in verb.kids("aux", "auxpass", "neg", "prt") if w not in self.skipped]
@@ -196,12 +208,13 @@ class _Clause:
                     break
                 run.append(other)
         passive = self.verb.tag == "VBN" and self.verb.first_conjunct.kid("auxpass")
-        deps = ("agent", "prep") if passive else ("dobj",)
+        deps = ("agent", "prep") if passive else ("dobj", "prep")
         return [
             shared
             for verb in verbs
             for shared in verb.kids(*deps)
             if shared.i > run[-1].i and (verb in run or verb.i < self.verb.i)
+            if passive or shared.dep == "dobj" or (verb in run and verb.kid("dobj"))
             if all(other.i > shared.i for other in verbs if other.i > run[-1].i)
         ]
 
@@ -216,6 +229,8 @@ class _Clause:
             if word.dep == "acomp" and not direct and self._opens(word):
                 relation += word.subtree(word.kids("prep"))
                 dependents += word.kids("prep")
+            elif self._is_light_object(word):
+                relation.append(word.i)
             elif word.dep in ("dobj", "attr", "acomp", "oprd"):
                 if word.tag in ("WP", "WDT") and not (word.relative and self.antecedent):
                     return None  # "what she wrote in May" does not say what she wrote
@@ -223,6 +238,8 @@ class _Clause:
             elif word.dep == "dative" and word.pos != "ADP":
                 adjuncts.append(Argument(word, self._phrase(word)))
             elif word.dep in ("ccomp", "xcomp"):
+                if self.antecedent and word.subtree()[0] < self.top.i:
+                    return None  # "the film that she says he made"
                 if not stance.stands_apart(word):
                     direct.append(self._clause(word))
             elif word.dep == "advmod" and self._inside_relation(word, relation):
@@ -241,7 +258,7 @@ class _Clause:
             ]
             adjuncts += [self._clause(word) for word in later[:1]]
         noun = self.antecedent
-        if noun and noun is not self.subject and (noun.pos == "PRON" or singled_out(noun)):
+        if noun and noun is not self.subject and (noun.pos == "PRON" or noun.lemma in _SETTINGS or singled_out(noun)):
             return None  # "the best film she saw" does not say that she saw the best film
         if self.kind == "relcl" and self.antecedent and self._lacks_object(dependents, direct):
             direct.append(Argument(self.antecedent, self._phrase(self.antecedent)))
@@ -253,6 +270,12 @@ class _Clause:
             self.subject, self._phrase(self.subject), clause=self.subject.pos in VERBAL
         )
         return self._assemble(subject, relation, direct, adjuncts)
+
+    def _is_light_object(self, word: Word) -> bool:
+        """Whether a bare noun makes one verb with the anchor, as in "took part in"."""
+        light = self.verb.lemma in ("take", "give", "make", "pay") and word.i == self.verb.i + 1
+        bare = word.dep == "dobj" and word.tag == "NN" and not word.children
+        return light and bare and any(p.i == word.i + 1 for p in self.verb.kids("prep", "dative"))
 
     def _setting(self) -> Label | None:
         """What the antecedent is to the verb in "Oslo, where she taught"."""
@@ -361,7 +384,10 @@ class _Clause:
         clause = False
         if word.dep in ("prep", "agent"):
             governed = complement(word)[1]
-            if governed is None or governed.lemma in _ASIDES or stance.cites(word):
+            if governed is None:
+                return Argument(word, words) if word.children and not fronted else None
+            aside = governed.lemma in _ASIDES or (fronted and governed.form == "hand")
+            if (aside and len(words) < 5) or stance.cites(word):
                 return None
             if governed.relative and self.antecedent:
                 return None

@@ -25,7 +25,7 @@ _RECIPROCAL = frozenset(
     relative spouse lover classmate roommate competitor opposite contemporary comparable compatible
     equivalent distinct connect link correlate associate""".split()
 )
-_SHARED_ACTS = frozenset(["share", "exchange", "form", "swap", "trade", "constitute", "comprise"])
+_SHARED_ACTS = frozenset(["share", "exchange", "form", "swap", "trade", "constitute", "comprise", "consist", "total", "account"])
 _JOINT_MARKERS = frozenset(["together", "jointly", "collectively", "combined", "apart"])
 _AMOUNTS = ("MONEY", "PERCENT", "QUANTITY")
 _MODIFIERS = ("amod", "compound", "nmod", "poss")
@@ -96,7 +96,7 @@ def _joint(first: Word) -> bool:
     if not any(word.form in ("each", "both") for word in clause) and any(
         c.entity in _AMOUNTS
         or c.lemma in ("total", "half", "third", "quarter", "majority")
-        or c.kid("nummod")
+        or c.kid("nummod", "quantmod")
         for c in (*verb.kids("dobj"), *(n for p in verb.kids("prep") for n in p.kids("pobj")))
         if c.entity not in ("DATE", "TIME")
     ):
@@ -117,7 +117,7 @@ def _extent(item: Word, items: list[Word]) -> tuple[int, ...]:
     """An item's own words, without those that the whole list shares."""
     shared = item.kids("conj", "cc", "preconj", "case")
     if item is items[0] and not any(
-        other.kid("det", "poss", "nummod") or other.pos == "PROPN" for other in items[1:]
+        other.kid("det", "poss", "nummod") or "PROPN" in (other.pos, item.pos) for other in items[1:]
     ):
         shared += [c for c in item.kids("det", "poss", "predet") if c.form not in ("a", "an")]
     following = next((other.i for other in items if other.i > item.i), len(item.sentence))
@@ -135,10 +135,17 @@ def splits(frame: Frame, lists: list[Coordination]) -> tuple[int, ...]:
         for argument in frame.arguments:
             if coordinator.i in argument.words and not argument.clause:
                 depth = _depth(first, argument)
-                deepest = argument is not frame.subject and first.pos != "ADP"
+                deepest = argument is not frame.subject and _is_plain(first, argument)
                 if depth is not None and (paired or depth <= deepest):
                     chosen.append(coordinator.i)
     return tuple(chosen)
+
+
+def _is_plain(first: Word, argument: Argument) -> bool:
+    """Whether a list is the only one in its argument, and has nothing hanging on its items."""
+    joiners = sum(first.sentence[index].dep == "cc" for index in argument.words)
+    tails = any(item.kid("prep", "relcl", "acl") for item in first.conjuncts)
+    return joiners == 1 and first.pos != "ADP" and not tails
 
 
 def _depth(first: Word, argument: Argument) -> int | None:

@@ -16,11 +16,12 @@ IMPLYING = _words(
     keep finish force compel tend know show find demonstrate observe see hear proceed resume grow
     live learn love like enjoy hate prefer glad happy pleased proud sorry surprised sad lucky
     fortunate quick able delighted honored excited shocked first last take work combine act function
-    stop choose elect opt astonished amazed easy hard difficult rush return move leave stay wait make admit be"""
+    stop choose elect opt astonished amazed easy hard difficult rush return move leave stay wait
+    make admit be"""
 )
 DENYING = _words(
-    """fail refuse decline neglect forget forgot omit unable unwilling deny avoid cease quit resist forbid
-    prohibit powerless reluctant yet escape miss"""
+    """fail refuse decline neglect forget forgot omit unable unwilling deny avoid cease quit resist
+    forbid prohibit powerless reluctant yet escape miss"""
 )
 PLANNING = _words(
     """plan intend want hope aim agree promise decide expect schedule set due prepare offer wish
@@ -49,24 +50,25 @@ REPORTING = _words(
     reply answer respond remark comment observe testify complain admit acknowledge concede confirm
     agree ask wonder cry shout whisper exclaim continue suppose assume suspect guess hope fear worry
     promise speculate propose indicate show find reckon murmur mutter tweet boast charge stress
-    emphasize deny doubt dispute hold rule determine decide judge consider reason post comment inform
-    notify assure certify represent warrant disclose advise caution plead swear vow pledge affirm
-    imply hint infer postulate posit theorize hypothesize teach read hear figure calculate project
-    forecast anticipate recommend urge demand request lament joke quip protest object counter
-    counsel confess clarify specify highlight reiterate repeat opine accept trust presume bet"""
+    emphasize deny doubt dispute hold rule determine decide judge consider reason post comment
+    inform notify assure certify represent warrant disclose advise caution plead swear vow pledge
+    affirm imply hint infer postulate posit theorize hypothesize teach read hear figure calculate
+    project forecast anticipate recommend urge demand request lament joke quip protest object
+    counter counsel confess clarify specify highlight reiterate repeat opine accept trust presume
+    bet"""
 )
 FACTIVE = _words(
     """know realize realise regret discover learn notice remember forget see understand recognize
     fact glad sorry aware true clear obvious surprising amazing interesting evident mean turn happen
-    happy pleased surprised love like hate appreciate lucky funny sad shame reason thing
-    problem point news result difference truth reveal prove demonstrate remind mention point
-    apparent disappointed upset impressed thankful grateful proud ironic remarkable striking
-    noteworthy note case advantage trouble follow"""
+    happy pleased surprised love like hate appreciate lucky funny sad shame reason thing problem
+    point news result difference truth reveal prove demonstrate remind mention point apparent
+    disappointed upset impressed thankful grateful proud ironic remarkable striking noteworthy note
+    case advantage trouble follow"""
 )
 REFUTING = _words("deny refute dispute reject disprove false untrue myth lie denial wrong dismiss")
 DOUBTING = _words(
-    """doubt fear worry imagine pretend dream suppose suspect speculate guess assume hypothesize
-    bet afraid concerned possible likely unlikely probable chance possibility risk rumor rumour"""
+    """doubt fear worry imagine pretend dream suppose suspect speculate guess assume hypothesize bet
+    afraid concerned possible likely unlikely probable chance possibility risk rumor rumour"""
 )
 HOPING = _words("hope wish promise predict expect plan intend vow pledge anticipate forecast")
 DEMANDING = _words(
@@ -102,5 +104,6 @@ DEFINITE = _words("the this that these")
 # Participles that do a preposition's work, and say nothing of the subject.
 PREPOSITIONAL = _words(
     """assuming provided providing supposing given based compared considering starting beginning
-    depending including following regarding judging speaking"""
+    depending including following regarding judging speaking using relating concerning pertaining
+    owing"""
 )

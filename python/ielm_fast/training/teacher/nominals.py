@@ -97,6 +97,6 @@ def _phrase_on_noun(word: Word) -> Iterator[Frame]:
     if word.form == "including":
         yield Frame(word, "including", subject, tuple(lead), object_)
     elif word.form == "as" and word.neighbour(-1) == "such":
-        yield Frame(word, "example", object_, (), subject, implied=copula(governed))
+        yield Frame(word, "example", subject, (word.i - 1, word.i), object_)
     elif word.form in ("in", "at", "near") and governed.entity in _PLACES:
         yield Frame(word, "place", subject, tuple(lead), object_, implied=copula(noun))

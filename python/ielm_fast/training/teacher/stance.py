@@ -199,7 +199,10 @@ def _modality(modal: Word, verb: Word, forms: set[str]) -> str:
     if modal.form == "must" and "have" in forms:
         return "possible"
     if modal.form == "may" and "not" in forms and not {"be", "have"} & {*forms, verb.form}:
-        return "required" if "you" in forms else "possible"
+        # "The Tenant may not sublet" forbids, and "the drug may not work" doubts.
+        parties = [noun for noun in verb.first_conjunct.kids("nsubj") if noun.i or noun.plural]
+        addressed = "you" in forms or any(noun.text.istitle() for noun in parties)
+        return "required" if addressed else "possible"
     if modal.form in ("would", "'d") and "have" not in forms:
         reported = verb.first_conjunct.dep == "ccomp" and verb.first_conjunct.head.past
         if reported or verb.lemma in ("like", "love"):
@@ -299,11 +302,19 @@ def _read_relative(clause: Word, stance: Stance) -> bool:
         return False
     elif {noun.form, *noun.determiners} & _ANYONE and _is_subject(clause):
         stance.weaken("conditional", "anyone who")
-    elif noun.dep in SUBJECTS and noun.plural and clause.finite and not noun.kid("det", "nummod"):
+    elif noun.dep in SUBJECTS and _is_subject(clause) and _is_generic(noun):
         stance.weaken("conditional", "those that")  # "Firms that cheat pay": not all firms do
     elif noun.dep in ("dobj", "attr") and _is_subject(clause) and _unreal(noun.head):
         stance.weaken("possible", "wants one that")
     return False
+
+
+def _is_generic(subject: Word) -> bool:
+    """Whether a subject stands for whatever fits it, as in a rule."""
+    bare = subject.plural and not subject.kid("det", "nummod", "prep")
+    indefinite = bare or bool(subject.determiners & {"a", "an"})
+    perfect = any(helper.form in ("has", "have") for helper in subject.head.kids("aux"))
+    return indefinite and not subject.head.past and not perfect
 
 
 def _is_subject(clause: Word) -> bool:

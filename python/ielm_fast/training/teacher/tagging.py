@@ -24,7 +24,7 @@ _NAMES = {
     **{name: name for name in "ORG DATE NORP PRODUCT EVENT MONEY QUANTITY TIME".split()},
 }
 _CALENDAR = re.compile(
-    r"\b(?:\d{3,4}s?\b(?![ -](?:year|day|month|week|hour))|\d+/\d+|centur(?:y|ies) b|(?:st|nd|rd|th)[ -]centur"
+    r"\b(?:\d{3,4}s?\b(?![ -](?:year|day|month|week|hour))|\d+/\d+|\w+(?:st|nd|rd|th)[ -]centur"
     r"|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?!ade))"
 )
 _NOT_HEADS = ("compound", "nummod", "quantmod", "piece", "amod", "det", "nmod")
