@@ -23,7 +23,7 @@ _CONNECTIVES = frozenset(
     e.g. i.e.""".split()
 )
 _PARTICIPLE_HELPERS = frozenset(["being", "having", "been"])
-_SEQUENCE = frozenset(["after", "before", "upon", "since", "despite"])
+_SEQUENCE = frozenset(["after", "before", "upon", "since", "despite", "by", "while"])
 _ASIDES = frozenset("example instance addition fact course particular contrast turn".split())
 _SETTINGS = frozenset("way time reason day year moment extent".split())  # "the way she sang"
 
@@ -60,6 +60,15 @@ def _referent(noun: Word) -> Word:
     return named if named and named.pos in ("PROPN", "NOUN") and not named.kid("conj") else noun
 
 
+def _doer(verb: Word) -> Word | None:
+    """The subject of "sell" in "made Ada sell the boat" and "asked Ada to sell the boat"."""
+    head = verb.head
+    if verb.finite or verb.tag != "VB" or head.lemma not in lexicon.CAUSING or head.i > verb.i:
+        return None
+    doer = {"ccomp": verb.kid("nsubj"), "xcomp": head.kid("dobj")}.get(verb.dep)
+    return doer if doer and doer.tag not in ("WP", "WDT") and doer.form != "'s" else None
+
+
 def _name_of(noun: Word) -> Word:
     """In "its founder, Ada Orlo, died", it is Ada Orlo who died."""
     if not noun.named and noun.pos in ("NOUN", "PROPN") and not noun.kid("conj"):
@@ -86,6 +95,7 @@ class _Clause:
         self.top = self.chain[0]
         self.implied = "_"
         self.antecedent: Word | None = None
+        self.governors: tuple[Word, ...] = ()  # verbs above the relation, with another subject
         self.skipped.update(self.chain)
         self.kind = self.top.first_conjunct.dep
         if self.kind == "relcl":
@@ -96,6 +106,10 @@ class _Clause:
 
     def _find_subject(self) -> Word | None:
         first = self.top.first_conjunct
+        if doer := _doer(first):
+            self.kind, self.governors = "caused", stance.chain_to(first.head)
+            self.skipped.update(self.top.kids("aux", *SUBJECTS), first.kids("aux"))
+            return doer
         for verb in self.top.lineage():
             bare = verb.dep == "conj" and verb.tag == "VB" and not verb.kid(*SUBJECTS, "aux")
             if bare and verb.head.tag in ("VBZ", "VBD", "VBG") and not verb.head.kid("xcomp"):
@@ -136,6 +150,8 @@ class _Clause:
             subject = next(filter(None, owners), None)
             if subject is None or subject.relative:
                 return None
+            if first.head.form == "by" and subject.dep == "nsubjpass":
+                return None
             if subject.dep == "nsubjpass" and first.tag == "VBG" and not subject.named:
                 return None  # in "was cut, leaving a stump", it is the cutting that leaves it
         else:
@@ -167,6 +183,7 @@ class _Clause:
                 contrast = any(c.form == "but" for c in verb.head.kids("cc"))
                 group += first.kids("aux", *passive, *(() if contrast else ("neg",)))
         group = [w for w in group if not (w.dep == "neg" and w.neighbour(1) in ("only", "just"))]
+        group = [w for w in group if not (self.governors and w in self.skipped)]
         self.skipped.update(group)
         return [verb.i, *(index for word in group for index in word.subtree())]
 
@@ -324,7 +341,7 @@ class _Clause:
             chain = chain if self.verb.i in relation else chain[:-1]
         return Frame(
             self.verb, self.kind, subject, tuple(sorted(set(relation))), object_, qualifiers,
-            self.implied, tuple(chain),
+            self.implied, (*self.governors, *chain),
         )  # fmt: skip
 
     def _objecthood(self, adjunct: Argument) -> tuple[bool, ...]:

@@ -25,7 +25,7 @@ _RECIPROCAL = frozenset(
     relative spouse lover classmate roommate competitor opposite contemporary comparable compatible
     equivalent distinct connect link correlate associate""".split()
 )
-_SHARED_ACTS = frozenset(["share", "exchange", "form", "swap", "trade", "constitute", "comprise", "consist", "total", "account"])
+_SHARED_ACTS = frozenset(["share", "split", "exchange", "form", "swap", "trade", "constitute", "comprise", "consist", "total", "account"])
 _JOINT_MARKERS = frozenset(["together", "jointly", "collectively", "combined", "apart"])
 _AMOUNTS = ("MONEY", "PERCENT", "QUANTITY")
 _MODIFIERS = ("amod", "compound", "nmod", "poss")

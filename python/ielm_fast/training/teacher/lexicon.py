@@ -12,12 +12,12 @@ def _words(text: str) -> frozenset[str]:
 # Before an infinitive or a gerund with the same subject. A word that is in none of these makes an
 # infinitive possible, and leaves a gerund as it is.
 IMPLYING = _words(
-    """manage happen get begin start continue go come use dare bother remember serve help prove turn
-    keep finish force compel tend know show find demonstrate observe see hear proceed resume grow
-    live learn love like enjoy hate prefer glad happy pleased proud sorry surprised sad lucky
-    fortunate quick able delighted honored excited shocked first last take work combine act function
-    stop choose elect opt astonished amazed easy hard difficult rush return move leave stay wait
-    make admit be"""
+    """make cause lead persuade convince watch prompt inspire manage happen get begin start continue
+    go come use dare bother remember serve help prove turn keep finish force compel tend know show
+    find demonstrate observe see hear proceed resume grow live learn love like enjoy hate prefer
+    glad happy pleased proud sorry surprised sad lucky fortunate quick able delighted honored
+    excited shocked first last take work combine act function stop choose elect opt astonished
+    amazed easy hard difficult rush return move leave stay wait make admit be"""
 )
 DENYING = _words(
     """fail refuse decline neglect forget forgot omit unable unwilling deny avoid cease quit resist
@@ -32,6 +32,12 @@ PLANNING = _words(
 REQUIRING = _words(
     """need have require ought suppose supposed oblige obligate ask advise order tell urge instruct
     encourage recommend request invite bind warn direct mandate suggest"""
+)
+# Their object is the lower verb's subject.
+CAUSING = _words(
+    """make cause lead force compel persuade convince prompt inspire get help see hear watch let
+    allow permit enable ask tell order urge require instruct advise encourage invite oblige need
+    expect want forbid"""
 )
 WONDERING = _words("consider try risk imagine contemplate discuss report")  # even with a gerund
 # Their subject is the lower verb's, so an "it" before them is a real one.

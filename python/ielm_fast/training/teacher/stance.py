@@ -142,6 +142,8 @@ def stance_of(frame: Frame) -> Stance:
         return stance
     relation = [frame.anchor.sentence[index] for index in frame.relation]
     _read_chain(frame.chain, relation, stance)
+    if frame.kind == "caused" and _is_order(frame.chain[0].first_conjunct):
+        stance.weaken("required", "order")
     _read_context(frame.chain[0], stance)
     return stance
 
@@ -272,6 +274,13 @@ def _read_modifiers(verb: Word, below: Word, stance: Stance) -> None:
             stance.weaken("question", "?")
 
 
+def chain_to(verb: Word) -> tuple[Word, ...]:
+    """The verbs that this one completes, from the highest down to itself."""
+    above = verb.first_conjunct
+    completes = above.dep in ("xcomp", "acomp") and above.head is not above
+    return (*chain_to(above.head), verb) if completes else (verb,)
+
+
 def _is_order(verb: Word) -> bool:
     return verb.tag == "VB" and not verb.kid("aux", *SUBJECTS) and verb.dep != "xcomp"
 
@@ -281,10 +290,8 @@ def _unreal(verb: Word) -> bool:
     first = verb.first_conjunct
     if _is_order(first):
         return True
-    own, chain = Stance(), [first]
-    while chain[0].dep in ("xcomp", "acomp") and chain[0].head is not chain[0]:
-        chain.insert(0, chain[0].head)
-    _read_chain(tuple(chain), [], own)
+    own = Stance()
+    _read_chain(chain_to(first), [], own)
     return not own.real or is_condition(first) or any(map(is_condition, first.kids("advcl")))
 
 
