@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/encoder/encoder.h"
+#include "core/openie/mending.h"
 #include "core/openie/render.h"
 #include "core/openie/values.h"
 #include "core/text/language.h"
@@ -172,6 +173,8 @@ void TokenBatch::finish() {
       sentence.words.clear();
       sentence.triples.clear();
     }
+    break_cycles(sentence.words);
+    split_long_lists(sentence);
     guard_values(sentence);
     render_triples(sentence);
   }

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from operator import ge
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
 
 from ielm_fast.config import Settings
@@ -17,40 +19,64 @@ from ielm_fast.runtime.columns import kind_of
 from ielm_fast.runtime.results import Passage, ResultChunk
 from ielm_fast.scoring import carb
 from ielm_fast.scoring.tuples import BySentence, by_sentence
+from ielm_fast.training.examples import Example
 
 # The threshold goes as low as it can for this much F1, since gold tuples leave out many true facts.
-_F1_TO_SPARE = 0.009
+_F1_TO_SPARE = 0.004
 # Full triples give no evidence on the ones that binary mode derives from their qualifiers.
 _DERIVED = -0.3
+# A triple follows the teacher if a triple of the teacher's has this share of its words, slot for
+# slot, and it has that share of the teacher's.
+_FOLLOWS = (0.95, 0.6)
 
 
-def calibrate(folder: Path, gold: BySentence) -> None:
-    """A confidence becomes the share of a triple's words that a gold tuple is expected to hold."""
-    card = Card.read(folder)
+def calibrate(folder: Path, gold: BySentence, held_out: Sequence[Example]) -> None:
+    """A confidence becomes the share of a triple's words that a gold tuple is expected to hold.
+
+    The gold tuples are few, and forgive a wrong word. So the fit also takes sentences that the
+    student has not seen, where a triple is worth the teacher's rating if it follows the teacher,
+    and otherwise nothing.
+    """
     texts = [tuples[0].sentence.strip() for tuples in gold.values()]
+    texts += [" ".join(example.text) for example in held_out]
+    found, evidence = _extract(folder, texts)
+    targets = [p for pair in zip(found, gold.values(), strict=False) for p in _precision(*pair)]
+    predictions = [prediction for own in found[: len(gold)] for prediction in own]
+    worth = [w for pair in zip(found[len(gold) :], held_out, strict=True) for w in _worth(*pair)]
+    # Scaled, so that these sentences say which triples are better, and the gold how good.
+    scale = np.mean(targets) / max(np.mean(worth or [0]), 0.5 * np.mean(targets), 1e-3)
+    right = np.concatenate([targets, scale * np.array(worth)])
+    wrong = np.maximum(1 - right, 0)
+    model = LogisticRegression(C=1.0).fit(
+        np.tile(evidence[:, 1:], (2, 1)), np.repeat([1, 0], len(right)), np.append(right, wrong)
+    )
+    weights = np.concatenate([model.intercept_, model.coef_[0]]).round(4)
+    confidences = 1 / (1 + np.exp(-evidence @ weights))
+    scored = (p._replace(confidence=c) for p, c in zip(predictions, confidences, strict=False))
+    curve = carb.tallies(gold, by_sentence(scored))["official"].curve()
+    enough = curve.best.f1 - _F1_TO_SPARE
+    threshold = min(curve.thresholds[curve.f1 >= enough], default=0)
+    named = dict(zip(EVIDENCE, weights.tolist(), strict=True)) | {"derived": _DERIVED}
+    replace(Card.read(folder), evidence=named, threshold=round(float(threshold), 2)).write(folder)
+
+
+def _extract(folder: Path, texts: list[str]) -> tuple[list[list[Extraction]], NDArray[np.float64]]:
+    """Each text's triples, and a row of evidence for every triple."""
     passages = [Passage(Document(text, ""), [(0, len(text))], 0, True) for text in texts]
     settings = Settings(model=str(folder), pretokenized=True, threshold=0)
     analysis = Default(settings).analyse(passages)
     evidence = analysis.evidence().view(np.float64).reshape(-1, len(EVIDENCE))
     chunk = ResultChunk(Triple, passages, analysis.counts(), analysis.triples(kind_of(Triple)))
-    predictions, precision = [], []
-    for (_, triples), wanted in zip(chunk.by_passage(), gold.values(), strict=True):
-        own = list(map(Extraction.of, triples))
-        predictions += own
-        precision += _precision(own, wanted)
-    model = LogisticRegression(C=1.0).fit(
-        np.tile(evidence[:, 1:], (2, 1)),
-        np.repeat([1, 0], len(precision)),
-        np.concatenate([precision, 1 - np.array(precision)]),
-    )
-    weights = np.concatenate([model.intercept_, model.coef_[0]]).round(4)
-    confidences = 1 / (1 + np.exp(-evidence @ weights))
-    scored = (p._replace(confidence=c) for p, c in zip(predictions, confidences, strict=True))
-    curve = carb.tallies(gold, by_sentence(scored))["official"].curve()
-    enough = curve.best.f1 - _F1_TO_SPARE
-    threshold = min(curve.thresholds[curve.f1 >= enough], default=0)
-    named = dict(zip(EVIDENCE, weights.tolist(), strict=True)) | {"derived": _DERIVED}
-    replace(card, evidence=named, threshold=round(float(threshold), 2)).write(folder)
+    return [list(map(Extraction.of, triples)) for _, triples in chunk.by_passage()], evidence
+
+
+def _worth(predictions: Sequence[Extraction], example: Example) -> list[float]:
+    taught = list(map(Extraction.of, example.triples()))
+
+    def follows(prediction: Extraction, own: Extraction) -> bool:
+        return all(map(ge, carb.match(own, prediction), _FOLLOWS))
+
+    return [max((t.confidence for t in taught if follows(p, t)), default=0) for p in predictions]
 
 
 def _precision(predictions: Sequence[Extraction], gold: Sequence[Extraction]) -> list[float]:

@@ -40,6 +40,7 @@ from ielm_fast.training.teacher.repairs import repaired
 
 _LEAST_SENTENCES = 100
 _LEAST_GOLD = 30
+_HELD_OUT = 1000  # sentences, for fitting confidences
 _WRITTEN = Path(__file__).with_name("hard_sentences.txt")  # model-written
 _HEAD_WIDTH = 32
 
@@ -70,13 +71,17 @@ def train(
     _claim(work, asdict(recipe) | {name: digest(text) for name, text in inputs.items()})
     with torch_threads(threads):
         read = partial(_read, recipe.pipeline, work, threads, progress)
+        text, rater = read("text", sentences), _rater(gold, recipe.pipeline)
+        spare = min(_HELD_OUT, len(text) // 10)
         sets = label(
-            read("text", sentences),
+            text[spare:],
             read("written", _WRITTEN.read_text("utf-8").splitlines()),
             {name: read(name, [one.text for one in own]) for name, own in public.sets.items()},
             public,
-            _rater(gold, recipe.pipeline),
+            rater,
         )
+        held_out = rater.label(text[:spare])
+        del text
         torch.manual_seed(0)
         network, lexicon, relations = _start(recipe, sets, public.relations)
         gc.freeze()  # the collector would walk all the examples again and again
@@ -91,7 +96,7 @@ def train(
             pass
         gc.unfreeze()
         export(network, islice(batches.stream(sets, lexicon, 0, 1024), 16), lexicon, relations, out)
-    calibrate(out, gold)
+    calibrate(out, gold, held_out)
     if data:
         coreference.fit(out, data)
     else:

@@ -1,0 +1,14 @@
+// What only a whole sentence shows, since the model reads a window and decides word by word.
+#pragma once
+
+#include "core/analysis.h"
+
+namespace ielm {
+
+// Makes a root of one word in each cycle of heads, so that every walk upward ends.
+void break_cycles(std::vector<Word>& words);
+
+// Gives a triple for each item of a list that is too long for the model, by its commas.
+void split_long_lists(Sentence& sentence);
+
+}  // namespace ielm
