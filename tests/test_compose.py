@@ -6,18 +6,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ielm_fast.kernel import WORD
-from ielm_fast.model.labels import IMPLIED, Cell, Tag
+from ielm_fast.model.labels import DEPS, IMPLIED, Cell, Tag
 from ielm_fast.training.examples import Example
 
 CODES = "-SROTPXA"
 
 
-def labelled(text, rows, tags=None):
+def labelled(text, rows, tags=None, **fields):
     """`rows` has a letter a word for each anchor: lower case goes on a segment, & splits."""
     words = text.split()
     table, cells = np.zeros(len(words), WORD), []
-    for index, tag in (tags or {}).items():
-        table["tag"][index] = tag
+    for name, values in (fields | {"tag": tags or {}}).items():
+        table[name][list(values)] = list(values.values())
     for anchor, row in sorted(rows.items()):
         table["role"][anchor] = 2 if words[anchor] == "and" else 1
         cells.append([])
@@ -52,6 +52,50 @@ def test_binary_triples_take_in_the_object():
     assert shown(example, binary=True) == [
         "(Ada; sent; letters)", "(Ada; sent letters to; Bob)", "(Ada; sent letters in; May)",
     ]  # fmt: skip
+
+
+def test_paired_lists_go_one_to_one():
+    rows = {1: "O-O----", 3: "S&sRO&o", 5: "----O-O"}
+    paired = labelled("A and B saw X and Y", rows, paired={1: 1, 5: 1})
+    assert shown(paired) == ["(A; saw; X)", "(B; saw; Y)"]
+    alone = labelled("A and B saw X and Y", rows, paired={1: 1})
+    assert shown(alone) == ["(A and B; saw; X)", "(A and B; saw; Y)"]
+
+
+def test_both_goes_when_its_list_is_split():
+    rows = {1: "SROo&o", 4: "---O-O"}
+    example = labelled("We sell both hats and caps", rows, dep={2: DEPS.index("preconj")})
+    assert shown(example) == ["(We; sell; hats)", "(We; sell; caps)"]
+
+
+def test_a_binary_denial_keeps_all_that_limits_it():
+    tags = {4: Tag.PHRASE_TAIL, 6: Tag.PREPOSITION}
+    example = labelled("Ada never sold boats from Oslo in May", {2: "SRrOooTt"}, tags)
+    assert shown(example, binary=True) == ["(Ada; never sold boats from Oslo in; May) [negated]"]
+
+
+def test_binary_triples_keep_what_is_essential():
+    example = labelled("Ada thought Bob a fool", {1: "SROXx"}, essential={3: 1})
+    assert shown(example, binary=True) == ["(Ada; thought Bob; a fool)"]
+    tags = {4: Tag.PHRASE_TAIL}
+    example = labelled("Ada is the best in Oslo", {1: "SROooo"}, tags, essential={4: 1})
+    assert shown(example, binary=True) == ["(Ada; is; the best in Oslo)"]
+
+
+def test_a_binary_subject_loses_only_its_asides():
+    example = labelled("Boats that leak need tar", {3: "SssRO"}, {1: Tag.CLAUSE_TAIL})
+    assert shown(example, binary=True) == ["(Boats that leak; need; tar)"]
+    example = labelled("Boats , which leak need tar", {4: "SsssRO"}, {2: Tag.CLAUSE_TAIL})
+    assert shown(example, binary=True) == ["(Boats; need; tar)"]
+
+
+@pytest.mark.parametrize(("joiner", "count"), [(", and", 301), ("and", 301), ("or", 1)])
+def test_a_long_list_is_split_though_the_model_saw_only_its_start(joiner, count):
+    text = f"We sell {' , '.join(f'item{n}' for n in range(300))} {joiner} hats"
+    row = "SROoooo".ljust(len(text.split()), "-")
+    found = labelled(text, {1: row}).triples()
+    assert len(found) == count
+    assert found[0].object.startswith("item0") and found[-1].object.endswith("hats")
 
 
 def test_a_dropped_not_comes_back():

@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -14,6 +15,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ielm_fast import Document, Extractor, IelmError, Settings, extract, to_arrow
+from ielm_fast.datasets.factuality import factuality
 from ielm_fast.evaluation.config import EvalConfig
 from ielm_fast.evaluation.registry import evaluate
 from ielm_fast.model import backends, folder
@@ -47,6 +49,44 @@ def slots(triples):
             "President Bush signed the bill.",
             [("Bush", "is", "President"), ("President Bush", "signed", "the bill")],
         ),
+        ("Korva sued the driver, not the owner.", [("Korva", "sued", "the driver")]),
+        ("Korva Paints, Ltd. employs chemists.", [("Korva Paints, Ltd.", "employs", "chemists")]),
+        (
+            "Mara was unfairly blamed for the fire.",
+            [("Mara", "was unfairly blamed for", "the fire")],
+        ),
+        (
+            "The door is too narrow to admit a cart.",
+            [("The door", "is", "too narrow to admit a cart")],
+        ),
+        (
+            "The school admits boys and girls.",
+            [("The school", "admits", "boys"), ("The school", "admits", "girls")],
+        ),
+        ("Mara and Jon are old rivals.", [("Mara and Jon", "are", "old rivals")]),
+        (
+            "Mara and Jon live in Oslo and Turku, respectively.",
+            [("Mara", "live in", "Oslo"), ("Jon", "live in", "Turku")],
+        ),
+        (
+            "Mara Lind (4 April 1911 – 20 July 1980) was a chemist.",
+            [
+                ("Mara Lind", "was born on", "4 April 1911"),
+                ("Mara Lind", "died on", "20 July 1980"),
+                ("Mara Lind", "was", "a chemist"),
+            ],
+        ),
+        (
+            "Mara joined the Nordic Paint Council (NPC).",
+            [
+                ("Mara", "joined", "the Nordic Paint Council"),
+                ("Nordic Paint Council", "is abbreviated", "NPC"),
+            ],
+        ),
+        (
+            "Council cuts fares, adds routes",
+            [("Council", "cuts", "fares"), ("Council", "adds", "routes")],
+        ),
     ],
 )
 def test_kinds_of_sentence(text, expected):
@@ -64,6 +104,18 @@ def test_kinds_of_sentence(text, expected):
         ("The mayor said that Korva bought the mill.", "attribution", "The mayor"),
         ("According to Reuters, Korva bought the mill.", "attribution", "Reuters"),
         ("Korva bought the mill.", "caveats", []),
+        ("Korva managed to buy the mill.", "caveats", []),
+        ("Korva will buy the mill.", "caveats", ["planned"]),
+        ("Korva hopes to buy the mill.", "caveats", ["planned"]),
+        ("Korva must not sell the mill.", "caveats", ["negated", "required"]),
+        ("Korva might have to sell the mill.", "caveats", ["possible"]),
+        ("Korva neglected to insure the mill.", "caveats", ["negated"]),
+        ("Korva nearly lost the mill.", "caveats", ["negated"]),
+        ("At no stage did Korva own the mill.", "caveats", ["negated"]),
+        ("Korva would have kept the mill.", "caveats", ["conditional"]),
+        ("Subject to an audit, Korva will buy the mill.", "caveats", ["conditional"]),
+        ("There is no sign that Korva polluted the river.", "caveats", ["possible"]),
+        ("Korva pays its staff according to their skills.", "caveats", []),
     ],
 )
 def test_a_claim_keeps_its_stance(text, field, value):
@@ -117,7 +169,8 @@ def test_a_long_document_spans_rounds(extractor):
 def test_the_ends_of_a_long_sentence_are_kept(extractor):
     items = ", ".join(f"{n} oak chairs" for n in range(2, 300))
     found = extractor(f"The hall holds {items}, and a caretaker locks the door.")
-    assert {("The hall", "holds"), ("a caretaker", "locks")} <= {s[:2] for s in slots(found)}
+    held = {("The hall", "holds", f"{n} oak chairs") for n in range(2, 300)}
+    assert slots(found) >= held | {("a caretaker", "locks", "the door")}
 
 
 def test_a_bad_text_does_not_cost_the_earlier_ones(extractor):
@@ -203,7 +256,30 @@ def test_a_model_of_an_unknown_format_is_refused(tmp_path):
         Extractor(model=config.parent)
 
 
-def test_quality_on_carb_dev(data):
-    result = evaluate("carb", EvalConfig(data, "dev"), Settings()).scores
-    assert result["f1"] > 0.6
-    assert result["f1"] - result["at_threshold"]["f1"] < 0.015
+def test_a_model_of_format_1_gives_the_triples_that_it_did():
+    """A tiny model that 0.2.0 trained on these three sentences."""
+    old = Extractor(model=Path(__file__).parent / "stored/0.2.0/model")
+    text = "Ada Orlo owns boats. Korva may own carts. Korva owns boats and carts."
+    assert list(map(str, old(text))) == [
+        "(Ada Orlo; owns; boats)", "(Korva; may own; carts) [possible]",
+        "(Korva; owns; boats)", "(Korva; owns; carts)",
+    ]  # fmt: skip
+
+
+def test_quality_on_carb(data):
+    result = evaluate("carb", EvalConfig(data, "test"), Settings()).scores
+    assert result["at_threshold"]["f1"] > 0.59
+    assert result["one_to_one"]["at_threshold"]["f1"] > 0.5
+
+
+def test_few_plain_facts_did_not_happen(data):
+    """By people's ratings of the last event in each relation."""
+    rated, ratings = factuality(data, "dev"), []
+    found = Extractor(lines=True, pretokenized=True).pipe(text for text, _ in rated)
+    for (_, events), triples in zip(rated, found, strict=True):
+        for spans in (triple.relation_spans for triple in triples if not triple.caveats):
+            ratings += [r for (at, _), r in sorted(events) if any(a <= at < b for a, b in spans)][
+                -1:
+            ]
+    assert len(ratings) > 800
+    assert np.mean(np.array(ratings) <= -1) < 0.07

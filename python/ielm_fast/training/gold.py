@@ -1,5 +1,6 @@
 """What people have said of sentences, from the public data sets. No test split is read."""
 
+import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -11,7 +12,7 @@ from ielm_fast.datasets.factuality import factuality
 from ielm_fast.datasets.gap import Puzzle, gap
 from ielm_fast.datasets.gum import Coreferent, gum
 from ielm_fast.datasets.litbank import litbank
-from ielm_fast.datasets.relations import Passage, held_out
+from ielm_fast.datasets.relations import Passage
 from ielm_fast.records import Span
 from ielm_fast.text.sentences import split_sentences
 from ielm_fast.training.teacher.nouns import FEMININE
@@ -86,7 +87,9 @@ def public_data(data: Path) -> PublicData:
     novels = _coreference(litbank(data, "train"))
     sets = {
         "uds": [Gold(text, events) for n, (text, events) in enumerate(rated) if n % 10],
-        "knowledgenet": [_knowledgenet(passage) for passage in knowledgenet if not held_out(passage)],
+        "knowledgenet": [
+            _knowledgenet(passage) for passage in knowledgenet if not held_out(passage)
+        ],
         "redocred": [gold for p in docred if not held_out(p) for gold in _docred(p, wikidata)],
         "gum": list(_coreference(gum(data, "train"))),
         "gap": [gold for puzzle in puzzles for gold in _gap(puzzle)],
@@ -99,6 +102,11 @@ def public_data(data: Path) -> PublicData:
         if len(name := text[slice(*span)].split()) > 1
     ]
     return PublicData(sets, [*KNOWLEDGENET, *wikidata], first_names)
+
+
+def held_out(passage: Passage) -> bool:
+    """An eighth of a dev split is not trained on, so that confidences can be fitted to it."""
+    return zlib.crc32(passage.id.encode()) % 8 == 0
 
 
 def _lines(text: str) -> Iterator[tuple[str, int, int]]:

@@ -177,4 +177,8 @@ def _joined(first: Example, second: Example) -> Example:
     rows[:count, :size], rows[count:, size:] = first.rows, second.rows
     labelled = rows[:, size - 1 : size + 1] & np.uint8(Cell.LABEL)
     rows[:, size] = rows[:, size] & ~_STARTS | _STARTS * labelled.any(axis=1)
-    return Example(first.text + second.text, np.concatenate([first.words, second.words]), rows)
+    return Example(
+        first.text + second.text,
+        np.concatenate([first.words, second.words], dtype=first.words.dtype),
+        rows,
+    )

@@ -91,7 +91,9 @@ class Variants:
         if any(verb.kid("neg") for verb in root.conjuncts):
             return None
         dropped = {word for word in sentence if word.form in _ARTICLES and word.dep == "det"}
-        if all(verb.kid("dobj") for verb in root.conjuncts) and (root.kid("conj") or chance() < 0.5):
+        if all(verb.kid("dobj") for verb in root.conjuncts) and (
+            root.kid("conj") or chance() < 0.5
+        ):
             nouns = [subject, *(verb.kids("dobj")[0] for verb in root.conjuncts)]
             kept = {*nouns, *root.conjuncts, *sentence[-1:]}
             kept.update(c for verb in root.conjuncts for c in verb.kids("aux", "prt", "cc"))

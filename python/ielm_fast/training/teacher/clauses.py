@@ -275,7 +275,11 @@ class _Clause:
             ]
             adjuncts += [self._clause(word) for word in later[:1]]
         noun = self.antecedent
-        if noun and noun is not self.subject and (noun.pos == "PRON" or noun.lemma in _SETTINGS or singled_out(noun)):
+        if (
+            noun
+            and noun is not self.subject
+            and (noun.pos == "PRON" or noun.lemma in _SETTINGS or singled_out(noun))
+        ):
             return None  # "the best film she saw" does not say that she saw the best film
         if self.kind == "relcl" and self.antecedent and self._lacks_object(dependents, direct):
             direct.append(Argument(self.antecedent, self._phrase(self.antecedent)))

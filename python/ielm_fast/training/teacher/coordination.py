@@ -25,7 +25,21 @@ _RECIPROCAL = frozenset(
     relative spouse lover classmate roommate competitor opposite contemporary comparable compatible
     equivalent distinct connect link correlate associate""".split()
 )
-_SHARED_ACTS = frozenset(["share", "split", "exchange", "form", "swap", "trade", "constitute", "comprise", "consist", "total", "account"])
+_SHARED_ACTS = frozenset(
+    [
+        "share",
+        "split",
+        "exchange",
+        "form",
+        "swap",
+        "trade",
+        "constitute",
+        "comprise",
+        "consist",
+        "total",
+        "account",
+    ]
+)
 _JOINT_MARKERS = frozenset(["together", "jointly", "collectively", "combined", "apart"])
 _AMOUNTS = ("MONEY", "PERCENT", "QUANTITY")
 _MODIFIERS = ("amod", "compound", "nmod", "poss")
@@ -117,7 +131,8 @@ def _extent(item: Word, items: list[Word]) -> tuple[int, ...]:
     """An item's own words, without those that the whole list shares."""
     shared = item.kids("conj", "cc", "preconj", "case")
     if item is items[0] and not any(
-        other.kid("det", "poss", "nummod") or "PROPN" in (other.pos, item.pos) for other in items[1:]
+        other.kid("det", "poss", "nummod") or "PROPN" in (other.pos, item.pos)
+        for other in items[1:]
     ):
         shared += [c for c in item.kids("det", "poss", "predet") if c.form not in ("a", "an")]
     following = next((other.i for other in items if other.i > item.i), len(item.sentence))
