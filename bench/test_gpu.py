@@ -60,7 +60,7 @@ def test_default_corpus_run(state, chunked, tmp_path):
     def run(count):
         corpus = write_jsonl(tmp_path / f"{count}.jsonl", copies(chunked, count))
         out = tmp_path / f"run{count}"
-        taken = seconds(lambda: ielm("corpus", "run", corpus, "-o", out, "--device", DEVICE))
+        taken = seconds(lambda: ielm("corpus", "run", corpus, "--out", out, "--device", DEVICE))
         return json.loads((out / "summary.json").read_text())["sentences"], taken
 
     (few, start), (many, taken) = run(1), run(2000)
