@@ -15,7 +15,7 @@ ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 INSTALLING = ("make", "pip", "python")
 BRIEFLY = {
-    "train": ["--steps", 2, "--invented", 0, "--pipeline", "en_core_web_sm", "--threads", 1],
+    "train": ["--steps", 2, "--pipeline", "en_core_web_sm", "--threads", 1],
     "study": ["--resamples", 100],
     "benchmark": ["--resamples", 100],
 }

@@ -97,7 +97,7 @@ def public_data(data: Path) -> PublicData:
     }
     first_names = [
         (name[0].lower(), FEMININE[text[slice(*pronoun)].lower()])
-        for text, pronoun, names in puzzles
+        for text, pronoun, names, *_ in puzzles
         for span, _ in names
         if len(name := text[slice(*span)].split()) > 1
     ]
@@ -139,7 +139,7 @@ def _coreference(documents: Iterable[Coreferent]) -> Iterator[Gold]:
 
 def _gap(puzzle: Puzzle) -> Iterator[Gold]:
     """The pronoun's sentence. Any part of the right name counts where the name is elsewhere."""
-    text, (at, after), names = puzzle
+    text, (at, after), names = puzzle.text, puzzle.pronoun, puzzle.names
     feminine = FEMININE[text[at:after].lower()]
     for start, end in split_sentences(text):
         if not start <= at < end:

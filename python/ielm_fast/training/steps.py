@@ -121,8 +121,8 @@ def _read(
     pipeline: str, work: Path, workers: int, progress: Progress, name: str, texts: list[str]
 ) -> list[Reading]:
     shards = parsing.parse_to_shards(texts, pipeline, work / name, workers)
-    shards = progress(shards, -(-len(texts) // parsing.SHARD_SENTENCES), f"parsing {name}")
-    return [Reading(repaired(doc)) for path in shards for doc in parsing.read_shard(path)]
+    done = progress(shards, -(-len(texts) // parsing.SHARD_SENTENCES), f"parsing {name}")
+    return [Reading(repaired(doc)) for path in done for doc in parsing.read_shard(path)]
 
 
 def _rater(gold: BySentence, pipeline: str) -> Rater:

@@ -1,7 +1,7 @@
 """How a sentence stands to a claim: whether it denies, hedges, supposes, asks or reports it."""
 
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import zip_longest
 
 from ielm_fast.training.teacher import lexicon
 from ielm_fast.training.teacher.frames import Frame
@@ -157,7 +157,7 @@ def _read_chain(chain: tuple[Word, ...], relation: list[Word], stance: Stance) -
         shared += top.first_conjunct.kids(*SUBJECTS, "preconj")
     if top.dep == "conj":
         shared += [joiner for joiner in top.head.kids("cc") if joiner.i < top.i]
-    for verb, below in pairwise((*chain, None)):
+    for verb, below in zip_longest(chain, chain[1:]):
         own = [word for word in verb.children if word is not below and word.dep != "conj"]
         own = [word for word in own if word.dep != "cc" or word.i < verb.i]
         _read_verb(verb, own + shared * (verb is top), stance)
