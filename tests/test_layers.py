@@ -12,7 +12,8 @@ import pytest
 ROOT = Path(__file__).parent.parent
 PACKAGE = ROOT / "python/ielm_fast"
 # A part imports only from the lines above its own.
-LAYERS = """errors records version _core _cuda
+LAYERS = """errors cards version _core _cuda
+    records
     config text
     runtime
     kernel
@@ -32,8 +33,6 @@ LAYERS = """errors records version _core _cuda
     cli __init__
     __main__"""
 RANK = {name: rank for rank, names in enumerate(LAYERS.splitlines()) for name in names.split()}
-# Loaded on request only: the view by a notebook.
-UPWARD = {("records", "io.view")}
 # Besides these, the code that trains may use any.
 OWNERS = {
     "onnxruntime": "runtime.session",
@@ -89,11 +88,11 @@ def test_imports_run_one_way():
         for other in imports(module)[0]
         if part(other) != part(module) and RANK[part(other)] >= RANK[part(module)]
     ]
-    assert set(wrong) == UPWARD
+    assert wrong == []
 
 
 def test_no_modules_import_each_other_in_a_circle():
-    graph = {m: {other for other in imports(m)[0] if (m, other) not in UPWARD} for m in MODULES}
+    graph = {module: imports(module)[0] for module in MODULES}
     # A package's own file may gather what its modules, which import from it, define.
     graph = {m: {o for o in others if not o.startswith(f"{m}.")} for m, others in graph.items()}
     assert set(MODULES) <= set(TopologicalSorter(graph).static_order())

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from ielm_fast import cards
+
 Span = tuple[int, int]
 """`[start, end)` in code points of the document as given."""
 
@@ -88,6 +90,19 @@ class Triple:
         notes = [q.text for q in self.qualifiers] + [f"[{caveat}]" for caveat in self.caveats]
         return self.subject, self.relation, self.object, f"{self.confidence:.2f}", "; ".join(notes)
 
+    def card(self) -> cards.Card:
+        """For a notebook."""
+        slots = [
+            cards.Slot("subject", self.subject_resolved or self.subject, self.subject_spans),
+            cards.Slot("relation", self.relation, self.relation_spans),
+            cards.Slot("object", self.object_resolved or self.object, self.object_spans),
+            *(cards.Slot("qualifier", q.text, q.spans) for q in self.qualifiers),
+        ]
+        page = None if self.page is None else f"page {self.page}"
+        place = [self.source, self.doc_id, page, f"sentence {self.sentence_index}"]
+        notes = [f"{self.confidence:.2f}", *place]
+        return cards.Card(slots, self.caveats, self.sentence, self.sentence_start, notes)
+
     def _repr_html_(self) -> str:
         return Triples([self])._repr_html_()
 
@@ -106,6 +121,4 @@ class Triples(list[Triple]):
     """A list that a notebook shows as highlighted sentences."""
 
     def _repr_html_(self) -> str:
-        from ielm_fast.io.view import fragment
-
-        return fragment(self)
+        return cards.fragment(map(Triple.card, self), len(self))

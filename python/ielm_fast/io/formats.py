@@ -37,7 +37,7 @@ FORMATS = {
     "nt": Format((".nt",), export="graphs.ntriples", graph=True),
     "graphml": Format((".graphml",), export="graphs.graphml", graph=True),
     "neo4j": Format((".neo4j",), export="graphs.neo4j", folder=True, graph=True),
-    "html": Format((".html", ".htm"), export="html.html", triples_only=True),
+    "html": Format((".html", ".htm"), export="html.html", graph=True),
     "carb": Format((".carb", ".tsv"), stream="lines.carb", triples_only=True),
     "table": Format((".txt",), stream="lines.table"),
 }

@@ -1,113 +1,202 @@
-"use strict";
-const PAGE = 100, EDGES = 40, SIZE = 700, MARGIN = 70;
-const byId = id => document.getElementById(id);
-const {rows, pointing} = JSON.parse(byId("data").textContent);
-const pronoun = new RegExp(pointing, "i");
-let matching = [], first = 0, last = 0;
+// Shows the facts that the address asks for: as a list of entities, as a drawing and as cards.
 
-function filter() {
-  const words = byId("search").value.toLowerCase().split(/\s+/), least = +byId("least").value;
-  matching = rows.filter(row => row.confidence >= least && words.every(w => row.text.includes(w)));
-  byId("least-value").value = least.toFixed(2);
-  byId("count").value = `${matching.length} of ${rows.length} triples`;
-  list(0);
-  draw([...matching].sort((a, b) => b.confidence - a.confidence).slice(0, EDGES));
+const CARDS = 40, LISTED = 100, MOST_DRAWN = 300;
+let view, plenty = 1, cardsShown = () => CARDS;
+
+const placeNow = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+const showTab = tab => {
+  document.body.dataset.tab = tab;
+  for (const button of byId("tabs").children) button.ariaPressed = button.value === tab;
+};
+
+// `all` are the facts of the place, and `some` those that pass the filters.
+function viewOf({pair, ...place}) {
+  const least = Number(byId("least").value), plain = byId("plain").checked;
+  const passes = fact => fact.confidence >= least && (!plain || fact.stance === "plain");
+  const centre = entityById.get(place.entity), source = documents[Number(place.document)];
+  const found = place.q && search(place.q, facts);
+  const from = number => sentences[number].document === source;
+  const all = centre ? centre.facts : found ? found.stated : !source ? facts
+    : facts.filter(fact => fact.sentence.document === source || fact.others?.some(from));
+  const some = all.filter(passes);
+  return {place, centre, source, found, passes, all, some, tally: tally(some)};
 }
 
-function list(from) {
-  first = last = from;
-  byId("cards").replaceChildren();
-  more();
+function listEntities() {
+  const {found, centre, passes} = view;
+  let {ranked, count} = view.tally;
+  if (found?.named.length) {
+    const counts = new Map(found.named.map(entity => [entity, entity.facts.filter(passes).length]));
+    count = entity => counts.get(entity);
+    ranked = d3.sort(found.named.filter(count), entity => -found.closeness(entity),
+      entity => -INTEREST[entity.kind], entity => -count(entity));
+  }
+  const line = (entity, className) => Object.assign(entityLink(entity, dot(entity.family),
+    isolated(entity.label), element("small", {title: "facts"}, NUMBERS.format(count(entity)))),
+  {className, title: readable(entity.label)});
+  view.chips = found?.named.length ? ranked.slice(0, 5).map(entity => line(entity, "chip")) : [];
+  const family = byId("type").value;
+  const listed = ranked.filter(entity => entity !== centre && (!family || entity.family === family));
+  byId("entities-title").textContent = centre
+    ? counted(listed.length, "neighbour") : counted(listed.length, "entity", "entities");
+  paged(byId("entity-list"), byId("more-entities"), listed,
+    entity => element("li", {}, line(entity, "")), LISTED);
+  byId("entity-list").parentNode.scrollTop = 0;
 }
 
-function more() {
-  const added = matching.slice(last, last += PAGE);
-  byId("cards").insertAdjacentHTML("beforeend", added.map(row => row.html).join(""));
-  byId("more").hidden = last >= matching.length && first === 0;
-  byId("more").textContent = last < matching.length ? "Show more" : "Back to the start";
+function drawView() {
+  const {centre, some, tally, place} = view;
+  const room = Math.max(2, Math.min(MOST_DRAWN, Math.round(roomFor(centre) * plenty)));
+  const chosen = centre ? around(centre, tally, room) : overview(some, tally, room);
+  const drawn = draw(chosen, some, centre, place), total = Math.max(tally.ranked.length, chosen.size);
+  const whose = centre ? " of this entity" : some.length < facts.length ? " that match" : "";
+  byId("drawn").textContent = `Drawn: ${NUMBERS.format(chosen.size)} of ${
+    counted(total, "entity", "entities")}, ${NUMBERS.format(drawn)} of ${
+    counted(some.length, "fact")}${whose}`;
+  byId("further").disabled = chosen.size >= Math.min(total, MOST_DRAWN);
+  byId("fewer").disabled = chosen.size <= 4;
+  choosePair(placeNow().pair);
 }
 
-function reveal(row) {
-  const place = matching.indexOf(row);
-  if (place < first || place >= last) list(place - place % PAGE);
-  document.querySelector(".chosen")?.classList.remove("chosen");
-  const card = byId("cards").children[place - first];
-  card.classList.add("chosen");
-  card.scrollIntoView({block: "center"});
+function about(pair) {
+  const {centre, source, found, place} = view;
+  const title = (...parts) => element("h1", {}, ...parts);
+  const line = (...parts) => element("p", {}, ...parts);
+  if (pair) {
+    return [title(between(" and ", pair.map(entity => entityLink(entity, isolated(entity.label))))),
+      line(element("a", {href: address(place)}, "Show the other facts again"))];
+  }
+  if (centre) {
+    const {family, kind, aliases, mentions, documents, kbId} = centre;
+    const type = kind === "local" ? "not resolved to a name" : FAMILIES[family];
+    const where = `${counted(mentions, "mention")} in ${counted(documents, "document")}`;
+    return [title(isolated(centre.label)),
+      line(dot(family), " ", between(" · ", [type, where, kbId && isolated(kbId)])),
+      aliases.length > 0 && line("Also: ", between(", ", aliases.map(isolated)))];
+  }
+  if (found) return [title("“", isolated(place.q), "”"), element("div", {}, view.chips)];
+  if (source) {
+    const [name, ...others] = namesOfDocument(source);
+    return [title(isolated(name ?? "Document")), line(between(" · ", others.map(isolated)))];
+  }
+  return [title("Overview"), line(`${counted(facts.length, "fact")} about ${
+    counted(entities.length, "entity", "entities")}, from ${counted(documents.length, "document")}.`,
+  facts.length > 0 && " Choose an entity, or an arrow, to read what is said.")];
 }
 
-// Nodes push each other apart, edges pull, and the steps shrink until all is still.
-function arrange(nodes, edges) {
-  const rest = (SIZE - 2 * MARGIN) / Math.sqrt(nodes.length + 1);
-  nodes.forEach((node, i) => {
-    node.x = 30 * Math.sqrt(i + 1) * Math.cos(i * 2.4);
-    node.y = 30 * Math.sqrt(i + 1) * Math.sin(i * 2.4);
+function listFacts({scroll = 0, cards = CARDS} = {}) {
+  const ends = placeNow().pair?.split(",").map(id => entityById.get(id));
+  const pair = ends?.length === 2 && ends.every(Boolean) && ends;
+  const joins = fact => fact.subject !== fact.object && endsOf(fact).every(end => pair.includes(end));
+  const all = pair ? view.all.filter(joins) : view.all, some = pair ? view.some.filter(joins) : view.some;
+  const nearby = !pair && view.found ? view.found.nearby.filter(view.passes) : [];
+  byId("order").hidden = Boolean(view.source);
+  const ordered = own => byId("order").value === "text" || view.source ? own.map(fact => [fact])
+    : d3.sort(repeatsOf(own), ([first, ...rest]) =>
+      -worth(first) * (1 + Math.log(1 + rest.length + (first.others?.length ?? 0)) / 2));
+  const aside = text => [element("p", {className: "aside"}, text)];
+  const items = [
+    ...some.length + nearby.length ? ordered(some) : aside("No facts match."),
+    ...nearby.length ? aside(`${counted(nearby.length, "fact")} with these words only in the sentence`) : [],
+    ...ordered(nearby),
+  ];
+  const hidden = all.length - some.length;
+  byId("count").textContent = counted(some.length, "fact")
+    + (hidden ? `, and ${NUMBERS.format(hidden)} filtered out` : "");
+  byId("about").replaceChildren(...about(pair).filter(Boolean));
+  document.title = `${byId("about").firstChild.textContent} – Knowledge graph`;
+  cardsShown = paged(byId("cards"), byId("more-facts"), items,
+    item => Array.isArray(item) ? card(item) : item, CARDS, cards);
+  byId("facts").scrollTop = scroll;
+}
+
+function refresh(remembered) {
+  view = viewOf(placeNow());
+  byId("least-value").value = Number(byId("least").value).toFixed(2);
+  listEntities();
+  listFacts(remembered);
+  drawView();
+}
+
+// Back returns to the same tab and the same card.
+function remember() {
+  const state = {scroll: byId("facts").scrollTop, cards: cardsShown(), tab: document.body.dataset.tab};
+  history.replaceState(state, "");
+}
+
+function arrive() {
+  const {pair, ...place} = placeNow(), remembered = history.state ?? {};
+  if (byId("search").value.trim() !== (place.q ?? "")) byId("search").value = place.q ?? "";
+  if (remembered.tab) showTab(remembered.tab);
+  if (view && address(place) === address(view.place)) {
+    listFacts(remembered);
+    return choosePair(pair);
+  }
+  const focused = document.activeElement, pane = focused?.closest("#entities, #graph, #facts");
+  plenty = 1;
+  byId("type").value = "";
+  refresh(remembered);
+  if (!pane || focused.isConnected) return;
+  const next = pane.id === "graph" ? pane.querySelector(".node") : byId("facts");
+  next?.focus({preventScroll: true});
+}
+
+// At most once a frame, however fast the events come.
+function paced(work) {
+  let waiting = 0;
+  return () => waiting ||= requestAnimationFrame(() => {
+    waiting = 0;
+    work();
   });
-  for (let step = 40; step > 0.2; step *= 0.98) {
-    for (const node of nodes) [node.dx, node.dy] = [-node.x * 1.2, -node.y * 1.2];
-    const nudge = (a, b, force) => {
-      const x = a.x - b.x, y = a.y - b.y, distance = Math.hypot(x, y) || 1;
-      a.dx += x / distance * force(distance);
-      a.dy += y / distance * force(distance);
-    };
-    for (const a of nodes) for (const b of nodes) nudge(a, b, d => rest * rest / d);
-    for (const {from, to} of edges) {
-      nudge(from, to, d => -d * d / rest / 2);
-      nudge(to, from, d => -d * d / rest / 2);
-    }
-    for (const node of nodes) {
-      const scale = Math.min(1, step / Math.hypot(node.dx, node.dy));
-      node.x += node.dx * scale;
-      node.y += node.dy * scale;
-    }
-  }
-  for (const axis of "xy") {
-    const reach = Math.max(1, ...nodes.map(node => Math.abs(node[axis])));
-    for (const node of nodes) node[axis] = SIZE / 2 + node[axis] / reach * (SIZE / 2 - MARGIN);
-  }
 }
 
-function add(parent, tag, attributes, text) {
-  const element = document.createElementNS(parent.namespaceURI, tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  if (text) element.textContent = text;
-  return parent.appendChild(element);
+function ask() {
+  const q = byId("search").value.trim(), earlier = placeNow().q;
+  if (q === (earlier ?? "")) return;
+  if (!earlier) remember();
+  // The letters of one search are one step back.
+  history[earlier ? "replaceState" : "pushState"](null, "", address(q ? {q} : {}));
+  if (q) showTab("facts");
+  arrive();
 }
 
-function draw(shown) {
-  const nodes = new Map(), parallel = new Map(), graph = byId("graph");
-  const short = text => text.length > 26 ? text.slice(0, 25) + "…" : text;
-  const nodeOf = (text, row) => {
-    const key = JSON.stringify([text.toLowerCase(), pronoun.test(text) && row.document]);
-    if (!nodes.has(key)) nodes.set(key, {text, key});
-    return nodes.get(key);
+const [lowest = 0, highest = 1] = d3.extent(facts, fact => fact.confidence);
+const start = Math.floor(lowest * 20) / 20;
+Object.assign(byId("least"), {min: start, max: Math.max(start + 0.05, Math.ceil(highest * 20) / 20)});
+byId("least").value = start;
+const present = new Set(entities.map(entity => entity.family));
+const families = Object.entries(FAMILIES).filter(([family]) => present.has(family));
+byId("type").append(new Option("all types", ""),
+  ...families.map(([family, name]) => new Option(name, family)));
+byId("legend").prepend(...families.map(([family, name]) => element("li", {}, dot(family), name)));
+
+byId("search").oninput = paced(ask);
+byId("search").onkeydown = ({key}) => {
+  if (key !== "Enter") return;
+  ask();
+  const [first, second] = view.chips, only = view.found?.named.filter(e => view.found.closeness(e) > 1);
+  if (first && (!second || only.length === 1)) first.click();
+};
+byId("least").oninput = byId("plain").oninput = paced(refresh);
+byId("type").oninput = listEntities;
+byId("order").oninput = () => listFacts();
+for (const [id, factor] of [["further", 1.6], ["fewer", 1 / 1.6]]) {
+  byId(id).onclick = () => {
+    plenty = drawing.nodes.length * factor / roomFor(view.centre);
+    drawView();
   };
-  const edges = shown.map(row => ({row, from: nodeOf(row.subject, row), to: nodeOf(row.object, row)}));
-  arrange([...nodes.values()], edges);
-  graph.replaceChildren();
-  for (const {row, from, to} of edges) {
-    const rank = parallel.get(from.key + to.key) ?? 0;
-    parallel.set(from.key + to.key, rank + 1);
-    const x = (from.x + to.x) / 2, y = (from.y + to.y) / 2 + 16 * rank;
-    const edge = add(graph, "g", {class: row.caveats ? "edge hedged" : "edge", tabindex: 0});
-    add(edge, "title", {}, `${row.relation} ${row.caveats}`);
-    add(edge, "path", {d: `M${from.x} ${from.y}Q${x} ${y + 16 * rank} ${to.x} ${to.y}`});
-    add(edge, "text", {x, y}, short(row.relation) + (row.caveats && ` [${short(row.caveats)}]`));
-    edge.onclick = () => reveal(row);
-    edge.onkeydown = event => event.key === "Enter" && reveal(row);
-  }
-  for (const {text, x, y} of nodes.values()) {
-    const node = add(graph, "g", {class: "node"});
-    add(node, "title", {}, text);
-    add(node, "circle", {cx: x, cy: y, r: 6});
-    add(node, "text", {x, y: y - 10}, short(text));
-    node.onclick = () => {
-      byId("search").value = text;
-      filter();
-    };
-  }
 }
-
-byId("search").oninput = byId("least").oninput = filter;
-byId("more").onclick = () => last < matching.length ? more() : list(0);
-filter();
+byId("tabs").onclick = ({target}) => target.value && showTab(target.value);
+addEventListener("click", ({target}) => {
+  const link = target.closest("a");
+  if (!link) return;
+  remember();
+  showTab(link.matches(".node, #home") ? "graph" : "facts");
+});
+addEventListener("hashchange", arrive);
+showTab("graph");
+arrive();
+let size = frame().join();
+new ResizeObserver(paced(() => {
+  if (size !== (size = frame().join())) drawView();
+})).observe(byId("canvas"));
