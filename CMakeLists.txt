@@ -38,16 +38,14 @@ function(ielm_module name)
   install(TARGETS ${name} DESTINATION ielm_fast)
 endfunction()
 
-file(GLOB core_sources CONFIGURE_DEPENDS cpp/core/*.cpp cpp/core/columns/*.cpp cpp/core/entities/*.cpp
-     cpp/core/graph/*.cpp cpp/core/openie/*.cpp cpp/core/paper/*.cpp cpp/core/text/*.cpp)
-ielm_module(_core ${core_sources} cpp/bindings/module.cpp cpp/bindings/analysis.cpp
-            cpp/bindings/document.cpp cpp/bindings/entities.cpp cpp/bindings/labels.cpp cpp/bindings/table.cpp cpp/bindings/text.cpp)
-
-file(GLOB fact_sources CONFIGURE_DEPENDS cpp/core/facts/*.cpp)
-target_sources(_core PRIVATE ${fact_sources} cpp/bindings/facts.cpp)
-
-target_sources(_core PRIVATE cpp/bindings/encoder.cpp cpp/core/encoder/encoder.cpp
-               cpp/core/encoder/weights.cpp)
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS cpp/core/*.cpp)
+list(FILTER core_sources EXCLUDE REGEX "encoder/kernels.cpp$")
+file(GLOB binding_sources CONFIGURE_DEPENDS cpp/bindings/*.cpp)
+list(FILTER binding_sources EXCLUDE REGEX "cuda_module.cpp$")
+ielm_module(_core ${core_sources} ${binding_sources})
+# pybind11 takes longer to compile than any one binding, so they are compiled together.
+set_target_properties(_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+set_source_files_properties(${binding_sources} PROPERTIES UNITY_GROUP bindings)
 
 # The encoder's kernels are built once for each instruction set. Other builds use ONNX Runtime.
 function(encoder_kernels name)
