@@ -27,8 +27,8 @@ sanitize: .venv/.built
 
 fuzz: .venv/.built
 	$(BIN)/pip install --quiet atheris
-	$(BIN)/python fuzz/run.py '^(?!border)'
-	tools/sanitize.sh $(BIN)/python fuzz/run.py border --seconds 120
+	$(BIN)/python fuzz/run.py '^(?!border|prose)'
+	tools/sanitize.sh $(BIN)/python fuzz/run.py 'border|prose' --seconds 120
 
 bench: .venv/.built
 	$(BIN)/pytest -q bench/test_presets.py bench/test_encoder.py bench/test_engine.py \

@@ -23,6 +23,19 @@ def extract(path, preset="default", engine="native"):
     return _piping(Extractor(preset, engine=engine), path)
 
 
+def names(path):
+    from ielm_fast import Extractor
+
+    return _piping(Extractor(resolve_pronouns=True), path)
+
+
+def graph(path, output):
+    from ielm_fast import Extractor, Graph, read
+
+    extractor = Extractor()
+    return lambda: Graph.from_texts(read(path), extractor=extractor).write(output)
+
+
 def read(path):
     from ielm_fast import read
 

@@ -52,8 +52,8 @@ def _corpus(data, folder, characters, kind="jsonl"):
 
 @cache
 def _kb(data, scratch):
-    names = inputs.entities(inputs.articles(data, 7e6), 100_000, scratch / "names.csv")
-    ielm("kb", "build", names, "--out", scratch / "kb")
+    listed = inputs.entities(inputs.articles(data, 7e6), 100_000, scratch / "names.csv")
+    ielm("kb", "build", listed, "--out", scratch / "kb")
     return scratch / "kb"
 
 
@@ -77,6 +77,21 @@ def reference(data, folder, scale):
 def default(kind, characters, data, folder, scale):
     path = _corpus(data, folder, characters * scale, kind)
     return _extraction(path, ["extract", path], ["extract"], [], "int8", limits.default_products)
+
+
+def names(data, folder, scale):
+    path, options = _corpus(data, folder, 4e6 * scale), ["--resolve-pronouns"]
+    return _extraction(path, ["names", path], ["extract"], options, "int8", limits.default_products)
+
+
+def graph(data, folder, scale):
+    path, output = _corpus(data, folder, 4e6 * scale), f"{OUT}/a.graphml"
+    commands = {
+        "Python": call("graph", path, output),
+        "CLI": [*IELM, "extract", path, "-o", output],
+    }
+    sentences = inputs.sentences_in(path)
+    return Case(len(sentences), "sentences", commands, "int8", limits.default_products(sentences))
 
 
 def paper(data, folder, scale):
@@ -124,14 +139,12 @@ def build(kind, data, folder, scale):
     return Case(size_of(path) // 1000, "kB", commands, "memory", size_of(path))
 
 
-def _both_encoders(sentences):
-    return 2 * limits.default_products(sentences)
-
-
 def facts(data, folder, scale):
-    path, kb = _corpus(data, folder, 1.5e6 * scale), _kb(data, folder.parent)
+    path, kb = _corpus(data, folder, 4e6 * scale), _kb(data, folder.parent)
     options = ["--schema", "tac2013", "--kb", kb]
-    return _extraction(path, ["facts", path, kb], ["kb", "facts"], options, "int8", _both_encoders)
+    return _extraction(
+        path, ["facts", path, kb], ["kb", "facts"], options, "int8", limits.default_products
+    )
 
 
 def link(data, folder, scale):
@@ -158,7 +171,7 @@ def index(data, folder, scale):
         "CLI": [*IELM, "tac", "index", path, "--kb", kb, "--out", OUT],
     }
     sentences = inputs.sentences_in(path)
-    return Case(len(sentences), "sentences", commands, "int8", _both_encoders(sentences))
+    return Case(len(sentences), "sentences", commands, "int8", limits.default_products(sentences))
 
 
 def fill(data, folder, scale):
@@ -214,6 +227,8 @@ _SCORERS = {
 }
 FEATURES = {
     "default": partial(default, "jsonl", 4e6),
+    "with names": names,
+    "to a graph": graph,
     "paper": paper,
     "kernel": kernel,
     **{f"read {kind}": partial(reader, kind) for kind in READERS},

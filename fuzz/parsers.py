@@ -73,7 +73,8 @@ def _tac_offsets(content, _):
 
 @cache
 def _extractors():
-    return Extractor(threshold=0), Extractor(binary=True, lines=True), FactExtractor("tac2013")
+    whole = Extractor(threshold=0, resolve_pronouns=True).with_graph()
+    return whole, Extractor(binary=True, lines=True), FactExtractor("tac2013")
 
 
 def _prose(content, _):
@@ -246,7 +247,11 @@ TARGETS = {
     "tac-offsets": (_tac_offsets, [_example("tac/documents/english.xml")]),
     "prose": (
         _prose,
-        [_example("lighthouses.txt"), "Ada (b. 1815), Bo's wife, and Cy don't own X."],
+        [
+            _example("lighthouses.txt"),
+            "Ada (b. 1815), Bo's wife, and Cy don't own X.",
+            "> The mill[3] of A&amp;B isnt a ware-\n> house² at -$4 (Holt et al., 2009) or .5 \ufffc.",
+        ],
     ),
     "kb-xml": (partial(_kb_source, "a.xml"), [_DUMP, _example("tac/kb.xml"), _FREEBASE]),
     "kb-json": (

@@ -25,10 +25,15 @@ def blocks(page, language):
     return "".join(re.findall(rf"```{language}\n(.*?)```", page.read_text("utf-8"), re.DOTALL))
 
 
+def shown(code):
+    return re.findall(r"# -> ?(.*)", code)
+
+
 def commands(page):
-    lines = blocks(page, "sh").replace("\\\n", "").splitlines()
-    found = [words for line in lines if (words := shlex.split(line, comments=True))]
-    return [words for words in found if words[0] not in INSTALLING]
+    """Each command's words, and the output that is shown under it."""
+    parts = re.split(r"\n(?!# ->)", blocks(page, "sh").replace("\\\n", ""))
+    found = [(shlex.split(part, comments=True), shown(part)) for part in parts]
+    return [(words, output) for words, output in found if words and words[0] not in INSTALLING]
 
 
 @pytest.fixture(autouse=True)
@@ -41,12 +46,12 @@ def folder(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "python")], ids=lambda p: p.name)
 def test_its_python_runs(page, capsys):
-    """A comment that starts with an arrow is a line that its example prints."""
+    """A comment that starts with an arrow is a line of output, and they are the whole output."""
     exec(code := blocks(page, "python"), {"__name__": "manual"})
     printed = capsys.readouterr().out.splitlines()
-    expected = re.findall(r"# -> (.*)", code)
+    expected = shown(code)
     assert expected
-    assert [line for line in expected if line not in printed] == []
+    assert printed == expected
 
 
 @pytest.mark.usefixtures("one_pipeline")
@@ -68,10 +73,11 @@ def test_its_commands_run(page, ielm, dumps, model, monkeypatch):
     for name, text in files.items():
         Path(name).parent.mkdir(exist_ok=True)
         Path(name).write_text(text)
-    for program, *arguments in commands(page):
+    for (program, *arguments), output in commands(page):
         assert program == "ielm"
         absent = "cuda:0" in arguments and not huggingface.torch.cuda.is_available()
-        ielm(*arguments, *BRIEFLY.get(arguments[0], []), status=int(absent))
+        done = ielm(*arguments, *BRIEFLY.get(arguments[0], []), status=int(absent))
+        assert not output or done.stdout.splitlines() == output
         for option, value in pairwise(arguments):
             assert absent or option not in ("-o", "--out") or Path(value).exists()
 
