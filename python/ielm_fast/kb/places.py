@@ -6,10 +6,11 @@ from ielm_fast.entities.names import key_of
 
 _COUNTRIES = """america, u.s., u.s, us, usa, u.s.a., uk, u.k., britain, great britain, england,
     scotland, wales, northern ireland, russia, soviet union, ussr, turkey, korea, holland, burma,
-    persia, prussia, yugoslavia, czechoslovakia, ivory coast, macedonia, palestine, kosovo, west germany,
-    east germany, south korea, north korea, czech republic, congo, vatican, uae, prc, ceylon"""
-_REGIONS = """africa america americas antarctica asia europe oceania caribbean east west north south
-    county region coast valley river lake sea ocean mountains peninsula hospital""".split()
+    persia, prussia, yugoslavia, czechoslovakia, ivory coast, macedonia, palestine, kosovo, congo,
+    west germany, east germany, south korea, north korea, vatican, uae, prc, ceylon"""
+_CONTINENTS = "africa america americas antarctica asia europe oceania".split()
+_REGIONS = """caribbean east west north south county district region coast valley river lake sea
+    ocean mountains peninsula hospital""".split()
 _LEVELS = ("State", "Province", "Land", "Territory", "Autonomous region")
 
 
@@ -33,8 +34,8 @@ def _levels() -> dict[str, str]:
     return levels | {name.strip(): "COUNTRY" for name in _COUNTRIES.split(",")}
 
 
-def level_of(place: str) -> str | None:
-    """COUNTRY or STATE by ISO 3166's names, None for a region or a feature, and otherwise CITY."""
+def level_of(place: str) -> str:
+    """COUNTRY or STATE by ISO 3166's names, CONTINENT, REGION by its last word, or else CITY."""
     key = key_of(place)
     if key in _levels():
         return _levels()[key]
@@ -43,4 +44,4 @@ def level_of(place: str) -> str | None:
         return "STATE"
     if last in ("empire", "republic", "kingdom") or key.startswith(("kingdom of", "republic of")):
         return "COUNTRY"
-    return None if last in _REGIONS else "CITY"
+    return "CONTINENT" if last in _CONTINENTS else "REGION" if last in _REGIONS else "CITY"

@@ -15,6 +15,7 @@ _BITS = {name: 1 << bit for bit, name in enumerate(["NOUN", *NAMES[1:], *OTHER_K
 _WIDER = {
     "MISC": "MISC WORK PRODUCT EVENT",
     "NUM": "NUM MONEY QUANTITY COUNT",
+    "NATIONALITY": "NORP",
     "FAITH": "NORP ORG MISC NOUN",
     **dict.fromkeys(PLACES, "LOC"),
 }
@@ -52,12 +53,15 @@ class Rule(NamedTuple):
 
 @lru_cache(1 << 16)
 def _fits(kinds: tuple[str, ...], type_: str | None, name: str) -> bool:
-    wide = [kind for kind in kinds if kind not in (*PLACES, "FAITH")]
-    if not kinds or (wide and (type_ is None or mask(wide) & mask([type_]) or "URL" in wide)):
-        return not (type_ == "NORP" and "FAITH" not in kinds and kinds and words.is_faith(name))
-    if "FAITH" in kinds and words.is_faith(name):
+    narrow = {*PLACES, "NATIONALITY", "FAITH"}
+    wide = [kind for kind in kinds if kind not in narrow]
+    if len(wide) == len(kinds) or (wide and (not type_ or mask(wide) & mask([type_]))):
         return True
-    return wide == list(kinds) or (type_ == "LOC" and places.level_of(name) in kinds)
+    if type_ == "LOC":
+        return places.level_of(name) in kinds
+    if "NATIONALITY" in kinds and type_ == "NORP" and words.is_nationality(name):
+        return True
+    return "FAITH" in kinds and words.is_faith(name, alone=type_ == "NOUN")
 
 
 def mask(kinds: Sequence[str]) -> int:

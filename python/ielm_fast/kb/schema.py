@@ -15,10 +15,10 @@ from ielm_fast.runtime.files import replacing, text_lines
 
 FORMAT = 1
 FOLDER = Path(__file__).parent / "schemas"
-PLACES = ("COUNTRY", "STATE", "CITY")  # each is a LOC
+PLACES = ("CONTINENT", "COUNTRY", "STATE", "REGION", "CITY")  # each is a LOC
 EXAMPLE_MARKS = (re.compile(r"\[([^][{}]+)]"), re.compile(r"{([^][{}]+)}"))
 _MOST_DOTS, _LONGEST_TEXT = 1000, 1000
-_ALL_KINDS = (*NAMES[1:], *PLACES, "FAITH", "TITLE", "URL", "NOUN")
+_ALL_KINDS = (*NAMES[1:], *PLACES, "NATIONALITY", "FAITH", "TITLE", "URL", "NOUN")
 
 
 @dataclass

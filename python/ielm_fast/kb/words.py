@@ -67,12 +67,19 @@ def is_verb(lemma: str) -> bool:
     return lemma in _table(FORMS)["verbs"]
 
 
-def is_faith(name: str) -> bool:
-    """Whether it names a religion or its followers: "Islam", "Sunni Muslims", "Catholic Church"."""
-    faiths = _table(FORMS)["faiths"]
-    return any(
-        w in faiths or w.removesuffix("s") in faiths for w in re.findall(r"\w+", name.lower())
-    )
+def is_faith(name: str, alone: bool = False) -> bool:
+    """Whether it names a religion or its followers: "Islam", "Sunni Muslims", "Catholic Church".
+
+    With `alone`, only its last word counts, so that "Catholic priest" is none.
+    """
+    faiths, own = _table(FORMS)["faiths"], re.findall(r"\w+", name.lower())
+    return any(w in faiths or w.removesuffix("s") in faiths for w in own[-1 if alone else 0 :])
+
+
+def is_nationality(name: str) -> bool:
+    """As in "Danish", "Polish-American" and "Americans", but not "Texan" or "Liberal"."""
+    known, plain = _table(FORMS)["nationalities"], name.lower().replace("-", " ")
+    return any(w in known or w.removesuffix("s") in known for w in (plain, *plain.split()[-1:]))
 
 
 def is_modifier(word: str) -> bool:

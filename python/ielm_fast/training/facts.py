@@ -77,7 +77,7 @@ def _annotated(model: Path, data: Path, name: str) -> Iterator[Case]:
     passages = list(filter(relations.held_out, standins.READERS[name](data, "dev")))
     labelled = {fact.predicate for passage in passages for fact in passage.facts}
     extractor = Candidates(standins.schema_of(name), model, **standins.settings_of(name))
-    found = list(extractor.pipe(passage.text for passage in passages))
+    found = list(extractor.pipe(standins.documents_of(name, passages)))
     for passage, facts in zip(passages, found, strict=True):
         for fact in (f for f in facts if f.predicate in (passage.predicates or labelled)):
             answers = standins.answers(name, passage, [fact])

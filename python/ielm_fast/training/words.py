@@ -23,6 +23,10 @@ _TITLES = """worker.1 professional.1 leader.1 creator.2 scientist.1 entertainer.
     communicator.1 expert.1 intellectual.1 engineer.1 businessperson.1 adjudicator.1 authority.3
     negotiator.1 advocate.2 farmer.1 explorer.1 activist.1 lawman.1 defender.2 president.1"""
 _NOT_TITLES = "relative.1 friend.1 wrongdoer.1 witness.1 hero.1 source.4 volunteer.2"
+_MORE_NATIONALITIES = (
+    "british, english, scottish, welsh, irish, czech, slovak, korean, serbian, bosnian, macedonian, "
+    "montenegrin, kosovar, taiwanese, palestinian, emirati, saudi, argentine, filipino, kazakh"
+)
 _NEWER_TITLES = "ceo cfo coo cto cio chair chairperson founder cofounder spokesperson blogger"
 
 
@@ -43,7 +47,7 @@ class _WordNet:
             for row in _rows(folder / f"index.{name}"):
                 self.senses[part][_plain(row[0])] = [part + n for n in row[-int(row[2]) :]]
             self.irregular[part] = {row[0]: row[1] for row in _rows(folder / f"{name}.exc")}
-        for part in "nv":
+        for part in "nva":
             for row in _rows(folder / f"data.{_PARTS[part]}"):
                 end = 4 + 2 * int(row[3], 16)
                 pointers = [
@@ -99,6 +103,19 @@ def _faiths(net: _WordNet) -> list[str]:
     return sorted(
         {*own, "jewish", "islamic", "orthodox", "evangelical"} - {"friend", "brother", "father"}
     )
+
+
+def _nationalities(net: _WordNet) -> list[str]:
+    """The adjectives of countries."""
+    classes = net.below("country.2 country.1")
+    countries = {own for synset in classes for own in net.linked(synset, "~i")}
+    found = {
+        word
+        for name, synset in net.synsets.items()
+        if name[0] == "a" and countries.intersection(net.linked(name, "\\"))
+        for word in synset.capitals
+    }
+    return sorted({*map(_plain, found), *_MORE_NATIONALITIES.split(", ")})
 
 
 def _lemmas(net: _WordNet, titles: set[str]) -> dict[str, str]:
@@ -191,6 +208,7 @@ def build(wordnet: Path, properties: Path, out: Path = words.FOLDER) -> None:
             "lemmas": _lemmas(net, titles),
             "titles": sorted(titles),
             "faiths": dict.fromkeys(_faiths(net), 1),
+            "nationalities": dict.fromkeys(_nationalities(net), 1),
             "verbs": _derived(net),
         },
         words.CLASSES: _classes(net),

@@ -10,7 +10,7 @@ from ielm_fast.errors import InputError
 from ielm_fast.evaluation.config import EvalConfig
 from ielm_fast.evaluation.facts.timed import TimedFactExtractor
 from ielm_fast.kb.records import Fact
-from ielm_fast.records import Span
+from ielm_fast.records import Document, Span
 from ielm_fast.scoring import mistakes, overlap
 from ielm_fast.scoring.outcome import Outcome
 
@@ -27,6 +27,12 @@ def schema_of(name: str) -> str:
 
 def settings_of(name: str) -> dict[str, Any]:
     return {"lines": True, "pretokenized": name != "knowledgenet", "resolve_pronouns": True}
+
+
+def documents_of(name: str, passages: Iterable[relations.Passage]) -> Iterator[Document]:
+    """Re-DocRED's come with their titles."""
+    for number, passage in enumerate(passages):
+        yield Document(passage.text, str(number), title=passage.id if name == "redocred" else None)
 
 
 def answers(name: str, passage: relations.Passage, facts: Iterable[Fact]) -> list[Fact]:
@@ -78,7 +84,7 @@ class StandIn:
             least=0,
             watched=set(map(str, range(len(passages)))),
         )
-        found = list(extractor.pipe(passage.text for passage in passages))
+        found = list(extractor.pipe(documents_of(name, passages)))
         golds, rare = [[fact[:3] for fact in passage.facts] for passage in passages], extractor.rare
         by_document: dict[str, list[overlap.Counts]] = {}
         for passage, gold, facts in zip(passages, golds, found, strict=True):
