@@ -3,13 +3,9 @@
 #include <algorithm>
 
 #include "core/entities/mentions.h"
-#include "core/entities/word_set.h"
 
 namespace ielm::facts {
 namespace {
-
-using unicode::at;
-using unicode::has;
 
 const WordSet kArticles(U"the a an");
 constexpr Kinds kPerson = kind_of(Name::kPer), kGroup = kind_of(Name::kOrg);
@@ -57,28 +53,6 @@ void complete(const Sentence& sentence, size_t number, Filler& filler) {
   filler.start = sentence.tokens[filler.first].start, filler.end = sentence.tokens[filler.last].end;
 }
 
-bool ends_in_year(TextView text, int32_t end) {
-  const auto digit = [&](int back) { return has(at(text, end - back), unicode::kDigit); };
-  return digit(1) && digit(2) && digit(3) && digit(4) && !digit(5);
-}
-
-// Cuts "1921–1999" and "3 May 1921 – 9 June 1999" down to the first date, and gives the second.
-std::optional<Filler> split_range(const Sentence& sentence, Filler& range) {
-  const TextView text = sentence.text();
-  if (range.type != Name::kDate || !ends_in_year(text, range.end)) return {};
-  for (int32_t dash = range.start + 4; dash + 4 < range.end; ++dash) {
-    const int32_t end = dash - (text[dash - 1] == ' ');
-    if (!unicode::among(text[dash], U"-–—−") || !ends_in_year(text, end)) continue;
-    Filler later = range;
-    later.start = dash + 1 + (text[dash + 1] == ' '), range.end = end;
-    while (sentence.tokens[later.first].end <= later.start) ++later.first;
-    while (sentence.tokens[range.last].start >= range.end) --range.last;
-    later.mention = range.mention = nullptr;
-    return later;
-  }
-  return {};
-}
-
 bool is_address(TextView word) {
   const auto ends = [&](TextView end) {
     return word.size() > end.size() && word.substr(word.size() - end.size()) == end;
@@ -86,27 +60,6 @@ bool is_address(TextView word) {
   return word.substr(0, 4) == U"www." || word.find(U"://") != TextView::npos ||
          ((ends(U".com") || ends(U".org") || ends(U".net") || ends(U".gov") || ends(U".edu")) &&
           !unicode::among('@', word));
-}
-
-// Makes a filler of the name in "New York-based".
-void add_hyphenated(const Sentence& sentence, int word, std::vector<Filler>& fillers) {
-  const TextView text = sentence.text(), own = sentence.text_of(word);
-  const int32_t hyphen = hyphen_in(sentence, word);
-  if (!hyphen || !has(own[0], unicode::kUpper)) return;
-  const TextView rest = text.substr(hyphen + 1, sentence.tokens[word].end - hyphen - 1);
-  const bool place = rest == U"based" || rest == U"born";
-  if (!place && rest != U"led" && (rest.size() < 5 || rest.substr(rest.size() - 2) != U"ed"))
-    return;
-  auto name = std::find_if(fillers.begin(), fillers.end(), [&](const Filler& filler) {
-    return filler.form == Mention::kName &&
-           (filler.last == word || (filler.last == word - 1 && filler.type == Name::kLoc && place));
-  });
-  if (name == fillers.end()) {
-    name = fillers.insert(name, words_as(sentence, word, word, 0, Name::kOrg));
-  }
-  name->last = word, name->end = hyphen, name->mention = nullptr, name->resolved = false;
-  if (place) name->type = Name::kLoc;
-  name->kinds = kind_of(name->type);
 }
 
 }  // namespace
@@ -119,13 +72,6 @@ Filler words_as(const Sentence& sentence, int first, int last, Kinds kinds, Name
           type == Name::kNone ? Mention::kNominal : Mention::kName,
           type,
           kinds};
-}
-
-int32_t hyphen_in(const Sentence& sentence, int word) {
-  const size_t place = sentence.text_of(word).rfind('-');
-  return place && place != TextView::npos
-             ? sentence.tokens[word].start + static_cast<int32_t>(place)
-             : 0;
 }
 
 std::vector<Filler> fillers_of(const Sentence& sentence, bool resolve) {
@@ -143,9 +89,7 @@ std::vector<Filler> fillers_of(const Sentence& sentence, bool resolve) {
     }
     fillers.push_back(filler);
   }
-  for (size_t index = 0; index < sentence.mentions.size(); ++index) {
-    if (const auto later = split_range(sentence, fillers[index])) fillers.push_back(*later);
-  }
+  mend_names(sentence, fillers);
   for (int word = 0; word < static_cast<int>(sentence.tokens.size()); ++word) {
     if (is_address(sentence.text_of(word))) {
       const auto own = std::find_if(fillers.begin(), fillers.end(), [&](const Filler& filler) {
@@ -153,8 +97,6 @@ std::vector<Filler> fillers_of(const Sentence& sentence, bool resolve) {
       });
       (own == fillers.end() ? fillers.emplace_back(words_as(sentence, word, word, kNoun)) : *own)
           .kinds |= kAddress;
-    } else {
-      add_hyphenated(sentence, word, fillers);
     }
   }
   return fillers;

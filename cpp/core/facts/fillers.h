@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/analysis.h"
+#include "core/entities/word_set.h"
 #include "core/facts/vocabulary.h"
 
 namespace ielm::facts {
@@ -15,12 +16,15 @@ constexpr Kinds kNoun = kind_of(Name::kNone), kTitle = kind_of(Name::kCount),
     kAddress = kTitle << 3;            // of a web site
 inline constexpr const char* kOtherKinds[] = {"TITLE", "COUNT", "MEMBER", "URL"};
 
+inline const WordSet kRelatives(U"who whom whose which that where when");
+
 struct Filler {
   int first, last;     // tokens, `last` included
   int32_t start, end;  // in the sentence's text; they may cut a token, as in "Oslo-based"
   Mention::Form form;
   Name type;
   Kinds kinds;
+  int head = last;                   // a nominal may go on after it: "cancer of the lung"
   const Mention* mention = nullptr;  // where coreference counts
   bool resolved = false;             // it stands for the name that is its mention's antecedent
 
@@ -35,8 +39,9 @@ std::vector<Filler> fillers_of(const Sentence& sentence, bool resolve);
 Filler words_as(const Sentence& sentence, int first, int last, Kinds kinds,
                 Name type = Name::kNone);
 
-// Where a word such as "Oslo-based" or "45-year-old" has its last hyphen, or 0.
-int32_t hyphen_in(const Sentence& sentence, int word);
+// Mends the tagger's commonest slips in the fillers that stand for a sentence's mentions, and cuts
+// the names out of words such as "Oslo-based" and "1921–1999".
+void mend_names(const Sentence& sentence, std::vector<Filler>& fillers);
 
 std::string text_of(const Sentence& sentence, const Filler& filler);
 Span span_of(const Sentence& sentence, const Filler& filler);

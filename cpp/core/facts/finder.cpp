@@ -16,7 +16,7 @@ namespace {
 // clang-format off
 enum Feature {
   kPhrase, kFromLabel, kLoose, kDoubted, kBelieved, kWithNoun, kFromTriple,
-  kLearned, kOdds, kHinted, kStated, kSteps, kAcross, kRivalled, kPronoun
+  kLearned, kOdds, kHinted, kStated, kSteps, kAcross, kRivalled, kPronoun, kNominal
 };
 // clang-format on
 
@@ -146,7 +146,8 @@ class Reading {
     if (finder_.learned.empty() || sentence_.vectors.empty()) return;
     std::vector<int> able;
     for (int number = 0; number < given_; ++number) {
-      if (fillers_[number].form != Mention::kNominal) able.push_back(number);
+      if (fillers_[number].form != Mention::kNominal || fillers_[number].resolved)
+        able.push_back(number);
     }
     if (able.size() < 2) return;
     std::stable_sort(able.begin(), able.end(),
@@ -210,6 +211,8 @@ class Reading {
     evidence[kRivalled] = !candidate.phrase && claimed_.count(std::minmax(subject, object));
     evidence[kPronoun] =
         fillers_[subject].form == Mention::kPronoun || fillers_[object].form == Mention::kPronoun;
+    evidence[kNominal] =
+        fillers_[subject].form == Mention::kNominal || fillers_[object].form == Mention::kNominal;
     return evidence;
   }
 
@@ -276,6 +279,7 @@ class Reading {
       const int own = tree_.filler_at(noun >= 0 ? noun : word);
       if (own < 0 || thing(own) != thing(number)) continue;
       if (noun >= 0) {
+        if (is_value(fillers_[own].type) != tree_.is(word, U"when")) continue;
         spans.push_back(sentence_.span_of(word));
       } else if (own == number || fillers_[own].form != Mention::kNominal) {
         spans.push_back(span_of(sentence_, fillers_[own]));

@@ -38,7 +38,8 @@ inline constexpr const char* kFactEvidence[] = {"phrase",
                                                 "learned steps",
                                                 "learned across clauses",
                                                 "learned against a phrase",
-                                                "learned pronoun"};
+                                                "learned pronoun",
+                                                "learned noun"};
 using FactEvidence = std::array<double, std::size(kFactEvidence)>;
 
 struct Finder {

@@ -8,7 +8,6 @@ namespace {
 constexpr int kMostSteps = 8;
 const WordSet kModals(U"will would shall should can could may might must 'll wo");
 const WordSet kHedges(U"almost nearly never not n't perhaps possibly maybe if whether unless");
-const WordSet kPointsInTime(U"in on at during");
 
 bool holds(const Words& words, int word) {
   return std::find(words.begin(), words.end(), word) != words.end();

@@ -25,7 +25,8 @@ struct Statement {
   bool from_triple() const { return cue[cue.size() - 3] == '1'; }
 };
 
-// Whether a schema has this cue for one of a label's values, such as "=ice hockey|H|M".
+// Whether a schema has this cue for one of a label's values, such as "=ice hockey|H|M". The cue
+// "=|H|M" takes any nouns that say what kind of thing something is: "horror" in "a horror film".
 using Listed = std::function<bool(const std::string&)>;
 
 // Both may add fillers, such as the title in a longer noun phrase.

@@ -11,7 +11,6 @@ constexpr size_t kMostItems = 200;  // of a list
 const WordSet kCopulas(
     U"be is are was were am been being 's 're 'm become becomes became becoming remain remains "
     U"remained");
-const WordSet kRelatives(U"who whom whose which that where when");
 const WordSet kDenials(U"no not never nor neither n't rather instead without except unlike");
 
 }  // namespace
@@ -27,7 +26,7 @@ Tree::Tree(const Sentence& sentence, const std::vector<Filler>& fillers) : sente
   for (int number = 0; number < static_cast<int>(fillers.size()); ++number) {
     const Filler& filler = fillers[number];
     const bool mention = number < static_cast<int>(sentence.mentions.size());
-    int top = mention ? sentence.mentions[number].head : nodes_[filler.last].top;
+    int top = node_of(filler);
     if (filler.form == Mention::kName && (mention || nodes_[top].name == Name::kNone)) {
       top = filler.last;
       for (int word = filler.last; word >= filler.first; --word) {
@@ -35,7 +34,7 @@ Tree::Tree(const Sentence& sentence, const std::vector<Filler>& fillers) : sente
       }
       for (int word = filler.first; word <= filler.last; ++word) nodes_[word].top = top;
       nodes_[top].name = filler.type, nodes_[top].filler = number;
-    } else if (nodes_[top].filler < 0) {
+    } else if (nodes_[top].filler < 0 && filler.kinds) {
       nodes_[top].filler = number;
     }
   }
@@ -65,11 +64,6 @@ void Tree::find_depths() {
       nodes_[open.back()].depth = ++depth;
     }
   }
-}
-
-int Tree::node_of(const Filler& filler) const {
-  return node_of(filler.mention && filler.form == Mention::kNominal ? filler.mention->head
-                                                                    : filler.last);
 }
 
 int Tree::child(int node, Dep wanted) const {
@@ -112,7 +106,8 @@ bool Tree::may_be_passive(int verb) const {
 }
 
 Controller Tree::subject_of(int verb) const {
-  const bool may = may_be_passive(verb), marked = child(verb, Dep::kAuxpass) >= 0;
+  const bool may = may_be_passive(verb);
+  const bool marked = child(verb, Dep::kAuxpass) >= 0 || is(verb, U"born");
   bool listed = true;  // so far only through conjunctions, along which a voice is shared
   for (int node = verb, step = 0; node >= 0 && step < kMostSteps; ++step) {
     const bool shared = marked || (may && (!listed || child(node, Dep::kAuxpass) >= 0));

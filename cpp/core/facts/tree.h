@@ -1,10 +1,11 @@
 // A sentence's dependency tree, in which each name is one node, and who does what in it.
 #pragma once
 
-#include "core/entities/word_set.h"
 #include "core/facts/fillers.h"
 
 namespace ielm::facts {
+
+inline const WordSet kPointsInTime(U"in on at during");
 
 // A noun's or a verb's argument that stands elsewhere in the tree.
 struct Controller {
@@ -21,7 +22,7 @@ class Tree {
   int size() const { return static_cast<int>(nodes_.size()); }
   // The node that stands for a word: the highest word of its name, or else itself.
   int node_of(int word) const { return nodes_[word].top; }
-  int node_of(const Filler& filler) const;
+  int node_of(const Filler& filler) const { return node_of(filler.head); }
   // These give -1 where there is none.
   int head(int node) const { return node < 0 ? -1 : nodes_[node].head; }
   int filler_at(int node) const { return node < 0 ? -1 : nodes_[node].filler; }

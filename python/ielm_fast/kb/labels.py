@@ -17,7 +17,12 @@ from ielm_fast.kb.phrases import (
 )
 
 NAMED = ("PER", "ORG", "LOC", "MISC")
-MEMBER = "MEMBER"
+MEMBER, ABSTRACT = "MEMBER", "ABSTRACT"  # kinds that only a label asks for
+# Their values are too many to list, and are the nouns before what something of these kinds is.
+_CLASSIFIERS = {
+    **dict.fromkeys(["genre", "style"], ("WORK",)),
+    **dict.fromkeys(["industry", "sector"], ("ORG",)),
+}
 # Nouns that name the kind of an event's argument, with the prepositions that lead to that.
 _CIRCUMSTANCES = {
     **dict.fromkeys("date time year day".split(), ("when", ("DATE",))),
@@ -147,13 +152,27 @@ class Labels:
         events, agents, patients = words.verbs_of(key if whole else "")
         if len(given) > 1 and head in _ACTORS:  # "production company"
             agents = words.verbs_of(self._phrases.lemma(given[-2])).events
+        if actor and whole and not agents:  # an architect is a designer
+            agents = [v for own in words.synonyms_of(key) for v in words.verbs_of(own).agents]
         for verb in agents:
+            if words.is_intransitive(verb) and actor:  # "invested in", "competes with"
+                found = [Cue(verb, slot, "I", True) for slot in ("in", "with", "against")]
+                yield from _typed(found, ("ORG",), kinds)
             yield from _typed((c.inverted() for c in of_transitive(verb, True)), subject, kinds)
         for verb in patients + ([] if agents or kinds else events):
             yield from _typed(of_transitive(verb, True), NAMED, kinds or NAMED)
         if whole and not actor:
-            for member in words.members_of(key):
-                yield Reading(Cue(f"={self._phrases.key(member.split())}", "H", "M"), (), (MEMBER,))
+            yield from self._members(key, head)
+
+    def _members(self, key: str, head: str) -> Iterator[Reading]:
+        """ "A football club" names a sport. A nationality's language is only that of a work."""
+        for member in words.members_of(key):
+            subject = ("WORK",) if words.is_nationality(member) else NAMED
+            yield Reading(
+                Cue(f"={self._phrases.key(member.split())}", "H", "M"), subject, (MEMBER,)
+            )
+        if head in _CLASSIFIERS:
+            yield Reading(Cue("=", "H", "M", True), _CLASSIFIERS[head], (MEMBER, ABSTRACT))
 
     def _described(self, given: list[str]) -> Iterator[Reading]:
         """ "The person who directed the film", "a company acquires another", "the film's director"."""

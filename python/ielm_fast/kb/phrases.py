@@ -14,6 +14,7 @@ PREPOSITIONS = frozenset(
 )
 DETERMINERS = frozenset("a an the this that these those his her its their".split())
 TITLE = "TITLE"  # in a phrase, any office or occupation
+NUMBER = "NUM"  # in "has NUM employees", the object
 _PARTICLES = ("over", "on", "in")  # these may end a verb as well as start its argument
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 
@@ -33,7 +34,7 @@ class Cue(NamedTuple):
 
 
 def split(phrase: str) -> list[str]:
-    return [word if word == TITLE else word.lower() for word in _WORD.findall(phrase)]
+    return [word if word in (TITLE, NUMBER) else word.lower() for word in _WORD.findall(phrase)]
 
 
 def cues(key: str, subjects: str, objects: str, derived: bool = False) -> Iterator[Cue]:
@@ -46,6 +47,8 @@ def cues(key: str, subjects: str, objects: str, derived: bool = False) -> Iterat
 def of_transitive(verb: str, derived: bool = False) -> Iterator[Cue]:
     """In either voice, and as a noun: "its acquisition of", "the acquirer of"."""
     yield Cue(verb, "S", "O", derived)
+    if verb.endswith(("ise", "ize")):
+        yield Cue(verb[:-2] + ("se" if verb[-2] == "z" else "ze"), "S", "O", derived)
     events, agents, patients = words.nouns_of(verb)
     for noun in events:
         yield from (Cue(noun, *slots.split(), True) for slots in ("P of", "by of", "by P"))
@@ -95,7 +98,9 @@ class Phrases:
             auxiliaries.append(self.lemma(body.pop(0)))
         preposition = body.pop() if body and body[-1] in PREPOSITIONS else None
         verbal = bool(body) and self.is_inflected(body[0]) and not body[0].endswith("s")
-        if "be" in auxiliaries or "become" in auxiliaries:
+        if body[:1] == [NUMBER]:
+            yield Cue(self.key(body[-1:]), "P", "N")
+        elif "be" in auxiliaries or "become" in auxiliaries:
             if not body:
                 yield from cues("be", "I", preposition or "O M")
             elif verbal and body[0].endswith("ing") and not article:
@@ -128,7 +133,7 @@ class Phrases:
         for key in self._noun_keys(body):
             yield from cues(key, "H", "of P" if preposition == "of" else preposition)
             yield from cues(key, "O", preposition)  # an adjective
-            yield from cues(key, "P", "by" if preposition == "by" else "")  # "with music by"
+            yield from cues(key, "P T", "by" if preposition == "by" else "")  # "with music by"
 
     def _passive(self, verb: str, preposition: str | None) -> Iterator[Cue]:
         if preposition == "by":

@@ -15,6 +15,7 @@ _BITS = {name: 1 << bit for bit, name in enumerate(["NOUN", *NAMES[1:], *OTHER_K
 _WIDER = {
     "MISC": "MISC WORK PRODUCT EVENT",
     "NUM": "NUM MONEY QUANTITY COUNT",
+    "ABSTRACT": "MEMBER",
     "NATIONALITY": "NORP",
     "FAITH": "NORP ORG MISC NOUN",
     **dict.fromkeys(PLACES, "LOC"),
@@ -53,6 +54,8 @@ class Rule(NamedTuple):
 
 @lru_cache(1 << 16)
 def _fits(kinds: tuple[str, ...], type_: str | None, name: str) -> bool:
+    if labels.ABSTRACT in kinds:
+        return words.is_abstract(name)
     narrow = {*PLACES, "NATIONALITY", "FAITH"}
     wide = [kind for kind in kinds if kind not in narrow]
     if len(wide) == len(kinds) or (wide and (not type_ or mask(wide) & mask([type_]))):
@@ -101,6 +104,7 @@ class Rules:
             literal,
         )
         self.cues: dict[tuple[Cue, Rule], None] = {}
+        self._opposite: set[tuple[str, tuple[str, str, str]]] = set()
         self.learned: dict[tuple[str, Rule], None] = {}
         for name, predicate in schema.predicates.items():
             rule = Rule(name, tuple(predicate.subject), tuple(predicate.object))
@@ -181,7 +185,13 @@ class Rules:
 
     def _add_readings(self, rule: Rule, label: str) -> None:
         for cue, subject, object_ in self._labels.read(label):
-            member = object_ == (labels.MEMBER,)
+            member = labels.MEMBER in object_
+            # An alias gives no values, and does not turn the label's own words round.
+            if rule.standing == Standing.DERIVED and (
+                member or (rule.predicate, cue[:3]) in self._opposite
+            ):
+                continue
+            self._opposite.add((rule.predicate, cue.inverted()[:3]))
             kinds = object_ if member else rule.object or object_
             if cue.object != "when" or "DATE" in kinds or (rule.phrase or "")[-3:] in _TIMES:
                 self.add_cues([cue], rule._replace(subject=rule.subject or subject, object=kinds))

@@ -82,6 +82,10 @@ def is_nationality(name: str) -> bool:
     return any(w in known or w.removesuffix("s") in known for w in (plain, *plain.split()[-1:]))
 
 
+def is_intransitive(verb: str) -> bool:
+    return verb in _table(FORMS)["intransitive"]
+
+
 def is_modifier(word: str) -> bool:
     """Whether it is as a rule an adjective or an adverb."""
     return bool(_table(FORMS)["lemmas"].get(word) == "")
@@ -110,13 +114,30 @@ def is_noun(lemma: str) -> bool:
     return lemma in _table(CLASSES)["senses"]
 
 
-def kinds_of(noun: str) -> tuple[str, ...]:
-    """The kinds of name that the things which a noun stands for have, if that is clear."""
+def _is_a(noun: str, other: str) -> bool:
+    """By the first sense of each."""
     senses, above = (_table(CLASSES)[part] for part in ("senses", "above"))
     classes = senses.get(noun, [])[:1]
     for own in classes:
         classes += above[own]
-    return next((kinds for name, kinds in _KINDS.items() if senses[name][0] in classes), ())
+    return senses[other][0] in classes
+
+
+def kinds_of(noun: str) -> tuple[str, ...]:
+    """The kinds of name that the things which a noun stands for have, if that is clear."""
+    return next((kinds for name, kinds in _KINDS.items() if _is_a(noun, name)), ())
+
+
+def is_abstract(phrase: str) -> bool:
+    """Whether its last noun stands for no object, group or time."""
+    noun = phrase.lower().replace("-", " ").rpartition(" ")[2]
+    return _is_a(noun, "abstraction") and not any(_is_a(noun, no) for no in ("group", "measure"))
+
+
+def synonyms_of(noun: str) -> list[str]:
+    return [
+        own for sense in _table(CLASSES)["senses"].get(noun, [])[:1] for own in _below()[1][sense]
+    ]
 
 
 @cache

@@ -17,6 +17,7 @@ from ielm_fast.kb import words
 _PARTS = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
 _PART_OF_KEY = dict(zip("12345", "nvara", strict=True))
 _PERSON, _EVENTS = 18, (4, 10, 11, 21, 22, 26)  # the numbers of WordNet's lexicographer files
+_TRANSITIVE = {"05", "08", "09", "10", "11", "14", "15", "17", "19", "21"}  # of its verb frames
 # Each is a noun's sense. What falls under the first is an office or an occupation, unless it falls
 # under the second.
 _TITLES = """worker.1 professional.1 leader.1 creator.2 scientist.1 entertainer.1 athlete.1
@@ -36,6 +37,7 @@ class _Synset:
     words: list[str]
     capitals: list[str]  # those of them that are written with one
     pointers: list[tuple[str, str, int, int]]  # symbol, target, and the words that it joins
+    transitive: bool
 
 
 class _WordNet:
@@ -54,9 +56,13 @@ class _WordNet:
                     (row[at], row[at + 2] + row[at + 1], *divmod(int(row[at + 3], 16), 256))
                     for at in range(end + 1, end + 1 + 4 * int(row[end]), 4)
                 ]
+                frames = row[end + 3 + 4 * len(pointers) :: 3]
+                transitive = not _TRANSITIVE.isdisjoint(frames)
                 own = list(map(_plain, row[4:end:2]))
                 capitals = [word.lower() for word in row[4:end:2] if word[0].isupper()]
-                self.synsets[part + row[0]] = _Synset(int(row[1]), own, capitals, pointers)
+                self.synsets[part + row[0]] = _Synset(
+                    int(row[1]), own, capitals, pointers, transitive
+                )
         self.uses: Counter[tuple[str, str]] = Counter()
         for key, _, count in _rows(folder / "cntlist.rev"):
             word, _, sense = key.partition("%")
@@ -154,6 +160,7 @@ def _derived(net: _WordNet) -> dict[str, list[str]]:
     """Each verb's nouns: for the event, for who does it, and for whom it is done to."""
     found: defaultdict[str, list[set[str]]] = defaultdict(lambda: [set(), set(), set()])
     for noun, senses in net.senses["n"].items():
+        event = net.synsets[senses[0]].file in _EVENTS
         person = net.synsets[senses[0]].file == _PERSON
         for sense in senses[:4] if noun.isalpha() else ():
             synset = net.synsets[sense]
@@ -163,8 +170,8 @@ def _derived(net: _WordNet) -> dict[str, list[str]]:
                 verb = net.synsets[target].words[place - 1]
                 if noun.endswith("ee") and person:
                     found[verb][2].add(noun)
-                elif (noun != verb and noun.endswith(("er", "or")) and len(noun) > len(verb)) or (
-                    synset.file == _PERSON and person
+                elif (noun.endswith(("er", "or")) and noun != verb and not event) or (
+                    person and synset.file == _PERSON
                 ):
                     found[verb][1].add(noun)
                 elif synset.file in _EVENTS and not person and sense in senses[:3]:
@@ -174,6 +181,13 @@ def _derived(net: _WordNet) -> dict[str, list[str]]:
         for verb in sorted(net.senses["v"])
         if verb.isalpha()
     }
+
+
+def _intransitive(net: _WordNet) -> Iterator[str]:
+    """The verbs that take no object in one of their two commonest senses."""
+    for verb, senses in net.senses["v"].items():
+        if verb.isalpha() and not all(net.synsets[sense].transitive for sense in senses[:2]):
+            yield verb
 
 
 def _classes(net: _WordNet) -> dict[str, Any]:
@@ -207,6 +221,7 @@ def build(wordnet: Path, properties: Path, out: Path = words.FOLDER) -> None:
         words.FORMS: {
             "lemmas": _lemmas(net, titles),
             "titles": sorted(titles),
+            "intransitive": dict.fromkeys(_intransitive(net), 1),
             "faiths": dict.fromkeys(_faiths(net), 1),
             "nationalities": dict.fromkeys(_nationalities(net), 1),
             "verbs": _derived(net),

@@ -1,0 +1,80 @@
+// Statements from the dependency tree: each verb and noun, with every two of its slots.
+#pragma once
+
+#include "core/facts/statements.h"
+
+namespace ielm::facts {
+
+// These belong to a title.
+inline const WordSet kRanks(
+    U"prime executive chief general senior foreign managing vice deputy assistant "
+    U"associate financial operating");
+
+inline const WordSet kPlaces(
+    U"city town village state province county district municipality island suburb borough parish "
+    U"commune territory kingdom capital region prefecture department neighborhood neighbourhood");
+
+class Frames {
+ public:
+  Frames(const Tree& tree, const Vocabulary& vocabulary, const Listed& listed,
+         std::vector<Filler>& fillers, std::vector<Statement>& statements)
+      : tree_(tree),
+        vocabulary_(vocabulary),
+        listed_(listed),
+        fillers_(fillers),
+        out_(statements) {}
+
+  void read();
+
+ private:
+  struct Slot {
+    std::string name;
+    int filler;
+    int verb = -1;  // that puts it there, for a noun
+  };
+  using Slots = std::vector<Slot>;
+
+  // frames.cpp
+  std::string lemma(int node) const;
+  int add(Filler filler);
+  void fill(const std::string& slot, int first, Slots& slots, int verb = -1, int depth = 0);
+  void fill_one(const std::string& slot, int node, Slots& slots, int verb = -1, int depth = 0);
+  int name_for(int noun) const;
+  int whole_of(int noun) const;
+  void add_wider_places();
+  void add_parts(const std::string& slot, int node, Slots& slots, int verb, int depth);
+  void add_prepositions(int node, Slots& slots, int depth = 0);
+  void state(const std::string& words, const Slot& one, const Slot& other, int verb, bool loose);
+  void state(const std::string& words, const Slots& some, const Slots& others, int verb);
+
+  // nouns.cpp
+  bool modifies(int word, int noun) const;
+  void add_owners(int noun, Slots& slots);
+  void read_noun(int noun);
+  bool title_at(int noun) const;
+  bool took_place(int noun) const;
+  void add_clause(int noun, int verb, Slots& slots);
+  void read_class(int noun, const Slots& holders, const Slots& slots);
+
+  // verbs.cpp
+  void add_shared(int verb, Slots& slots);
+  void read_verb(int verb);
+  void add_complement(int first, Slots& slots);
+
+  // names.cpp
+  void add_age(int node, int holder, int verb);
+  void add_life(int person);
+  bool in_a_list(int place) const;
+  void read_name(int node);
+
+  const Tree& tree_;
+  const Sentence& sentence_ = tree_.sentence();
+  const Vocabulary& vocabulary_;
+  const Listed& listed_;
+  std::vector<Filler>& fillers_;
+  const int given_ = static_cast<int>(fillers_.size());
+  std::vector<Statement>& out_;
+  bool passive_ = false;  // of the verb being read, so that "by" gives its agent
+};
+
+}  // namespace ielm::facts

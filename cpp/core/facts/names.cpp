@@ -1,0 +1,112 @@
+// What stands beside a name: a place, an age, or the dates of a life.
+#include <algorithm>
+
+#include "core/facts/frames.h"
+
+namespace ielm::facts {
+
+// "Ada, 45,", "45-year-old Ada" and "is 45 years old".
+void Frames::add_age(int node, int holder, int verb) {
+  const TextView text = sentence_.text();
+  int word = node;
+  if (tree_.is(node, U"old") && node >= 2) word = node - 2;
+  if (tree_.name(node) != Name::kNone) word = fillers_[tree_.filler_at(node)].first;
+  const int last = tree_.name(node) == Name::kNone ? node : fillers_[tree_.filler_at(node)].last;
+  Filler age = words_as(sentence_, word, last, kind_of(Name::kNum), Name::kNum);
+  const TextView whole = text.substr(age.start, age.end - age.start);
+  const size_t digits = std::min(whole.find_first_not_of(U"0123456789"), whole.size());
+  const TextView rest = whole.substr(digits);
+  const bool bare = rest.empty() && (verb >= 0 || (word && tree_.is(word - 1, U",")));
+  if (!digits || digits > 3 || !(bare || rest == U"-year-old" || rest == U" years old")) return;
+  age.end = age.start + static_cast<int32_t>(digits), age.last = age.head = word;
+  Slots holders;
+  fill_one("P", holder, holders);
+  if (holders.empty() || (bare && !(fillers_[holders[0].filler].kinds & kind_of(Name::kPer))))
+    return;
+  state("age", holders, {{"H", add(age)}}, verb);
+}
+
+// "Ada Lind (1921–1999)" and "Ada Lind (born Ada Holt; 3 May 1921 – 9 June 1999)".
+void Frames::add_life(int person) {
+  const int open = fillers_[person].last + 1;
+  if (open >= tree_.size() || sentence_.tokens[open].spelling != kOpening) return;
+  int close = open;
+  for (int depth = 1; depth && close + 1 < tree_.size() && close < open + 60;) {
+    const int spelling = sentence_.tokens[++close].spelling;
+    depth += (spelling == kOpening) - (spelling == kClosing);
+  }
+  std::vector<int> dates;
+  for (int other = 0; other < given_; ++other) {
+    const Filler& date = fillers_[other];
+    if (date.type == Name::kDate && date.first > open && date.last < close) dates.push_back(other);
+  }
+  if (dates.size() != 2) return;
+  const Filler &born = fillers_[dates[0]], &died = fillers_[dates[1]];
+  const auto year = [&](const Filler& date) {
+    int number = 0;
+    for (const char32_t digit : sentence_.text().substr(std::max(date.end - 4, 0), 4)) {
+      number = digit >= '0' && digit <= '9' ? number * 10 + static_cast<int>(digit - '0') : 0;
+    }
+    return number;
+  };
+  const TextView between = sentence_.text().substr(born.end, std::max(died.start - born.end, 0));
+  // A shorter range is as likely a term of office.
+  if (between.find_first_of(U"-–—−") == TextView::npos || year(died) - year(born) < 18) return;
+  state("bear", {"O", person}, {"when", dates[0]}, -1, false);
+  state("die", {"I", person}, {"when", dates[1]}, -1, false);
+}
+
+// "Dover, Ohio, USA" is one place, and a longer run, or one that ends in "and", is several.
+bool Frames::in_a_list(int place) const {
+  int count = 1;
+  for (int node = place;
+       tree_.dep(node) == Dep::kAppos && tree_.name(tree_.head(node)) == Name::kLoc;) {
+    node = tree_.head(node), ++count;
+  }
+  for (int node = tree_.child(place, Dep::kAppos); tree_.name(node) == Name::kLoc; ++count) {
+    node = tree_.child(node, Dep::kAppos);
+  }
+  const int above = tree_.head(place), next = tree_.child(place, Dep::kConj);
+  return count > 3 || tree_.child(above, Dep::kAppos) != place ||
+         (tree_.name(next) == Name::kLoc && tree_.child(next, Dep::kAppos) < 0);
+}
+
+void Frames::read_name(int node) {
+  const int number = tree_.filler_at(node), above = tree_.head(node);
+  const Filler name = fillers_[number];
+  if (is_value(name.type)) return;
+  if (name.type == Name::kPer) add_life(number);
+  if (const int32_t end = sentence_.tokens[name.last].end; name.end < end) {
+    const std::string words =
+        vocabulary_.lemma(sentence_.text().substr(name.end + 1, end - name.end - 1));
+    Slots modified;
+    fill_one("O", above, modified);
+    return state(words, modified, {{name.type == Name::kLoc ? "in" : "S", number}}, -1);
+  }
+  Slots rest;
+  passive_ = false;
+  add_prepositions(node, rest);
+  for (const int child : tree_.children(node)) {
+    const Name type = tree_.name(child);
+    const Dep dep = tree_.dep(child);
+    if (dep == Dep::kAppos || dep == Dep::kAmod) add_age(child, node, -1);
+    if (type == Name::kNone && dep != Dep::kPoss) continue;
+    const int other = tree_.filler_at(child);
+    if (other < 0) continue;
+    if (dep == Dep::kPoss) {
+      state("have", {"S", other}, {"O", number}, -1, false);
+    } else if (dep == Dep::kAppos && type == Name::kLoc && name.type == Name::kLoc) {
+      if (in_a_list(child)) continue;
+      rest.push_back({"in", other});
+    } else if (dep == Dep::kAppos && fillers_[other].first == name.last + 2 &&
+               sentence_.tokens[name.last + 1].spelling == kOpening && name.type == type &&
+               sentence_.tokens[child].shape == kUpperCase) {
+      state("abbreviate", {"O", number}, {"as", other}, -1, false);
+    } else if (dep == Dep::kAmod || dep == Dep::kCompound || dep == Dep::kNmod) {
+      rest.push_back({"M", other});
+    }
+  }
+  for (const Slot& slot : rest) state("be", {"I", number}, slot, -1, true);
+}
+
+}  // namespace ielm::facts

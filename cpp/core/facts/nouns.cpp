@@ -1,0 +1,221 @@
+// A common noun's slots: who it is said of, its owner, and its prepositions.
+#include <algorithm>
+
+#include "core/facts/frames.h"
+
+namespace ielm::facts {
+namespace {
+
+constexpr int kMostModifiers = 2;
+
+// What such a verb's object is, its subject has or does: "has a capital", "made an acquisition".
+const WordSet kLightVerbs(
+    U"have has had having make makes made complete completes completed completing close closed "
+    U"conclude concluded finalize finalized report reports reported finalise finalised maintain "
+    U"maintains maintained");
+// With one of these, the noun alone is not true of its holder.
+const WordSet kPrivatives(
+    U"vice deputy assistant associate under step great shadow honorary fake false supposed alleged "
+    U"would-be future potential possible prospective proposed planned pending intended expected "
+    U"likely next failed attempted aborted abandoned cancelled canceled rumored rumoured aspiring");
+
+}  // namespace
+
+bool Frames::modifies(int word, int noun) const {
+  const Dep dep = tree_.dep(word);
+  return word >= 0 && tree_.node_of(word) == word && tree_.name(word) == Name::kNone &&
+         (dep == Dep::kCompound || dep == Dep::kAmod || dep == Dep::kNmod) &&
+         (tree_.head(word) > word && tree_.head(word) <= std::max(noun, tree_.head(noun)));
+}
+
+// A title before a name leaves the words before it on the name.
+void Frames::add_owners(int noun, Slots& slots) {
+  const int above = tree_.head(noun);
+  const bool title = above > noun && tree_.name(above) != Name::kNone &&
+                     (tree_.dep(noun) == Dep::kCompound || tree_.dep(noun) == Dep::kNmod);
+  for (const int node : {noun, title ? above : -1}) {
+    if (node < 0) continue;
+    for (const int child : tree_.children(node)) {
+      const Name type = tree_.name(child);
+      if (type == Name::kNum && node == noun && tree_.dep(child) == Dep::kNummod) {
+        slots.push_back({"N", tree_.filler_at(child)});
+      }
+      if (child >= noun || (is_value(type) && type != Name::kDate)) continue;
+      if (tree_.dep(child) == Dep::kPoss) {
+        fill("P", child, slots);
+      } else if (type != Name::kNone && !tree_.is_preposition(child)) {
+        const Filler& name = fillers_[tree_.filler_at(child)];
+        if (name.end < sentence_.tokens[name.last].end) continue;
+        fill(type == Name::kNorp || is_value(type) ? "M" : "P", child, slots);
+      } else if (modifies(child, noun) && tree_.pos(child) != Pos::kVerb) {
+        for (const int inner : tree_.children(child)) {
+          if (tree_.name(inner) != Name::kNone && inner < child) fill("M", inner, slots);
+        }
+      }
+    }
+  }
+}
+
+void Frames::read_noun(int noun) {
+  const int above = tree_.head(noun);
+  if (tree_.is_denied(noun) ||
+      (modifies(noun, above) && tree_.is_noun(above) && tree_.dep(noun) == Dep::kCompound)) {
+    return;
+  }
+  Controller holder = tree_.holder_of(noun);
+  if (holder.node < 0) holder.node = name_for(noun);
+  Slots slots;
+  passive_ = false;
+  if (holder.verb >= 0 || holder.node > noun) {
+    fill("H", holder.node, slots, holder.verb);
+  } else {
+    fill_one("H", holder.node, slots);
+  }
+  const size_t holders = slots.size();
+  add_owners(noun, slots);
+  add_prepositions(noun, slots);
+  // "the founder and head of Korvex"
+  const int next = tree_.child(noun, Dep::kConj),
+            before = tree_.dep(noun) == Dep::kConj ? above : -1;
+  if (holders && tree_.child(noun, Dep::kPrep) < 0 && tree_.is_noun(next) &&
+      tree_.child(next, Dep::kDet) < 0) {
+    add_prepositions(tree_.child(next, Dep::kPrep) < 0 && tree_.child(next, Dep::kConj) >= 0
+                         ? tree_.child(next, Dep::kConj)
+                         : next,
+                     slots);
+  }
+  if (holders && tree_.is_noun(before) && tree_.child(noun, Dep::kDet) < 0 &&
+      tree_.child(noun, Dep::kPrep) < 0) {
+    add_owners(before, slots);
+    if (tree_.child(before, Dep::kPrep) > noun) add_prepositions(before, slots);
+  }
+  const int verb = tree_.verb_above(noun);
+  add_clause(noun, verb, slots);
+  if (holders)
+    read_class(noun, {slots.begin(), slots.begin() + static_cast<ptrdiff_t>(holders)}, slots);
+
+  // The longest first, down to the noun alone.
+  int first = noun;
+  while (noun - first < kMostModifiers && modifies(first - 1, noun)) --first;
+  for (const int child : tree_.children(noun)) {
+    if (child < first && tree_.is(child, kPrivatives)) return;
+  }
+  std::vector<std::pair<std::string, bool>> keys;
+  for (int start = first; start <= noun; ++start) {
+    std::string words = lemma(start);
+    for (int word = start + 1; word <= noun; ++word) words += ' ' + lemma(word);
+    keys.emplace_back(std::move(words), start > first && tree_.is_noun(start - 1));
+    if (tree_.is(start, kPrivatives)) break;
+  }
+  if (holders && title_at(noun) && (!tree_.is(first, kPrivatives) || tree_.is(first, kRanks))) {
+    keys.emplace_back("TITLE", false);
+  }
+  for (size_t one = 0; one < slots.size(); ++one) {
+    for (size_t other = one + 1; other < slots.size(); ++other) {
+      const Slot &a = slots[one], &b = slots[other];
+      // Between two other slots the noun may be an event, which a clause can deny.
+      const int stance = one < holders && b.name != "T" ? std::max(a.verb, b.verb) : verb;
+      if (one >= holders && !took_place(noun)) continue;
+      for (const auto& [words, loose] : keys) state(words, a, b, stance, loose);
+    }
+  }
+}
+
+bool Frames::title_at(int noun) const { return vocabulary_.titles.count(lemma(noun)) > 0; }
+
+// Not after a word such as "abandoned" or "plans for".
+bool Frames::took_place(int noun) const {
+  static const std::unordered_set<std::string> kUndoing{
+      "abandon",   "cancel",      "block",     "reject",   "oppose", "propose",  "plan",
+      "seek",      "consider",    "explore",   "discuss",  "deny",   "prevent",  "avoid",
+      "delay",     "postpone",    "drop",      "withdraw", "call",   "scrap",    "veto",
+      "terminate", "pursue",      "negotiate", "expect",   "await",  "collapse", "fail",
+      "fall",      "bid",         "offer",     "proposal", "talk",   "rumor",    "rumour",
+      "agree",     "agreement",   "approve",   "approval", "want",   "demand",   "urge",
+      "attempt",   "possibility", "risk",      "halt"};
+  const int above = tree_.head(noun);
+  const int governor = tree_.is_preposition(above) ? tree_.head(above) : above;
+  return governor < 0 || !kUndoing.count(lemma(governor));
+}
+
+// What a noun's clause adds: "Oslo has a mayor", "its seat is in Oslo", "is a star in the group".
+void Frames::add_clause(int noun, int verb, Slots& slots) {
+  int item = noun;
+  while (tree_.dep(item) == Dep::kConj && tree_.head(item) >= 0) item = tree_.head(item);
+  const int above = tree_.head(item);
+  const Dep dep = tree_.dep(item);
+  if ((dep == Dep::kNsubj && tree_.is_copula(above)) || dep == Dep::kNsubjpass) {
+    passive_ = false;
+    const size_t before = slots.size();
+    if (tree_.is_verb(above)) add_prepositions(above, slots);
+    for (size_t index = before; index < slots.size(); ++index) slots[index].verb = above;
+  }
+  const auto owns = [](const Slot& slot) { return slot.name == "P"; };
+  const auto of = [](const Slot& slot) { return slot.name == "of"; };
+  const size_t size = slots.size();
+  if (verb < 0) return;
+  if (dep == Dep::kDobj && tree_.is(above, kLightVerbs)) {
+    if (std::none_of(slots.begin(), slots.end(), owns)) {
+      fill("P", tree_.subject_of(verb).node, slots, verb);
+    }
+    add_prepositions(verb, slots);
+  } else if (dep == Dep::kPobj && size) {
+    const bool with = tree_.is(above, U"with") && std::none_of(slots.begin(), slots.end(), owns) &&
+                      sentence_.words[noun].kind != Thing::kPer;
+    const int host = tree_.head(above);
+    if (!with && std::any_of(slots.begin(), slots.end(), of) && name_for(noun) < 0) return;
+    if (tree_.is_verb(host)) {
+      fill(with ? "P" : "T", tree_.subject_of(host).node, slots, host);
+    } else if (tree_.is_noun(host) && name_for(host) >= 0) {
+      fill(with ? "P" : "T", name_for(host), slots, verb);
+    }
+  }
+}
+
+// "Ada is a Danish ice hockey coach in Oslo" says what she is, where, and of what kind.
+void Frames::read_class(int noun, const Slots& holders, const Slots& slots) {
+  const int verb = holders[0].verb;
+  int first = noun;
+  while (noun - first < 8 && first &&
+         (modifies(first - 1, noun) || sentence_.words[first].phrase == Phrase::kInside)) {
+    if (tree_.is(--first, kPrivatives) && !tree_.is(first, kRanks)) return;
+  }
+  Slots said;
+  if (const int title = add_title(tree_, vocabulary_, noun, fillers_); title >= 0) {
+    said.push_back({"O", title});
+  }
+  const bool place = tree_.is(noun, kPlaces);
+  for (const Slot& slot : slots) {
+    if (place && (slot.name == "of" || slot.name == "P") &&
+        fillers_[slot.filler].type == Name::kLoc &&
+        name_for(noun) != tree_.node_of(fillers_[slot.filler])) {
+      said.push_back({"in", slot.filler});
+    }
+    if (slot.name[0] >= 'a' ? slot.name != "of" : slot.name == "M") said.push_back(slot);
+  }
+  for (const Slot& holder : holders) {
+    for (const Slot& slot : said) state("be", {"I", holder.filler}, slot, verb, slot.name != "O");
+  }
+  for (const int child : tree_.children(noun)) {
+    if (tree_.dep(child) == Dep::kAmod)
+      add_age(child, tree_.node_of(fillers_[holders[0].filler]), verb);
+  }
+  if (!listed_) return;
+  const size_t before = out_.size();
+  for (int start = first; start < noun; ++start) {
+    for (int last = std::min(start + 2, noun - 1); last >= start; --last) {
+      std::string words = '=' + lemma(start);
+      for (int word = start + 1; word <= last; ++word) words += ' ' + lemma(word);
+      if (!listed_(words + "|H|M")) continue;
+      state(words, holders, {{"M", add(words_as(sentence_, start, last, kMember))}}, verb);
+      start = last;
+      break;
+    }
+  }
+  if (out_.size() > before || !listed_("=|H|M")) return;
+  for (first = noun; modifies(first - 1, noun) && tree_.pos(first - 1) == Pos::kNoun;) --first;
+  if (first < noun)
+    state("=", holders, {{"M", add(words_as(sentence_, first, noun - 1, kMember))}}, verb);
+}
+
+}  // namespace ielm::facts
