@@ -203,7 +203,7 @@ class Labeller {
   }
 
   // Viterbi. A labelling scores its words' logits plus the start logit wherever a segment starts,
-  // and a label can change only there. Returns the log-probability of the best one's labels.
+  // and a label can change only there. Returns the row's fit.
   IELM_SHARED double search(const Node& anchor, uint8_t* row, Backpointer* scratch) {
     double total[kLabels] = {}, fit = 0, product = 1;
     for (int index = 0; index < size_; ++index) {
@@ -222,26 +222,23 @@ class Labeller {
       scratch[index] = {static_cast<uint8_t>(previous), static_cast<uint8_t>(starts)};
       row[index] = static_cast<uint8_t>((heads[kSplitHead] > 0) * kSplits |
                                         (heads[kClauseHead] > 0) * kClause);
-      // Each word's softmax has a divisor. One logarithm serves the product of many.
-      const double top = logits[best_of(logits, kLabels)];
-      fit -= top;
-      product *= softmax_divisor(logits, top);
+      product *= doubt(logits);  // one logarithm serves many words
       if (product > 1e300 || index + 1 == size_) fit -= log(product), product = 1;
     }
     for (int index = size_ - 1, label = best_of(total, kLabels); index >= 0; --index) {
       const bool starts = scratch[index].starts >> label & 1;
       row[index] = static_cast<uint8_t>(row[index] | label | (starts ? kStarts : 0));
-      double logit = 0;
-      if (label != kNone) logits_of<1>(anchor, nodes_[index], label - 1, &logit);
-      fit += logit;
       if (starts) label = scratch[index].previous;
     }
     return fit;
   }
 
-  // The sum of exp(logit - top), to a few parts in a million. Unlike expf, this vectorises.
-  IELM_SHARED static float softmax_divisor(const double* logits, double top) {
-    float terms[kLabels], sum = 0;
+  // One over the probability of a word's likeliest part in the triple. Whether it is the object or
+  // a qualifier changes no claim, so those are one part; a wrong subject does, so that counts
+  // twice.
+  IELM_SHARED static float doubt(const double* logits) {
+    const double top = logits[best_of(logits, kLabels)];
+    float terms[kLabels];  // exp(logit - top) to a few parts in a million; expf does not vectorise
 #ifndef __CUDACC__
 #pragma omp simd
 #endif
@@ -251,8 +248,12 @@ class Labeller {
       power *= power, power *= power, power *= power, power *= power;
       terms[label] = 1 / (power * power);
     }
-    for (const float term : terms) sum += term;
-    return sum;
+    const float outside = terms[kNone] + terms[kAttribution], subject = terms[kSubject];
+    const float argument = terms[kObject] + terms[kTime] + terms[kPlace] + terms[kOther];
+    const float others = outside + terms[kRelation] + argument, sum = subject + others;
+    const auto larger = [](float a, float b) { return a > b ? a : b; };
+    const float likeliest = larger(larger(outside, subject), larger(terms[kRelation], argument));
+    return sum * sum / (likeliest * larger(subject, others));
   }
 
   const Tensor& attention_;

@@ -68,7 +68,7 @@ struct Word {
   int16_t antecedent;      // the same for what a pronoun stands for; 0 if that is not here
   float salience;          // log-odds that the word has its role
   float quality;           // log-odds that an anchor's triple is right
-  float fit;               // log-probability of the labels in an anchor's row
+  float fit;               // how sure an anchor's row is, as a log-probability
   float feminine;          // log-odds that a person is called "she"
   float antecedent_share;  // the probability of `antecedent`
 };

@@ -85,13 +85,20 @@ def _label_row(logits: Matrix) -> tuple[list[int], float]:
     _, row = max(best, key=lambda candidate: candidate[0])
     fit = 0.0
     for index, (heads, scores) in enumerate(zip(logits, by_label, strict=True)):
-        chosen = scores[row[index] & Cell.LABEL.value]
-        fit += chosen - max(scores) - math.log(sum(math.exp(s - max(scores)) for s in scores))
+        fit += _sureness(scores)
         if heads[labels.SPLIT_HEAD] > 0:
             row[index] |= Cell.SPLITS.value
         if heads[labels.CLAUSE_HEAD] > 0:
             row[index] |= Cell.CLAUSE.value
     return row, fit
+
+
+def _sureness(scores: Sequence[float]) -> float:
+    """The log-probability of a word's likeliest part, plus that of its being the subject or not."""
+    odds = [math.exp(score - max(scores)) for score in scores]
+    none, subject, relation, *arguments, attribution = (own / sum(odds) for own in odds)
+    likeliest = max(none + attribution, subject, relation, sum(arguments))
+    return math.log(likeliest * max(subject, 1 - subject))
 
 
 def _mean(matrix: Matrix, rows: Node, columns: Node) -> float:

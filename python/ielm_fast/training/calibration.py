@@ -18,11 +18,12 @@ from ielm_fast.records import Document, Triple
 from ielm_fast.runtime.columns import kind_of
 from ielm_fast.runtime.results import Passage, ResultChunk
 from ielm_fast.scoring import carb
-from ielm_fast.scoring.tuples import BySentence, by_sentence
+from ielm_fast.scoring.tuples import BySentence
 from ielm_fast.training.examples import Example
 
-# The threshold goes as low as it can for this much F1, since gold tuples leave out many true facts.
-_F1_TO_SPARE = 0.004
+# The share of triples that the threshold drops. Gold tuples leave out many true facts, so their
+# best F1 would drop too many.
+_DROPPED = 0.06
 # Full triples give no evidence on the ones that binary mode derives from their qualifiers.
 _DERIVED = -0.3
 # A triple follows the teacher if a triple of the teacher's has this share of its words, slot for
@@ -41,7 +42,6 @@ def calibrate(folder: Path, gold: BySentence, held_out: Sequence[Example]) -> No
     texts += [" ".join(example.text) for example in held_out]
     found, evidence = _extract(folder, texts)
     targets = [p for pair in zip(found, gold.values(), strict=False) for p in _precision(*pair)]
-    predictions = [prediction for own in found[: len(gold)] for prediction in own]
     worth = [w for pair in zip(found[len(gold) :], held_out, strict=True) for w in _worth(*pair)]
     # Scaled, so that these sentences say which triples are better, and the gold how good.
     scale = np.mean(targets) / max(np.mean(worth or [0]), 0.5 * np.mean(targets), 1e-3)
@@ -51,11 +51,7 @@ def calibrate(folder: Path, gold: BySentence, held_out: Sequence[Example]) -> No
         np.tile(evidence[:, 1:], (2, 1)), np.repeat([1, 0], len(right)), np.append(right, wrong)
     )
     weights = np.concatenate([model.intercept_, model.coef_[0]]).round(4)
-    confidences = 1 / (1 + np.exp(-evidence @ weights))
-    scored = (p._replace(confidence=c) for p, c in zip(predictions, confidences, strict=False))
-    curve = carb.tallies(gold, by_sentence(scored))["official"].curve()
-    enough = curve.best.f1 - _F1_TO_SPARE
-    threshold = min(curve.thresholds[curve.f1 >= enough], default=0)
+    threshold = 1 / (1 + np.exp(-np.quantile(evidence @ weights, _DROPPED)))
     named = dict(zip(EVIDENCE, weights.tolist(), strict=True)) | {"derived": _DERIVED}
     replace(Card.read(folder), evidence=named, threshold=round(float(threshold), 2)).write(folder)
 
