@@ -21,9 +21,9 @@ class DocumentPass {
         if (with_slots_) entities::resolve_slots(analysis.sentences[index]);
         if (!with_graph_) continue;
         graph.add(passage, analysis.sentences[index]);
-        if (graph.full()) graph.end_document(passage, kTopicCluster, place);
+        if (graph.full()) graph.end_document(passage, place);
       }
-      if (passage.ends) graph.end_document(passage, kTopicCluster, place);
+      if (passage.ends) graph.end_document(passage, place);
     }
   }
 

@@ -25,9 +25,8 @@ class Builder {
   void add(const Passage& passage, const Sentence& sentence);
   // Whether the document is so long that its rest should be taken as another.
   bool full() const;
-  // `topic` is the cluster of mentions that the title names, or -1. `place` is the passage's in
-  // its analysis.
-  void end_document(const Passage& passage, int topic, size_t place);
+  // `place` is the passage's in its analysis.
+  void end_document(const Passage& passage, size_t place);
 
   // The dates and amounts of the finished documents, for the caller to fill in.
   Values values() const;

@@ -25,7 +25,7 @@ _LONGEST_GAP = 1 << 20  # characters with no result; what follows a longer one i
 
 def has_claims(signature: Mapping[str, Any]) -> bool:
     """Whether such an extractor's own results are the edges, as schema facts and `paper`'s are."""
-    return True
+    return "schema" in signature or signature.get("preset") == "paper"
 
 
 def collect(

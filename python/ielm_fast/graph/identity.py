@@ -142,7 +142,9 @@ def _by_sort(variants: list[Variant], surname: bool) -> dict[str, list[Variant]]
             continue
         rare = 3 * _documents(sorts[sort]) <= _documents(sorts[main])
         vague = all(variant.type == "MISC" for variant in sorts[sort])
-        if not short or rare or vague or (main == "ORG" and main in firm and sort != "LOC"):
+        outweighed = main == "ORG" and main in firm
+        outweighed &= sort != "LOC" or _documents(sorts[sort]) <= _documents(sorts[main])
+        if not short or rare or vague or outweighed:
             sorts[main] += sorts.pop(sort)
     return sorts
 
@@ -215,7 +217,8 @@ def _lone_names(
     known = max(bearers, key=lambda bearer: bearer.documents, default=None)
     total = sum(bearer.documents for bearer in bearers)
     # A title that is one word, as "Plato" is, shows that there is such a name.
-    if any(v.sense is not None for v in variants) or not (bearers or common):
+    addressed = any(" " in variant.label for variant in variants)  # "Dr. Roe" has a given name too
+    if any(v.sense is not None for v in variants) or not (bearers or common or addressed):
         yield from _namesakes(f"PER:{word}", "PER", variants)
     elif known and known.documents >= max(WELL_KNOWN * (1 + 2 * common), MAJORITY * total):
         known.variants += variants

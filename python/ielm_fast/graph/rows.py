@@ -58,10 +58,10 @@ class Writer:
 
     def __init__(self, file: IO[bytes] | str, kept: Sequence[str] = ()) -> None:
         self._kept = [name for name in kept if name != RECORD]
-        columns = schema(SentenceRow, [KEPT + name for name in self._kept])
+        self.schema = schema(SentenceRow, [KEPT + name for name in self._kept])
         self._writer = pq.ParquetWriter(
             file,
-            columns.with_metadata({_FORMAT_KEY: str(FORMAT)}),
+            self.schema.with_metadata({_FORMAT_KEY: str(FORMAT)}),
             compression="zstd",
             use_dictionary=_REPEATED,
             write_statistics=False,

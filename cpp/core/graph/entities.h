@@ -1,0 +1,74 @@
+// The things that one document speaks of.
+#pragma once
+
+#include <array>
+#include <unordered_map>
+
+#include "core/graph/phrases.h"
+
+namespace ielm::graph {
+
+constexpr size_t kTypes = std::size(kNameTypes);
+
+struct Entity {
+  enum Kind : uint8_t { kName, kConcept, kValue, kLocal };
+
+  Kind kind;
+  std::string label;
+  size_t sentence;  // the first to mention it, counted within the document
+  std::vector<std::string> names{};
+  std::array<float, kTypes> votes{};
+  int same = -1;  // the entity that it turned out to be
+  int mentions = 0, edges = 0;
+  bool indefinite = false;  // "a barge" is a concept until "it" or "the barge" takes it up
+  bool topic = false, described = false;
+  std::string addressed{};       // "Dr. Roe"
+  Name confirmed = Name::kNone;  // the type that a pronoun or a description gives it
+  int born = -1;                 // a date, as an entity
+  std::optional<std::string> within{}, sense{};
+
+  Name type() const;
+};
+
+class Entities {
+ public:
+  explicit Entities(const std::optional<std::string>& title);
+
+  std::vector<Entity> all;
+
+  // Counts a sentence's mentions, and returns the entity of each phrase, or -1.
+  std::vector<int> read(const Sentence& sentence, const Phrases& phrases, size_t number);
+  // Notes that a description, such as "a film" or "the novelist", is of an entity.
+  void describe(int entity, int description, Thing thing);
+  // Gives the topic its title, after the last sentence. One that had no mention is added.
+  void name_topic();
+  // The topic, while the latest sentences have been about it; otherwise -1.
+  int present_topic() const { return focus_ >= 0 && root(focus_) == topic() ? topic() : -1; }
+
+  int add(Entity entity);
+  int root(int entity) const;
+  Entity& operator[](int entity) { return all[root(entity)]; }
+
+ private:
+  int first_mention(const Sentence& sentence, const Phrases& phrases, int phrase, size_t number);
+  int topic() const { return topic_ < 0 ? -1 : root(topic_); }
+  int taken_up(const Phrases& phrases, int phrase, const std::string& noun) const;
+  void adopt_title(Entity& entity, const std::string& title);
+  void add_name(Entity& entity, const std::string& name);
+
+  std::string title_, sense_;    // "Mars" and "planet", of "Mars (planet)"
+  int topic_ = -1, focus_ = -1;  // the second is the latest named subject
+  std::unordered_map<int, int> clusters_;
+  std::unordered_map<std::string, int> owned_;  // "her father", by owner and noun
+  std::vector<int> found_;
+};
+
+// The words from `first` to `last`.
+Words range(int first, int last);
+// A common noun's own words: without determiners and numbers, and at most `most` of them.
+Words noun_words(const Phrases& phrases, const NounPhrase& phrase, size_t most, bool names);
+// In lower case but for names and acronyms. `proper` also keeps the capital of a proper noun.
+std::string plain_text(const Sentence& sentence, const Phrases& phrases, const Words& words,
+                       bool proper = false);
+
+}  // namespace ielm::graph

@@ -1,0 +1,346 @@
+#include "core/graph/phrases.h"
+
+namespace ielm::graph {
+namespace {
+
+const WordSet kHonorifics(U"mr mr. mrs mrs. ms ms. mx mx. miss dr dr. sir dame prof prof. st st.");
+const WordSet kMonths(
+    U"january february march april may june july august september october november december jan. "
+    U"feb. mar. apr. aug. sep. sept. oct. nov. dec.");
+const WordSet kBeforeYears(U"in since until till from by before after of ( , and to between");
+const WordSet kNoTitles(U"nee born aka alias");
+const WordSet kPossessives(U"my your his her its our their whose");
+const WordSet kExampleMarks(U"such including like");
+// "The city of Oslo" is Oslo.
+const WordSet kPlaceNouns(
+    U"city town village state province island county municipality borough district commune");
+
+NounPhrase::Sort sort_of(Name type) {
+  if (type == Name::kDate) return NounPhrase::kDate;
+  return is_value(type) ? NounPhrase::kAmount : NounPhrase::kName;
+}
+
+bool is_number(TextView word, size_t least, size_t most) {
+  const auto digit = [](char32_t code) { return code >= '0' && code <= '9'; };
+  return word.size() >= least && word.size() <= most &&
+         std::all_of(word.begin(), word.end(), digit);
+}
+
+}  // namespace
+
+Phrases::Phrases(const Sentence& sentence)
+    : sentence_(sentence), names_(size()), heads_(size()), outer_(size(), -1) {
+  for (const Mention& mention : sentence.mentions) {
+    // A plural noun that starts its sentence only looks like a name.
+    const bool common = mention.last == 0 && plural(0) &&
+                        (pos(0) == Pos::kNoun || mention.type == Name::kPer) &&
+                        mention.cluster != kTopicCluster && !is_value(mention.type);
+    if (mention.form == Mention::kName && !common && pos(mention.head) != Pos::kSconj &&
+        !(mention.first == mention.last && token(mention.first).shape == kLowerCase &&
+          !is_value(mention.type))) {
+      std::fill(names_.begin() + mention.first, names_.begin() + mention.last + 1, &mention);
+    } else {
+      heads_[mention.head] = &mention;
+    }
+  }
+  find_dates();
+  find_chunks();
+  whole_ = static_cast<int>(all.size());
+  for (int phrase = 0; phrase < whole_; ++phrase) take_apart(phrase);
+  find_owners();
+  find_links();
+}
+
+bool Phrases::is_mark(int word) const {
+  const int spelling = token(word).spelling;
+  return pos(word) == Pos::kPunct || (spelling >= kSeparator && spelling <= kQuote) ||
+         spelling == kFullStop || spelling == kQuestionMark;
+}
+
+Name Phrases::type(int phrase) const {
+  const NounPhrase& own = all[phrase];
+  return own.sort >= NounPhrase::kName && names_[own.head] ? names_[own.head]->type : Name::kNone;
+}
+
+size_t Phrases::dash_between_years(int word) const {
+  const TextView text = sentence_.text_of(word);
+  const size_t dash = text.find_first_of(U"-\u2013\u2014");
+  const bool years = dash != text.npos && is_number(text.substr(0, dash), 3, 4) &&
+                     is_number(text.substr(dash + 1), 3, 4);
+  return years ? dash : 0;
+}
+
+// A date in the calendar's own forms needs no model, and is never cut or joined to the next.
+void Phrases::find_dates() {
+  const auto number = [&](int word, size_t least, size_t most) {
+    return word >= 0 && word < size() && is_number(sentence_.text_of(word), least, most);
+  };
+  for (int word = 0; word < size(); ++word) {
+    int first = word, last = word;
+    const Mention* tagged = names_[word];
+    if (kMonths.has(token(word)) && token(word).shape != kLowerCase) {
+      if (number(word - 1, 1, 2)) {
+        --first;
+      } else if (number(word + 1, 1, 2)) {
+        ++last;
+      }
+      const int comma = last + 1 < size() && is(last + 1, U",");
+      if (number(last + 1 + comma, comma ? 4 : 3, 4)) last += 1 + comma;
+      if (first == last || (tagged && !is_value(tagged->type) && last - first < 2)) continue;
+    } else {
+      const bool year = number(word, 4, 4) && sentence_.text_of(word) < U"2100" &&
+                        sentence_.text_of(word) >= U"1000";
+      const bool counts = word + 1 < size() && pos(word + 1) == Pos::kNoun && plural(word + 1);
+      const bool whole = tagged && (tagged->type == Name::kDate ? tagged->first == tagged->last
+                                                                : tagged->type != Name::kNum);
+      const bool placed =
+          word && (kBeforeYears.has(token(word - 1)) || is_dash(word - 1)) && !counts;
+      const bool ranged = word + 1 < size() && (is_dash(word + 1) || is(word + 1, U"to"));
+      const bool bare = !tagged || tagged->type == Name::kNum || ranged ||
+                        (word && (is_dash(word - 1) || is(word - 1, U"to")));
+      if (whole || !placed || !bare || !(year || dash_between_years(word))) continue;
+    }
+    for (const int edge : {first, last}) {
+      if (const Mention* cut = names_[edge]) {
+        std::replace(names_.begin() + cut->first, names_.begin() + cut->last + 1, cut,
+                     static_cast<const Mention*>(nullptr));
+      }
+    }
+    dates_.push_back({first, last, last, Mention::kName, Name::kDate});
+    std::fill(names_.begin() + first, names_.begin() + last + 1, &dates_.back());
+    word = last;
+  }
+}
+
+void Phrases::find_chunks() {
+  for (int first = 0; first < size(); ++first) {
+    const bool tagged = sentence_.words[first].phrase != Phrase::kOutside;
+    const bool nominal =
+        pos(first) == Pos::kNoun || pos(first) == Pos::kPropn || pos(first) == Pos::kPron;
+    if (!names_[first] && (is_mark(first) || !(tagged || nominal))) continue;
+    const int end = chunk_end(first);
+    int last = end;
+    const auto can_head = [&](int word) {
+      const Pos own = pos(word);
+      return names_[word] || own == Pos::kNoun || own == Pos::kPropn || own == Pos::kPron ||
+             own == Pos::kNum;
+    };
+    while (last >= first && !can_head(last)) --last;
+    if (last < first) continue;
+    all.push_back(describe(first, last));
+    first = last;
+  }
+}
+
+int Phrases::chunk_end(int first) const {
+  int last = first;
+  for (; last + 1 < size(); ++last) {
+    const int next = last + 1;
+    if (names_[next] && names_[next] == names_[last]) continue;
+    if (sentence_.words[next].phrase != Phrase::kInside) break;
+    const bool dated = names_[last] && names_[last]->type == Name::kDate;
+    if (dated && (is_mark(next) || is_dash(next) || pos(next) == Pos::kAdp)) break;
+    if (kPossessives.has(token(last)) && !names_[last]) break;
+    const int spelling = token(next).spelling;
+    if (spelling == kOpening || dep(next) == Dep::kCase) break;
+    const bool parts = is(next, U",") || spelling == kConjunction;
+    const bool heads = names_[last] && names_[last]->type != Name::kNorp;
+    if (parts && (heads || (is(next, U",") && pos(last) == Pos::kNoun))) break;
+  }
+  return last;
+}
+
+NounPhrase Phrases::describe(int first, int last) const {
+  NounPhrase phrase{first, last, last};
+  if (const Mention* name = names_[last]) {
+    phrase.mention = name;
+    phrase.sort = sort_of(name->type);
+    phrase.first = name->first;
+  } else {
+    phrase.mention = heads_[last];
+    if (pos(last) == Pos::kPron || kPossessives.has(token(last)))
+      phrase.sort = NounPhrase::kPronoun;
+    if (pos(last) == Pos::kNum && first == last) phrase.sort = NounPhrase::kAmount;
+    // "400 people" is an amount, and "the two sisters" or "a 40-metre tower" is not.
+    int number = first;
+    while (number < last && !names_[number] && pos(number) != Pos::kNum &&
+           pos(number) != Pos::kDet && pos(number) != Pos::kNoun) {
+      ++number;
+    }
+    if (number < last && pos(number) == Pos::kNum && plural(last) &&
+        (!names_[number] || sort_of(names_[number]->type) == NounPhrase::kAmount)) {
+      phrase.sort = NounPhrase::kAmount;
+    }
+  }
+  if (phrase.sort == NounPhrase::kAmount) {  // "more than", "about"
+    while (phrase.first > 0 && head(phrase.first - 1) >= phrase.first &&
+           head(phrase.first - 1) <= last && !names_[phrase.first - 1] &&
+           (dep(phrase.first - 1) == Dep::kQuantmod || pos(phrase.first - 1) == Pos::kSym ||
+            (pos(head(phrase.first - 1)) == Pos::kNum && pos(phrase.first - 1) != Pos::kDet &&
+             !is_mark(phrase.first - 1))) &&
+           (all.empty() || phrase.first - 1 > all.back().last)) {
+      --phrase.first;
+    }
+    phrase.start = std::min(phrase.start, phrase.first);
+  }
+  return phrase;
+}
+
+int Phrases::add_part(int parent, NounPhrase part) {
+  part.link = NounPhrase::kInside;
+  part.parent = parent;
+  all.push_back(std::move(part));
+  return static_cast<int>(all.size()) - 1;
+}
+
+// Finds the title before a name, and the names before a noun.
+void Phrases::take_apart(int phrase) {
+  const int start = all[phrase].start, first = all[phrase].first;
+  std::fill(outer_.begin() + start, outer_.begin() + all[phrase].last + 1, phrase);
+  int end = all[phrase].head;
+  if (all[phrase].sort == NounPhrase::kName) {
+    for (end = first - 1; end >= 0 && (is(end, U".") || token(end).spelling == kQuote);) --end;
+    if (end >= 0 && kHonorifics.has(token(end))) all[phrase].honorific = end--;
+    if (end < start) return;
+    if (!names_[end] && !kNoTitles.has(token(end)) &&
+        (pos(end) == Pos::kNoun || pos(end) == Pos::kPropn)) {
+      NounPhrase title{start, end, end};
+      title.same = phrase;
+      const int part = add_part(phrase, std::move(title));
+      all[phrase].title = part;
+      phrase = part;
+    } else {
+      ++end;
+    }
+  } else if (all[phrase].sort != NounPhrase::kNoun) {
+    return;
+  }
+  for (int word = start; word < end; ++word) {
+    const Mention* name = names_[word];
+    if (!name || name->last != word || sort_of(name->type) == NounPhrase::kAmount) continue;
+    NounPhrase modifier{name->first, word, word, sort_of(name->type)};
+    modifier.mention = name;
+    const int part = add_part(phrase, std::move(modifier));
+    all[phrase].modifiers.push_back(part);
+  }
+}
+
+void Phrases::find_owners() {
+  for (int phrase = 1; phrase < whole_; ++phrase) {
+    NounPhrase &owner = all[phrase - 1], &owned = all[phrase];
+    int next = owner.last + 1;
+    const bool marked = is(next, U"'s") || (is(next, U"'") && dep(next) == Dep::kCase);
+    if (marked ? is_verb(next)
+               : !kPossessives.has(token(owner.head)) || names_[owner.head] ||
+                     dep(owner.head) != Dep::kPoss) {
+      continue;
+    }
+    for (next += marked;
+         next < owned.start && (token(next).spelling == kQuote || pos(next) == Pos::kAdj);) {
+      ++next;
+    }
+    if (next != owned.start) continue;
+    owner.link = NounPhrase::kInside;
+    owner.parent = owned.title < 0 ? phrase : owned.title;
+    all[owner.parent].owner = phrase - 1;
+    owned.start = owner.start;
+    std::fill(outer_.begin() + owned.start, outer_.begin() + owned.last, phrase);
+  }
+}
+
+void Phrases::find_links() {
+  // The phrase before, and the words since, outside and inside each open bracket.
+  struct Level {
+    int previous = -1;
+    Words gap{};
+  };
+  std::vector<Level> levels(1);
+  for (int word = 0; word < size(); ++word) {
+    const int phrase = outer_[word], spelling = token(word).spelling;
+    if (phrase >= 0) {
+      Level& level = levels.back();
+      if (level.previous >= 0) {
+        link(phrase, level.previous, level.gap);
+      } else if (levels.size() > 1 && level.gap.empty() && levels.end()[-2].gap.empty()) {
+        all[phrase].link = NounPhrase::kAside;
+        all[phrase].parent = levels.end()[-2].previous;
+      }
+      if (all[phrase].parent < 0) all[phrase].link = NounPhrase::kFree;
+      if (all[phrase].parent >= 0) all[all[phrase].parent].children.push_back(phrase);
+      level = {phrase};
+      word = all[phrase].last;
+    } else if (spelling == kOpening) {
+      levels.emplace_back();
+    } else if (spelling == kClosing) {
+      if (levels.size() > 1) levels.pop_back();
+    } else if (spelling != kQuote && spelling != kApostrophe && pos(word) != Pos::kDet) {
+      levels.back().gap.push_back(word);
+    }
+  }
+}
+
+// Whether a list goes on after this phrase, or ends with "and" after it.
+bool Phrases::lists_on(int phrase) const {
+  for (int word = all[phrase].last + 1; word < size(); ++word) {
+    if (token(word).spelling == kConjunction) {
+      return word + 1 < size() && outer_[word + 1] >= 0 &&
+             dep(all[outer_[word + 1]].head) == Dep::kConj;
+    }
+    if (outer_[word] < 0 && !is(word, U",")) break;
+  }
+  return false;
+}
+
+void Phrases::link(int phrase, int previous, const Words& gap) {
+  NounPhrase& own = all[phrase];
+  const auto earlier = [&](int word) {
+    const int found = outer_[head(word)];
+    return found >= 0 && all[found].last < own.start ? found : -1;
+  };
+  const auto attach = [&](NounPhrase::Link link, int parent) {
+    own.link = link, own.parent = parent;
+  };
+  Words words;
+  bool joined = false;
+  for (const int word : gap) {
+    const bool joins = token(word).spelling == kConjunction || token(word).spelling == kJoiner;
+    if (!joins && !is_mark(word)) words.push_back(word);
+    joined |= joins;
+  }
+  if (words.empty()) {
+    int root = own.head;  // a name's own head may be any of its words
+    for (int steps = own.last - own.start; steps && outer_[head(root)] == phrase; --steps) {
+      root = head(root);
+    }
+    const bool comma = gap.size() == 1 && is(gap[0], U",");
+    const Name before = type(previous);
+    if (comma && type(phrase) == Name::kLoc && (before == Name::kLoc || before == Name::kOrg) &&
+        (dep(root) == Dep::kAppos || (dep(root) == Dep::kConj && !lists_on(phrase)) ||
+         dep(root) == Dep::kNpadvmod)) {
+      attach(NounPhrase::kContainer, previous);
+    } else if (dep(root) == Dep::kConj) {
+      attach(NounPhrase::kConjunct, earlier(root));
+    } else if (dep(root) == Dep::kAppos && !joined) {
+      attach(NounPhrase::kApposition, earlier(root));
+    }
+  } else if (words.size() <= 2 && kExampleMarks.has(token(words[0])) && !joined) {
+    const int marked = earlier(words.back()), found = marked < 0 ? previous : marked;
+    if (plural(all[found].head)) attach(NounPhrase::kExample, found);
+  } else if (std::all_of(words.begin(), words.end(), [&](int w) { return pos(w) == Pos::kAdp; }) &&
+             !joined) {
+    const bool of = gap.size() == 1 && is(gap[0], U"of");
+    const int parent = of ? previous : earlier(words[0]);
+    if (parent < 0 || (all[parent].sort == NounPhrase::kDate && !of)) return;
+    attach(NounPhrase::kPreposition, parent);
+    own.preposition = std::move(words);
+    NounPhrase& noun = all[parent];
+    const int between = noun.head - noun.start - 1;  // as in "the Dutch town of"
+    if (of && type(phrase) == Name::kLoc && is(noun.start, U"the") &&
+        kPlaceNouns.has(token(noun.head)) && noun.sort == NounPhrase::kNoun &&
+        (between == 0 || (between == 1 && in_name(noun.head - 1)))) {
+      noun.same = phrase;
+    }
+  }
+}
+
+}  // namespace ielm::graph
