@@ -12,7 +12,18 @@ using namespace entities;
 
 py::tuple name_parts(const py::str& text, std::string kind) {
   const ProperName name = parse_name(text_of(text), std::move(kind));
-  return py::make_tuple(name.words, name.suffix, std::string(name.gender ? 1 : 0, name.gender), name.letters, name.acronyms);
+  return py::make_tuple(name.words, name.suffix, std::string(name.gender ? 1 : 0, name.gender),
+                        name.letters, name.acronyms);
+}
+
+std::shared_ptr<Ranker> make_ranker(std::vector<float> embeddings, std::vector<float> outputs,
+                                    std::vector<float> thresholds, const py::dict& categories) {
+  std::unordered_map<int32_t, int> counts;
+  for (const auto& [noun, count] : categories) {
+    counts[form_number(text_of(py::str(noun)))] = std::clamp(count.cast<int>(), 0, 1 << 20);
+  }
+  return std::make_shared<Ranker>(std::move(embeddings), std::move(outputs), std::move(thresholds),
+                                  std::move(counts));
 }
 
 template <typename Item>
@@ -41,7 +52,7 @@ void bind_entities(py::module_& module) {
       });
 
   py::class_<Ranker, std::shared_ptr<Ranker>> ranker(module, "Ranker");
-  ranker.def(py::init<std::vector<float>, std::vector<float>, std::vector<float>>())
+  ranker.def(py::init(&make_ranker))
       .def(
           "resolve",
           [](const std::shared_ptr<Ranker>& own, Analysis& analysis) {

@@ -160,7 +160,12 @@ class Ranker:
     POINTER_FEATURES: int
     VERSION: int
     def __init__(
-        self, embeddings: Sequence[float], outputs: Sequence[float], thresholds: Sequence[float], /
+        self,
+        embeddings: Sequence[float],
+        outputs: Sequence[float],
+        thresholds: Sequence[float],
+        categories: dict[str, int],
+        /,
     ) -> None: ...
     def resolve(self, analysis: Analysis, /) -> None: ...
     def trace(self, analysis: Analysis, /) -> tuple[bytes, bytes]: ...

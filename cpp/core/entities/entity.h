@@ -25,6 +25,7 @@ struct Occurrence {
   int mention = -1;                     // in that sentence
   Wording wording = Wording::kBare;
   Site site{};
+  float confidence = 1;  // that it is of its thing
 };
 
 struct Entity {
@@ -42,16 +43,19 @@ struct Entity {
   bool shortened = false;  // it has been called by one word of its name
   bool newcomer = false;   // only a headline has mentioned it
 
-  std::string label{};  // empty if only pronouns have stood for it
+  std::string label{};  // its fullest name, or else its latest noun phrase, if it has had one
   Span span{};          // of the label's name or base phrase
   int fullness = 0;
 
-  float feminine = 0;    // log-odds
+  float feminine = 0;  // log-odds
+  float she = 0;  // the confidences of the "she"s that have stood for it, less those of the "he"s
   uint8_t pronouns = 0;  // a bit for each family that has stood for it
-  int mentions = 0, subjects = 0;
+  int mentions = 0, subjects = 0, nouns = 0;
+  int generality = 0;  // of the most general noun to describe it
   float salience = 0;  // as of its last mention
   Occurrence last{};
-  int64_t last_noun = -1;  // the latest sentence to call it by more than a pronoun
+  int64_t last_noun = -1;   // the latest sentence to call it by more than a pronoun
+  int64_t last_spoke = -1;  // the latest in which it was the subject beside a quotation
   // How it stood in the sentence of its last mention, and in the two before: see `prominence_of`.
   std::array<uint8_t, 3> prominence{};
   std::vector<std::pair<int32_t, Use>> words{};
@@ -88,9 +92,10 @@ struct Entity {
     const uint8_t standing = prominence_of(now.site);
     prominence = {std::max(standing, prominence_at(now.sentence)), prominence_at(now.sentence - 1),
                   prominence_at(now.sentence - 2)};
-    salience = salience_at(now.sentence) + standing;
+    salience = salience_at(now.sentence) + standing * now.confidence;
     ++mentions, subjects += now.site.is_subject();
-    if (now.wording != Wording::kPronoun) last_noun = now.sentence;
+    if (now.wording != Wording::kPronoun) last_noun = now.sentence, ++nouns;
+    if (now.site.speaks) last_spoke = now.sentence;
     last = now;
   }
 

@@ -53,7 +53,9 @@ void put_anaphor(const Anaphor& anaphor, size_t candidates, Writer& out) {
   out.put(site.function);
   out.put(std::min(site.depth, 2));
   out.put(bucket(own.start, {1, 4, 10, 20}));
-  out.flag(site.quoted);
+  out.put(site.speaks, site.quoted || site.speaks);
+  out.put(bucket(anaphor.at.sentence, {2, 3, 5, 8}));
+  out.put(bucket(anaphor.generality, {1, 8}), noun);
   out.put(bucket(candidates, {2, 3, 4, 6, 9}));
   const bool predicate =
       syntax.has_child(site.verb, Dep::kAcomp) || syntax.has_child(site.verb, Dep::kAttr);
@@ -81,6 +83,10 @@ void put_entity(const Anaphor& anaphor, const Entity& entity, Writer& out) {
   out.flag(entity.shortened);
   out.put(bucket(entity.mentions, {1, 2, 3, 5, 9, 20}));
   out.put(bucket(entity.subjects, {1, 2, 4, 9}));
+  out.put(bucket(entity.nouns, {1, 2, 3, 5, 9}));
+  const Site& site = anaphor.at.site;
+  out.put(site.quoted * 2 + site.speaks * 4 + (entity.last_spoke == now),
+          entity.last_spoke >= 0 && now - entity.last_spoke <= 3);
   for (int back = 0; back < 3; ++back) out.put(entity.prominence_at(now - back));
   out.put(bucket(now - entity.last_noun, {1, 2, 3, 5, 9}), entity.last_noun >= 0);
 }
@@ -91,7 +97,14 @@ void put_agreement(const Anaphor& anaphor, const Entity& entity, Writer& out) {
   const float agreement = anaphor.feminine > 0 ? entity.feminine : -entity.feminine;
   out.put(bucket(agreement, {-4.0f, -2.0f, -0.7f, 0.0f, 0.7f, 2.0f, 4.0f}), anaphor.feminine != 0);
   const bool same = pronoun && entity.called(anaphor.pronoun.family);
-  out.put(same, entity.pronouns != 0);
+  const float votes = entity.she * anaphor.feminine;
+  out.put(anaphor.feminine != 0 ? 2 + bucket(votes, {0.0f, 0.7f, 1.5f, 4.0f}) : same,
+          entity.pronouns != 0);
+  // "Ada lost her key" is as a rule of one person, and "Ada asked about her" of two.
+  const int level = &entity == anaphor.subjects[0] ? 0 : &entity == anaphor.subjects[1] ? 1 : -1;
+  out.put(4 * level + anaphor.pronoun.form, level >= 0 && pronoun);
+  out.put(anaphor.subjects[0] != nullptr,
+          pronoun && level && anaphor.pronoun.form > Pronoun::kObjective);
   const Thing kind = anaphor.sentence.words[own.head].kind;
   out.put(kind != Thing::kOther && entity.is(kind), noun);
   out.put(entity.use_of(anaphor.sentence.tokens[own.head].form), noun);
@@ -106,6 +119,7 @@ void put_last_mention(const Anaphor& anaphor, const Entity& entity, Writer& out)
   out.put(bucket(anaphor.at.sentence - last.sentence, {1, 2, 3, 4, 7, 13}), known);
   out.put(bucket(anaphor.at.position - last.position, {3, 5, 8, 13, 21, 34, 55, 100}), known);
   out.put(last.wording, known);
+  out.put(bucket(last.confidence, {0.45f, 0.6f, 0.75f, 0.9f}), known && last.confidence < 1);
   out.put(last.site.function, known);
   out.put(std::min(last.site.depth, 2), known);
   out.put(last.site.quoted != anaphor.at.site.quoted ? 1 + last.site.quoted : 0,
@@ -187,17 +201,21 @@ void describe(const Anaphor& anaphor, std::vector<Candidate>& candidates) {
     put_later_name(anaphor, candidate.later, out);
     put_pointer(anaphor, entity, Writer(candidate.features));
     // How it compares with the others.
-    int more_salient = 0, more_mentioned = 0;
+    int more_salient = 0, more_mentioned = 0, more_named = 0, named_later = 0;
     const float salience = entity.salience_at(now);
     for (const Candidate& other : candidates) {
       if (!agrees(*other.entity)) continue;
       more_salient += other.entity->salience_at(now) > salience;
       more_mentioned += other.entity->mentions > entity.mentions;
+      more_named += other.entity->nouns > entity.nouns;
+      named_later += other.entity->named && other.entity->last_noun > entity.last_noun;
     }
     const bool known = entity.mentions > 0;
     out.put(bucket(salience, {0.3f, 0.7f, 1.3f, 2.1f, 3.1f, 5.1f, 8.0f}), known);
     out.put(std::min(more_salient, 4), known);
     out.put(std::min(more_mentioned, 3), known);
+    out.put(std::min(more_named, 3), known);
+    out.put(std::min(named_later, 3), known);
     out.put(bucket(rank++, {1, 2, 3, 5, 8}), known);
     out.put(std::min(alike[entity.named], 4), known);
     out.put(std::min(subjects, 3), known);

@@ -13,7 +13,9 @@ struct Anaphor {
   Occurrence at;
   Question question;
   Pronoun pronoun{};
-  float feminine = 0;               // log-odds
+  int generality = 0;                       // of a nominal's noun
+  float feminine = 0;                       // log-odds
+  std::array<const Entity*, 2> subjects{};  // of its own verb, and of the verb above that
   const Entity* pointed = nullptr;  // what the model takes a pronoun for, within the sentence
 };
 

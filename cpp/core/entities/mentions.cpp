@@ -17,16 +17,18 @@ Pronoun pronoun_of(int32_t form) {
   using P = Pronoun;
   // clang-format off
   switch (form) {
-    case form_number(U"he"): case form_number(U"him"): return {P::kHe};
+    case form_number(U"he"): return {P::kHe};
+    case form_number(U"him"): return {P::kHe, P::kObjective};
     case form_number(U"his"): return {P::kHe, P::kPossessive};
     case form_number(U"himself"): return {P::kHe, P::kReflexive};
-    case form_number(U"she"): case form_number(U"her"): case form_number(U"hers"): return {P::kShe};
+    case form_number(U"she"): case form_number(U"hers"): return {P::kShe};
+    case form_number(U"her"): return {P::kShe, P::kObjective};
     case form_number(U"herself"): return {P::kShe, P::kReflexive};
     case form_number(U"it"): return {P::kIt};
     case form_number(U"its"): return {P::kIt, P::kPossessive};
     case form_number(U"itself"): return {P::kIt, P::kReflexive};
-    case form_number(U"they"): case form_number(U"them"): case form_number(U"theirs"):
-      return {P::kThey};
+    case form_number(U"they"): case form_number(U"theirs"): return {P::kThey};
+    case form_number(U"them"): return {P::kThey, P::kObjective};
     case form_number(U"their"): return {P::kThey, P::kPossessive};
     case form_number(U"themselves"): return {P::kThey, P::kReflexive};
     case form_number(U"i"): case form_number(U"me"): case form_number(U"myself"): return {P::kI};
@@ -65,6 +67,11 @@ void add_name(const Sentence& sentence, int first, int last, std::vector<Mention
   while (first <= last && (loose(first) || article(first))) ++first;
   while (first <= last && loose(last)) --last;
   if (first > last) return;
+  const Word& only = sentence.words[first];
+  if (first == last && tokens[first].shape == kLowerCase && !is_value(only.name) &&
+      only.name != Name::kNorp && only.pos != Pos::kPropn && only.pos != Pos::kNoun) {
+    return;
+  }
   int votes[static_cast<int>(Name::kCount)] = {};
   Name type = Name::kNone;
   for (int word = first; word <= last; ++word) {
@@ -99,7 +106,8 @@ Pronoun pronoun_at(const Sentence& sentence, int word) {
   // "US" and "IT" are no pronouns, nor is the "I" of "Phase I".
   const bool doubtful = token.shape == kUpperCase || token.form == form_number(U"i");
   if (doubtful && sentence.words[word].pos != Pos::kPron) return {};
-  if (sentence.words[word].dep == Dep::kPoss) pronoun.form = Pronoun::kPossessive;
+  if (token.form == form_number(U"her") && sentence.words[word].dep == Dep::kPoss)
+    pronoun.form = Pronoun::kPossessive;
   return pronoun;
 }
 

@@ -8,7 +8,7 @@ namespace ielm::entities {
 struct Pronoun {
   // The first four are those of the third person.
   enum Family : uint8_t { kHe, kShe, kIt, kThey, kI, kWe, kYou, kFamilies };
-  enum Case : uint8_t { kPlain, kPossessive, kReflexive };
+  enum Case : uint8_t { kPlain, kObjective, kPossessive, kReflexive };
 
   Family family = kFamilies;  // which stands for no personal pronoun
   Case form = kPlain;

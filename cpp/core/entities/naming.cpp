@@ -15,8 +15,8 @@ TextView text_of(const NameUse& name) {
 }
 
 bool has_other_gender(const Entity& entity, float feminine) {
-  return feminine != 0 && (entity.called(feminine > 0 ? Pronoun::kHe : Pronoun::kShe) ||
-                           entity.feminine * feminine < -kLikely * kCertain);
+  return feminine != 0 &&
+         (entity.she * feminine < 0 || entity.feminine * feminine < -kLikely * kCertain);
 }
 
 // "In Washington" is a place, whoever has that surname.
@@ -99,6 +99,13 @@ std::vector<EntityPointer> Naming::find(NameUse& name) const {
       known->second->type != type &&
       !(known->second->type == Name::kPer && is_used_as_a_place(name))) {
     found.push_back(known->second);
+  } else if (name.mention.first == name.mention.last && name.site.article == Article::kThe) {
+    // "The Senate" and "the Hornets" keep only the head of their names.
+    const int32_t form = name.in.tokens[name.mention.last].form;
+    for (const EntityPointer& entity : memory_.called(form)) {
+      const bool fits = entity && entity->type == type && entity->use_of(form) == Entity::kInName;
+      if (fits && entity->mentions && type == Name::kOrg) found.push_back(entity);
+    }
   } else if (!is_used_as_a_place(name) && name.site.article != Article::kThe) {
     if (type != Name::kPer) found = look_up(parse_name(text_of(name), "PER"), name);
     if (found.empty() && type != Name::kOrg && type != Name::kLoc && !name.feminine) {
@@ -132,10 +139,10 @@ void Naming::set_label(const NameUse& name, Entity& entity) const {
   entity.span = {name.in.span_of(own.first).start, name.in.span_of(own.last).end};
   entity.fullness = fullness_of(name);
   if (std::abs(entity.feminine) < kCertain) entity.feminine = name.in.words[own.first].feminine;
-  if (entity.cluster == kTopicCluster && name.parsed.lone() && title_.type == Name::kPer) {
+  if (entity.cluster == kTopicCluster && name.parsed.lone() && title_.proper) {
     const int words = static_cast<int>(title_.name("PER").words.size());
     if (words > 1) entity.label = title_.text, entity.fullness = 2 * words + 1;
-    if (words > 1) entity.feminine = title_.feminine;
+    if (words > 1 && title_.type == Name::kPer) entity.feminine = title_.feminine;
   }
 }
 
@@ -152,10 +159,11 @@ void Naming::add(const NameUse& name, const EntityPointer& pointer) {
   }
   entity.newcomer = first && name.now == 1 && tokens.back().spelling == kContent;
   if (fuller) set_label(name, entity);
-  if (name.feminine != 0) entity.feminine = name.feminine;
+  if (name.feminine != 0) entity.feminine = entity.she = name.feminine;
   entity.shortened |=
       name.parsed.words.size() == 1 && (entity.fullness / 2 > 1 || name.parsed.lone());
-  if (own.type == Name::kPer && entity.described == Thing::kOther && entity.kind != Thing::kPer) {
+  if (own.type == Name::kPer && entity.fullness / 2 == 1 && entity.described == Thing::kOther &&
+      entity.kind != Thing::kPer) {
     entity.described = Thing::kPer;
   } else if (!fuller && entity.fullness / 2 > 1 && name.parsed.words.size() == 1) {
     own.type = entity.type;  // a full name shows its type better than one word of it does
@@ -167,8 +175,13 @@ void Naming::add(const NameUse& name, const EntityPointer& pointer) {
   if (first && entity.cluster == kTopicCluster && title_.proper) {
     directory_.add(title_.name(name.parsed.kind), entity.cluster);
   }
+  // "The university" may stand for the University of Oslo, but no "hill" for Ada Hill.
+  int head = own.first;
+  while (head < own.last && tokens[head + 1].shape != kLowerCase) ++head;
   for (int word = own.first; word <= own.last; ++word) {
-    if (tokens[word].shape != kLowerCase) memory_.call(pointer, tokens[word].form, Entity::kInName);
+    const bool tells = word == head && own.type != Name::kPer && own.type != Name::kWork;
+    if (tokens[word].shape == kLowerCase) continue;
+    memory_.call(pointer, tokens[word].form, tells ? Entity::kInName : Entity::kModifier);
   }
 }
 

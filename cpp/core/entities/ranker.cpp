@@ -7,10 +7,11 @@
 namespace ielm::entities {
 
 Ranker::Ranker(std::vector<float> embeddings, std::vector<float> outputs,
-               std::vector<float> thresholds)
+               std::vector<float> thresholds, std::unordered_map<int32_t, int> categories)
     : embeddings_(std::move(embeddings)),
       outputs_(std::move(outputs)),
-      thresholds_(std::move(thresholds)) {
+      thresholds_(std::move(thresholds)),
+      categories_(std::move(categories)) {
   const auto fits = [](const std::vector<float>& values, int size) {
     return values.size() == static_cast<size_t>(size) &&
            std::all_of(values.begin(), values.end(), [](float v) { return std::fabs(v) < 1e4f; });
@@ -19,6 +20,11 @@ Ranker::Ranker(std::vector<float> embeddings, std::vector<float> outputs,
       !fits(outputs_, kQuestions * kHidden) || !fits(thresholds_, kQuestions)) {
     throw std::invalid_argument("the ranker's weights have the wrong size or are out of range");
   }
+}
+
+int Ranker::generality(int32_t noun) const {
+  const auto found = categories_.find(noun);
+  return found == categories_.end() ? 0 : found->second;
 }
 
 float Ranker::score(Question question, const Features& features) const {

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <unordered_map>
 #include <vector>
 
 namespace ielm::entities {
@@ -14,7 +15,7 @@ inline constexpr const char* kQuestionNames[kQuestions] = {"he or she", "it", "t
                                                            "definite noun", "shared name"};
 
 // A change to the features or their meaning makes stored weights useless, and needs a new version.
-constexpr int kFeatureVersion = 1, kFeatures = 51, kFeatureValues = 10, kHidden = 32;
+constexpr int kFeatureVersion = 1, kFeatures = 60, kFeatureValues = 10, kHidden = 32;
 // The first features repeat the encoder's own choice of an antecedent.
 constexpr int kPointerFeatures = 2;
 
@@ -24,15 +25,20 @@ using Features = std::array<uint8_t, kFeatures>;
 class Ranker {
  public:
   // [kFeatures, kFeatureValues, kHidden], [kQuestions, kHidden] and [kQuestions].
-  Ranker(std::vector<float> embeddings, std::vector<float> outputs, std::vector<float> thresholds);
+  Ranker(std::vector<float> embeddings, std::vector<float> outputs, std::vector<float> thresholds,
+         std::unordered_map<int32_t, int> categories);
 
   // The log-odds of a candidate, against the mention's having no antecedent.
   float score(Question question, const Features& features) const;
   // The least probability at which a candidate is taken.
   float threshold(Question question) const { return thresholds_[question]; }
+  // For a noun that says what sort of thing a name is, as "film" does and "screenplay" does not:
+  // how often it did so in the training text. It is 0 for any other form.
+  int generality(int32_t noun) const;
 
  private:
   std::vector<float> embeddings_, outputs_, thresholds_;
+  std::unordered_map<int32_t, int> categories_;
 };
 
 // Each candidate of each decision, for fitting.

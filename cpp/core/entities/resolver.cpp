@@ -6,9 +6,10 @@ namespace ielm::entities {
 namespace {
 
 constexpr size_t kMostCandidates = 14, kMostNamesForANoun = 6;
+constexpr float kSettledGender = 0.8f;
 constexpr int kLookAhead = 10;    // mentions
 constexpr int kLongestList = 20;  // words
-constexpr int64_t kReachOfThings = 4, kOpeningSentences = 3;
+constexpr int64_t kReachOfThings = 4, kReachOfSorts = 2, kOpeningSentences = 3;
 
 bool agrees(const Entity& entity, Pronoun::Family family) {
   if (entity.label.empty()) return entity.called(family);
@@ -19,10 +20,8 @@ bool agrees(const Entity& entity, Pronoun::Family family) {
     const bool other = entity.described != Thing::kOther && entity.described != Thing::kPer;
     return !person && (entity.named || !entity.plural) && (entity.kind != Thing::kPer || other);
   }
-  if (entity.is(Thing::kPer)) return !entity.plural;
-  // The model may have mistaken a name's type, if nothing else has borne that type out.
-  return entity.named && entity.described == Thing::kOther && !entity.called(Pronoun::kIt) &&
-         entity.last.site.article != Article::kThe;
+  const float sign = family == Pronoun::kShe ? 1.0f : -1.0f;
+  return entity.is(Thing::kPer) && !entity.plural && entity.she * sign > -kSettledGender;
 }
 
 Question question_for(Pronoun::Family family) {
@@ -86,7 +85,7 @@ void Resolver::read(Sentence& sentence, Trace* trace) {
 Occurrence Resolver::occurrence(int index) const {
   const Site& site = syntax_[index];
   return {now_, position_ + mention(index).head, index, wording_of(mention(index), site.article),
-          site};
+          site, mention(index).confidence};
 }
 
 void Resolver::propose(const EntityPointer& entity) {
@@ -117,9 +116,10 @@ Resolver::Decision Resolver::decide(const Anaphor& anaphor) {
                                   entity.cluster, entity.span.start, entity.span.end});
     trace_->features.push_back(candidate.features);
   }
-  if (top / total < ranker_->threshold(anaphor.question)) return {nullptr, 1 / total};
+  const bool sure = top / total >= ranker_->threshold(anaphor.question);
+  if (!sure && top < 1) return {};
   own.confidence = top / total;
-  return {best->entity, 1 / total};
+  return {best->entity, sure};
 }
 
 void Resolver::identify_name(int index) {
@@ -138,8 +138,9 @@ void Resolver::identify_name(int index) {
   } else {
     candidates_.clear();
     for (const EntityPointer& one : found) candidates_.push_back({one});
-    entity =
-        decide({*sentence_, syntax_, occurrence(index), kSharedName, {}, name.feminine}).entity;
+    const Decision decision =
+        decide({*sentence_, syntax_, occurrence(index), kSharedName, {}, 0, name.feminine});
+    if (decision.sure) entity = decision.best;
   }
   if (!entity) entity = memory_.new_entity();
   naming_.add(name, entity);
@@ -168,22 +169,17 @@ void Resolver::read_speaker(int index, Pronoun::Family family) {
   mention(index).cluster = cluster;
 }
 
-void Resolver::read_pronoun(int index) {
-  const int word = mention(index).head, count = static_cast<int>(entities_.size());
-  const Pronoun pronoun = pronoun_at(*sentence_, word);
-  const Pronoun::Family family = pronoun.family;
-  if (family > Pronoun::kThey) return read_speaker(index, family);
+void Resolver::propose_for_pronoun(Anaphor& anaphor) {
+  const int index = anaphor.at.mention, word = mention(index).head;
+  const int count = static_cast<int>(entities_.size());
+  const Pronoun::Family family = anaphor.pronoun.family;
   const bool person = family <= Pronoun::kShe;
-  Anaphor anaphor{*sentence_, syntax_, occurrence(index), question_for(family), pronoun};
-  if (person) anaphor.feminine = family == Pronoun::kShe ? 1.0f : -1.0f;
   candidates_.clear();
   const std::vector<EntityPointer>& recent = memory_.recent();
   for (auto next = recent.rbegin(); next != recent.rend(); ++next) {
     const int64_t gap = now_ - (*next)->last.sentence;
     if (candidates_.size() == kMostCandidates || (!person && gap > kReachOfThings)) break;
-    const bool unlikely = person && !(*next)->is(Thing::kPer) && !(*next)->pronouns &&
-                          (gap > 1 || (*next)->prominence[0] < 3);
-    if (!unlikely && agrees(**next, family)) candidates_.push_back({*next});
+    if (agrees(**next, family)) candidates_.push_back({*next});
   }
   if (memory_.topic->mentions && agrees(*memory_.topic, family)) propose(memory_.topic);
   for (int later = index + 1; later < std::min(count, index + kLookAhead); ++later) {
@@ -203,10 +199,32 @@ void Resolver::read_pronoun(int index) {
       if (agrees(*entities_[other], family)) propose(entities_[other]);
     }
   }
-  auto [entity, none] = decide(anaphor);
-  if (!entity && none > 0.5f) entity = unmentioned_topic(index, family);
+  const Site& site = anaphor.at.site;
+  for (int level = 0, verb = site.verb; level < 2 && verb >= 0; verb = syntax_.verb_above(verb)) {
+    const int subject = syntax_.mention_at(syntax_.subject_of(verb));
+    anaphor.subjects[level++] = subject < 0 ? nullptr : entities_[subject].get();
+  }
+}
+
+void Resolver::read_pronoun(int index) {
+  const Pronoun pronoun = pronoun_at(*sentence_, mention(index).head);
+  const Pronoun::Family family = pronoun.family;
+  if (family > Pronoun::kThey) return read_speaker(index, family);
+  const bool person = family <= Pronoun::kShe;
+  Anaphor anaphor{*sentence_, syntax_, occurrence(index), question_for(family), pronoun};
+  if (person) anaphor.feminine = family == Pronoun::kShe ? 1.0f : -1.0f;
+  propose_for_pronoun(anaphor);
+  auto [entity, sure] = decide(anaphor);
+  if (entity && !sure) {
+    // The guess is not given out, but it keeps its thing in view for the pronouns to come.
+    mention(index).cluster = memory_.new_cluster();
+    entities_[index] = std::move(entity);
+    return;
+  }
+  if (!entity) entity = unmentioned_topic(index, family);
   if (!entity) entity = memory_.new_entity();
   if (person && entity->label.empty()) entity->kind = Thing::kPer;
+  entity->she += anaphor.feminine * mention(index).confidence;
   entity->pronouns = static_cast<uint8_t>(entity->pronouns | 1 << family);
   entities_[index] = std::move(entity);
 }
@@ -229,9 +247,10 @@ EntityPointer Resolver::unmentioned_topic(int index, Pronoun::Family family) {
     const int32_t noun = sentence_->tokens[own.head].form;
     const bool modified =
         syntax_.has_child(own.head, Dep::kPrep) || sentence_->words[own.head].plural;
-    fits = named && !modified && now_ <= kOpeningSentences &&
-           (noun == title_.noun() || title_.has_word(noun) ||
-            (own.type == title_.type && own.type != Name::kPer));
+    const bool spelled = title_.has_word(noun) && title_.text.find(' ') != std::string::npos;
+    fits =
+        (named || spelled) && !modified && now_ <= kOpeningSentences &&
+        (noun == title_.noun() || spelled || (own.type == title_.type && own.type != Name::kPer));
   }
   if (!fits) return nullptr;
   topic.label = title_.text, topic.feminine = title_.feminine;
@@ -244,6 +263,8 @@ void Resolver::note_noun(const EntityPointer& entity, int first, int head, Entit
   const Word& word = sentence_->words[head];
   if (word.pos != Pos::kNoun && word.pos != Pos::kPropn) return;
   if (use == Entity::kDescription) {
+    entity->generality =
+        std::max(entity->generality, ranker_->generality(sentence_->tokens[head].form));
     if (entity->described == Thing::kOther && word.kind != Thing::kTime)
       entity->described = word.kind;
     if (word.kind == Thing::kPer && entity->mentions < 2) entity->feminine += word.feminine / 2;
@@ -266,8 +287,15 @@ EntityPointer Resolver::antecedent_of_nominal(int index) {
   }
   if (article != Article::kThe && article != Article::kThis) return nullptr;
   const int32_t noun = sentence_->tokens[own.head].form;
+  // "Elected as the mayor" and "the mayor of Oslo" speak of an office, whoever has held it.
+  const Site& site = syntax_[index];
+  const bool office =
+      word.kind == Thing::kPer && (syntax_.has_child(own.head, Dep::kPrep) ||
+                                   !(site.is_subject() || site.function == Function::kPossessor ||
+                                     site.function == Function::kAgent));
   const auto fits = [&](const Entity& entity) {
-    if (entity.type == Name::kNone || !entity.mentions || entity.type == Name::kNorp) return false;
+    if (entity.type == Name::kNone || !entity.mentions || entity.type == Name::kNorp || office)
+      return false;
     const bool untyped = entity.kind == Thing::kOther && entity.described == Thing::kOther;
     return entity.use_of(noun) > Entity::kModifier ||
            (!word.plural && word.kind != Thing::kOther &&
@@ -275,7 +303,10 @@ EntityPointer Resolver::antecedent_of_nominal(int index) {
   };
   candidates_.clear();
   for (const EntityPointer& entity : memory_.called(noun)) {
-    if (entity && entity->mentions) candidates_.push_back({entity});
+    if (entity && entity->mentions && (entity->type == Name::kNone || !office) &&
+        entity->use_of(noun) > Entity::kModifier) {
+      candidates_.push_back({entity});
+    }
   }
   const std::vector<EntityPointer>& recent = memory_.recent();
   for (auto next = recent.rbegin(); next != recent.rend() && word.kind != Thing::kOther; ++next) {
@@ -283,8 +314,42 @@ EntityPointer Resolver::antecedent_of_nominal(int index) {
     if (fits(**next)) propose(*next);
   }
   if (fits(*topic)) propose(topic);
-  const auto [entity, none] = decide({*sentence_, syntax_, occurrence(index), kDefiniteNoun});
-  return entity || none <= 0.5f ? entity : unmentioned_topic(index, Pronoun::kFamilies);
+  const Anaphor anaphor{*sentence_,    syntax_, occurrence(index),
+                        kDefiniteNoun, {},      ranker_->generality(noun)};
+  const auto [best, sure] = decide(anaphor);
+  if (sure) return best;
+  if (EntityPointer only = only_one_of_its_sort(anaphor)) return only;
+  return best ? nullptr : unmentioned_topic(index, Pronoun::kFamilies);
+}
+
+// "The film" and "the company" need an antecedent, as "the screenplay" and "the board" do not. So
+// they stand for the work or the organisation in view, if there is just one. The training text has
+// too few such cases for the ranker to be sure of them.
+EntityPointer Resolver::only_one_of_its_sort(const Anaphor& anaphor) const {
+  const Mention& own = mention(anaphor.at.mention);
+  const Thing kind = sentence_->words[own.head].kind;
+  const int32_t noun = sentence_->tokens[own.head].form;
+  const auto has = [&](Dep dep) { return syntax_.has_child(own.head, dep); };
+  if (!anaphor.generality || (kind != Thing::kWork && kind != Thing::kOrg) ||
+      own.first + 1 != own.head || has(Dep::kPrep) || has(Dep::kRelcl) || has(Dep::kAcl) ||
+      has(Dep::kAppos)) {
+    return nullptr;
+  }
+  // Each rank hides those below it: called by this noun, described by a narrower one, any other.
+  EntityPointer chosen;
+  int best = 0;
+  for (const Candidate& candidate : candidates_) {
+    const Entity& entity = *candidate.entity;
+    const bool main = entity.cluster == kTopicCluster || entity.opens;
+    if (!main && now_ - entity.last.sentence > kReachOfSorts) continue;
+    const bool narrower = entity.described == kind && 3 * entity.generality <= anaphor.generality;
+    const int rank = entity.use_of(noun) > Entity::kModifier ? 3 : main && narrower ? 2 : 1;
+    if (rank >= best) chosen = rank > best ? candidate.entity : nullptr, best = rank;
+  }
+  // A mention earlier in the same clause is of something else: "Korvex sued the company".
+  const bool apart =
+      chosen && chosen->last.sentence == now_ && chosen->last.site.verb == anaphor.at.site.verb;
+  return chosen && !apart && (best > 1 || chosen->is(kind)) ? chosen : nullptr;
 }
 
 // With its owner and what it is "of": "her father", "the mayor of Oslo".
@@ -327,9 +392,11 @@ void Resolver::read_nominal(int index) {
   if (!entity) entity = memory_.new_entity();
   if (entity->label.empty()) {
     entity->kind = word.kind, entity->feminine = word.feminine;
+  }
+  if (entity->type == Name::kNone) {
+    entity->plural = word.plural;
     label_nominal(index, *entity);
   }
-  if (entity->type == Name::kNone) entity->plural = word.plural;
   note_noun(entity, own.first, own.head, Entity::kHead);
 }
 
@@ -351,6 +418,7 @@ void Resolver::read_list(int first, int last) {
 void Resolver::finish(int index) {
   Mention& own = mention(index);
   const EntityPointer& entity = entities_[index];
+  if (!entity || entity->mentions < 2 || own.cluster >= 0) own.confidence = 1;
   if (own.cluster >= 0) return;
   own.cluster = entity ? entity->cluster : memory_.new_cluster();
   if (!entity) return;

@@ -18,10 +18,9 @@ class Resolver {
   void read(Sentence& sentence, Trace* trace = nullptr);
 
  private:
-  // The best candidate, if it is likely enough, and the probability that there is none.
   struct Decision {
-    EntityPointer entity;
-    float none = 1;
+    EntityPointer best;  // null if having no antecedent is likelier than any candidate
+    bool sure = false;   // it is over the threshold
   };
 
   Mention& mention(int index) const { return sentence_->mentions[index]; }
@@ -32,11 +31,13 @@ class Resolver {
   void identify_name(int index);
   void identify_untagged_name(int index);
   void read_pronoun(int index);
+  void propose_for_pronoun(Anaphor& anaphor);
   void read_speaker(int index, Pronoun::Family family);
   void read_nominal(int index);
   void read_description(int index);
   void read_list(int first, int last);
   EntityPointer antecedent_of_nominal(int index);
+  EntityPointer only_one_of_its_sort(const Anaphor& anaphor) const;
   EntityPointer unmentioned_topic(int index, Pronoun::Family family);
   void label_nominal(int index, Entity& entity) const;
   void note_noun(const EntityPointer& entity, int first, int head, Entity::Use use);

@@ -8,6 +8,10 @@ namespace {
 // No walk up the tree is longer. Windows are parsed apart, so a joined tree may have a cycle.
 constexpr int kMostSteps = 16;
 
+constexpr int kShortestSpeech = 5;    // words; fewer in quotation marks are a term or a title
+constexpr int kLongestQuotation = 4;  // sentences
+
+const WordSet kCopulas(U"is was");
 const WordSet kDemonstratives(U"this that these those");
 const WordSet kIndefinites(U"a an one another");
 
@@ -16,30 +20,23 @@ const WordSet kIndefinites(U"a an one another");
 void Syntax::read(const Sentence& sentence) {
   sentence_ = &sentence;
   read_words();
+  read_quotations();
   const int count = static_cast<int>(sentence.mentions.size());
   sites_.clear();
   for (int mention = 0; mention < count; ++mention) place(mention);
   for (int mention = 0; mention < count; ++mention) find_description(mention);
+  find_definition();
 }
 
 void Syntax::read_words() {
   const Sentence& sentence = *sentence_;
   const int size = static_cast<int>(sentence.words.size());
   nodes_.assign(size, {});
-  int brackets = 0, last_quote = -1;
-  bool quoted = false;
+  int brackets = 0;
   for (int word = 0; word < size; ++word) {
     const int spelling = sentence.tokens[word].spelling, head = word + sentence.words[word].head;
     brackets = std::max(0, brackets + (spelling == kOpening) - (spelling == kClosing));
-    if (spelling == kQuote) {
-      // A first mark that clings to the word before it closes an earlier sentence's quotation.
-      const bool closes = last_quote < 0 && word &&
-                          sentence.tokens[word - 1].end == sentence.tokens[word].start &&
-                          sentence.tokens[word - 1].spelling != kOpening;
-      for (int before = 0; closes && before < word; ++before) nodes_[before].quoted = true;
-      quoted = !quoted && !closes, last_quote = word;
-    }
-    nodes_[word].bracketed = brackets > 0, nodes_[word].quoted = quoted;
+    nodes_[word].bracketed = brackets > 0;
     if (head == word || head < 0 || head >= size) continue;
     nodes_[word].head = head;
     nodes_[head].children |= uint64_t{1} << static_cast<int>(dep(word));
@@ -50,6 +47,35 @@ void Syntax::read_words() {
     const Mention& own = sentence.mentions[mention];
     for (int word = own.start; word <= own.last; ++word) nodes_[word].mention = mention;
   }
+}
+
+void Syntax::read_quotations() {
+  const std::vector<Token>& tokens = sentence_->tokens;
+  const int size = static_cast<int>(tokens.size());
+  bool quoted = open_quotation_ > 0;
+  int last_mark = -1, inside = 0;
+  for (int word = 0; word < size; ++word) {
+    if (tokens[word].spelling == kQuote) {
+      const char32_t mark = sentence_->text_of(word)[0];
+      const bool after = word && tokens[word - 1].end == tokens[word].start &&
+                         tokens[word - 1].spelling != kOpening;
+      const bool before = word + 1 < size && tokens[word + 1].start == tokens[word].end &&
+                          tokens[word + 1].spelling == kContent;
+      quoted = unicode::among(mark, U"\u201c`")   ? true
+               : unicode::among(mark, U"\u201d'") ? false
+               : before != after                  ? before
+                                                  : !quoted || !word;
+      // The first mark tells on which side of it the sentence began.
+      for (int earlier = 0; last_mark < 0 && earlier < word; ++earlier) {
+        nodes_[earlier].quoted = !quoted;
+      }
+      last_mark = word;
+    }
+    nodes_[word].quoted = quoted;
+  }
+  for (const Node& node : nodes_) inside += node.quoted;
+  has_quotation_ = inside >= kShortestSpeech;
+  open_quotation_ = !quoted ? 0 : last_mark < 0 ? open_quotation_ - 1 : kLongestQuotation;
 }
 
 int Syntax::verb_above(int word) const {
@@ -157,6 +183,7 @@ void Syntax::place(int mention) {
   site.in_subject = site.verb >= 0 && dominates(nodes_[site.verb].subject, site.root) &&
                     nodes_[site.verb].subject >= 0;
   site.bracketed = nodes_[root].bracketed, site.quoted = nodes_[root].quoted;
+  site.speaks = has_quotation_ && !site.quoted && site.is_subject() && site.depth < 2;
   sites_.push_back(site);
 }
 
@@ -182,6 +209,30 @@ void Syntax::find_description(int mention) {
              mentions[mention].type != Name::kNorp && mentions[other].form == Mention::kNominal &&
              !plural(other) && sites_[other].describes < 0 && !sites_[mention].bracketed) {
     sites_[other].describes = mention;
+  }
+}
+
+// "Down by the River (1931) is a comedy" is clear by its order, whatever the parse made of the
+// name.
+void Syntax::find_definition() {
+  const std::vector<Mention>& mentions = sentence_->mentions;
+  const std::vector<Token>& tokens = sentence_->tokens;
+  if (mentions.empty() || mentions[0].form != Mention::kName || mentions[0].start > 0 ||
+      is_value(mentions[0].type)) {
+    return;
+  }
+  const int size = static_cast<int>(tokens.size());
+  int verb = mentions[0].last + 1;
+  while (verb < size && (nodes_[verb].bracketed || tokens[verb].spelling == kClosing)) ++verb;
+  if (verb + 2 >= size || !kCopulas.has(tokens[verb])) return;
+  Site& subject = sites_[0];
+  if (!subject.is_subject()) subject.function = Function::kSubject;
+  subject.depth = 0;
+  const int noun = mention_at(verb + 1);
+  if (noun > 0 && mentions[noun].form == Mention::kNominal &&
+      sites_[noun].article == Article::kIndefinite &&
+      sites_[noun].function != Function::kPossessor && !sentence_->words[verb].negated) {
+    sites_[noun].describes = 0;
   }
 }
 

@@ -29,11 +29,12 @@ struct Site {
   int listed_after = -1;  // the first mention of its list
   int list_end = -1;      // for that first one, the last
   bool in_subject = false, bracketed = false, quoted = false;
+  bool speaks = false;  // a subject outside the quotation marks of its sentence
 
   bool is_subject() const { return function <= Function::kPassiveSubject; }
 };
 
-// It is reused from sentence to sentence.
+// Takes a document's sentences in order.
 class Syntax {
  public:
   void read(const Sentence& sentence);
@@ -66,8 +67,12 @@ class Syntax {
   Function function_of(int root) const;
   Article article_of(int mention) const;
   void find_description(int mention);
+  void find_definition();
+  void read_quotations();
 
   const Sentence* sentence_ = nullptr;
+  bool has_quotation_ = false;
+  int open_quotation_ = 0;  // for how many more sentences one that has not closed may go on
   std::vector<Node> nodes_;
   std::vector<Site> sites_;
 };

@@ -112,6 +112,7 @@ bool Title::is_named_by(const ProperName& name, bool opening) const {
     return words.size() <= own.words.size() + 3;
   }
   if (!name.person() || (type != Name::kPer && !(opening && own.words.size() == 2))) return false;
+  if (opening && name.lone() && is_subsequence(words, own.words)) return true;
   return shortens(name, own) || (opening && words.back() == own.words.back()) ||
          (words[0] == own.words[0] && words.back() == own.words.back());
 }

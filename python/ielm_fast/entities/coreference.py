@@ -15,6 +15,7 @@ from ielm_fast.runtime.columns import kind_of
 from ielm_fast.runtime.results import Passage
 
 RANKER = "coreference.json"
+_PARTS = ("embeddings", "outputs", "thresholds", "categories")
 
 
 @dataclass
@@ -79,12 +80,11 @@ def read_ranker(folder: Path) -> tuple[_core.Ranker, str]:
     content = path.read_bytes()
     try:
         stored = json.loads(content)
-        version, weights = (
-            stored["format"],
-            map(stored.get, ("embeddings", "outputs", "thresholds")),
-        )
+        version = stored["format"]
         if version != _core.Ranker.VERSION:
             raise ModelError(f"{path} has format {version}, not {_core.Ranker.VERSION}")
-        return _core.Ranker(*weights), hashlib.sha256(content).hexdigest()[:8]
-    except (ValueError, KeyError, TypeError, RecursionError) as error:
+        return _core.Ranker(*(stored[part] for part in _PARTS)), hashlib.sha256(
+            content
+        ).hexdigest()[:8]
+    except (ValueError, KeyError, TypeError, RuntimeError) as error:
         raise ModelError(f"{path} is damaged: it does not hold the resolver's weights") from error

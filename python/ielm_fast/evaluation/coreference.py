@@ -1,6 +1,5 @@
 """The default model's mentions and coreference: pronouns on GUM and GAP, and names on UNER."""
 
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -9,7 +8,7 @@ from ielm_fast._core import Analysis
 from ielm_fast.config import Settings
 from ielm_fast.datasets import names
 from ielm_fast.datasets.gap import Puzzle, gap
-from ielm_fast.datasets.gum import Coreferent, GoldMention, gum
+from ielm_fast.datasets.gum import Coreferent, gum
 from ielm_fast.entities.coreference import Coreference, Mention, mentions_of
 from ielm_fast.errors import SettingsError
 from ielm_fast.evaluation.config import EvalConfig
@@ -20,9 +19,9 @@ from ielm_fast.scoring.overlap import measures, overlap
 from ielm_fast.text.sentences import Splitter, split_lines, split_sentences
 
 _THIRD_PERSON = frozenset(
-    "he him his himself she her hers herself it its itself they them their theirs themselves".split()
+    """he him his himself she her hers herself it its itself
+    they them their theirs themselves""".split()
 )
-_LONGEST_NAME = 200  # characters
 
 
 def passages_of(texts: Iterable[tuple[str, str | None]], split: Splitter) -> list[Passage]:
@@ -47,28 +46,19 @@ def _mentions(
     return by_document(coreference.analyse(passages))
 
 
-class GoldClusters:
-    """Finds the gold mention that a name or a base noun phrase is, by the gold heads."""
+def _corefer(document: Coreferent, pronoun: Mention) -> bool:
+    """Whether the antecedent holds the head of a noun that stands for the pronoun's entity.
 
-    def __init__(self, document: Coreferent) -> None:
-        self._mentions = sorted(document.mentions, key=lambda gold: gold.head)
-        self._heads = [gold.head[0] for gold in self._mentions]
-
-    def find(self, span: Span) -> str | None:
-        start, end = span
-        near = self._mentions[
-            bisect_left(self._heads, start - _LONGEST_NAME) : bisect_left(self._heads, end)
-        ]
-        headed = [gold for gold in near if gold.head[1] > start and gold.span[1] >= end]
-        # The head of "President Ada Krell" is its first word.
-        titled = [gold for gold in near if gold.span[1] == end and gold.kind == "person"]
-        best = min(headed, key=lambda gold: (gold.head, _size(gold)), default=None)
-        best = best or min(titled, key=_size, default=None)
-        return best.cluster if best else None
-
-
-def _size(gold: GoldMention) -> int:
-    return gold.span[1] - gold.span[0]
+    The head of "President Ada Krell" is its first word, so a person's name may end one instead.
+    """
+    clusters = {gold.cluster for gold in document.mentions if gold.span == pronoun.span}
+    return any(
+        (not gold.pronoun and overlap([(start, end)], [gold.head]))
+        or (pronoun.type == "PER" and gold.span[0] <= start and gold.span[1] == end)
+        for gold in document.mentions
+        if gold.cluster in clusters
+        for start, end in pronoun.antecedent_spans
+    )
 
 
 def score_pronouns(
@@ -83,12 +73,9 @@ def score_pronouns(
                 counts["gold"] += gold.cluster in named
             elif not gold.pronoun:
                 named.add(gold.cluster)
-        clusters = GoldClusters(document)
         for mention in mentions:
             if mention.form == "pronoun" and mention.antecedent:
-                own = clusters.find(mention.span)
-                right = own and own in map(clusters.find, mention.antecedent_spans)
-                counts.update(resolved=1, right=bool(right))
+                counts.update(resolved=1, right=_corefer(document, mention))
     right, gold_count = counts["right"], counts["gold"]
     return measures(right, counts["resolved"], right, gold_count) | {"gold": gold_count}
 

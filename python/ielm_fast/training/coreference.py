@@ -7,11 +7,12 @@ from the clusters that it will itself make.
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,19 +23,25 @@ from ielm_fast.datasets.gap import Puzzle, gap
 from ielm_fast.datasets.gum import Coreferent, gum
 from ielm_fast.datasets.litbank import litbank
 from ielm_fast.entities.coreference import RANKER
-from ielm_fast.evaluation.coreference import GoldClusters, by_document, clusters_at, passages_of
+from ielm_fast.evaluation.coreference import by_document, clusters_at, passages_of
 from ielm_fast.model.engine import Default
 from ielm_fast.records import Span
 from ielm_fast.runtime.files import write_json
 from ielm_fast.text.sentences import split_lines, split_sentences
 
 # The least probability at which each kind of mention is resolved, chosen on the dev splits.
-THRESHOLDS = {"he or she": 0.5, "it": 0.6, "they": 0.6, "definite noun": 0.6, "shared name": 0.6}
+THRESHOLDS = {"he or she": 0.5, "it": 0.55, "they": 0.55, "definite noun": 0.6, "shared name": 0.6}
 _EPOCHS = (2, 4, 10)  # of each round
-_BATCH, _RATE, _DECAY, _DROPOUT = 128, 4e-3, 0.1, 0.1
+_BATCH, _RATE, _DECAY, _DROPOUT = 128, 4e-3, 0.8, 0.05
 _NOVELS = 0.15  # the weight of a choice in LitBank, which is large and unlike most users' text
 _FEATURES, _VALUES, _HIDDEN = Ranker.SHAPE
 _IT = Ranker.QUESTIONS.index("it")
+# Each question's output layer is a common one and a smaller part of its own, so that the scarce
+# "it" and "they" learn from "he" and "she".
+_OUTPUTS = np.c_[np.eye(len(Ranker.QUESTIONS)) / 3, np.ones(len(Ranker.QUESTIONS))].astype(
+    np.float32
+)
+_LEAST_DESCRIPTIONS, _LEAST_SHARE = 4, 0.09  # of a noun's uses, for it to be a category
 
 Floats = NDArray[np.float32]
 
@@ -82,27 +89,36 @@ class Corpus:
                 yield Choice(candidates[first].question, features[first:last], right, self.weight)
 
 
-class _UnheadedClusters:
-    """`GoldClusters` for LitBank, which marks no heads."""
+class _GoldClusters:
+    """Finds the gold cluster of a name, a base noun phrase or a pronoun."""
 
-    def __init__(self, document: Coreferent) -> None:
-        self._text, self._mentions = document.text, sorted(document.mentions)
+    def __init__(self, document: Coreferent, headed: bool) -> None:
+        self._text, self._mentions, self._headed = document.text, sorted(document.mentions), headed
         self._starts = [gold.span[0] for gold in self._mentions]
 
     def find(self, span: Span) -> str | None:
-        """The shortest mention around the span with at most a title or an owner before it."""
-        near = self._mentions[bisect_left(self._starts, span[0] - 40) :][:12]
-        around = [
-            (gold.span[1] - gold.span[0], gold.cluster)
-            for gold in near
-            if gold.span[0] < span[1] <= gold.span[1]
-            and self._text.count(" ", gold.span[0], span[0]) < 3
+        """That of the shortest mention around the span that is not of a larger phrase."""
+        start, end = span
+        near = self._mentions[
+            bisect_left(self._starts, start - 80) : bisect_left(self._starts, end)
         ]
-        return min(around)[1] if around else None
+        around = [gold for gold in near if gold.span[1] >= end]
+        own = [gold for gold in around if self._headed and start < gold.head[1] <= end]
+        # A title or an owner may stand before it.
+        own = own or [
+            gold
+            for gold in around
+            if self._text.count(" ", gold.span[0], start) < 3
+            and (not self._headed or (gold.kind == "person" and self._text[start].isupper()))
+        ]
+        best = min(
+            own, key=lambda g: (self._headed and g.head, g.span[1] - g.span[0]), default=None
+        )
+        return best.cluster if best else None
 
 
 def _documents(model: Default, documents: Sequence[Coreferent], novels: bool, seen: bool) -> Corpus:
-    finders = [cache((_UnheadedClusters if novels else GoldClusters)(d).find) for d in documents]
+    finders = [cache(_GoldClusters(document, headed=not novels).find) for document in documents]
     # Every other document goes without its title, as many of the users' do.
     texts = ((d.text, d.title if number % 2 else None) for number, d in enumerate(documents))
     analysis = model.analyse(passages_of(texts, split_lines), titles=True)
@@ -167,15 +183,22 @@ class Network:
     """The same function as `Ranker::score`, with Adam."""
 
     def __init__(self) -> None:
+        self.categories: dict[str, int] = {}
         self._random = np.random.default_rng(0)
-        shapes = (_FEATURES * _VALUES, _HIDDEN), (len(Ranker.QUESTIONS), _HIDDEN)
+        shapes = (_FEATURES * _VALUES, _HIDDEN), (len(_OUTPUTS) + 1, _HIDDEN)
         self._weights = [self._random.normal(0, 0.05, shape).astype(np.float32) for shape in shapes]
         self._moments = [np.zeros((2, *shape), np.float32) for shape in shapes]
 
-    def stored(self) -> dict[str, list[float]]:
-        embeddings, outputs = (own.astype(float).round(3).ravel().tolist() for own in self._weights)
+    def stored(self) -> dict[str, Any]:
+        layers = self._weights[0], _OUTPUTS @ self._weights[1]
+        embeddings, outputs = (own.astype(float).round(3).ravel().tolist() for own in layers)
         thresholds = [THRESHOLDS[question] for question in Ranker.QUESTIONS]
-        return {"embeddings": embeddings, "outputs": outputs, "thresholds": thresholds}
+        return {
+            "embeddings": embeddings,
+            "outputs": outputs,
+            "thresholds": thresholds,
+            "categories": self.categories,
+        }
 
     def ranker(self) -> Ranker:
         return Ranker(*self.stored().values())
@@ -202,7 +225,7 @@ class Network:
         inputs = np.zeros((len(features), len(embeddings)), np.float32)
         columns = features + _VALUES * np.arange(_FEATURES)
         np.put_along_axis(inputs, columns, (kept[owner] & (features > 0)) / (1 - _DROPOUT), 1)
-        questions = np.eye(len(outputs), dtype=np.float32)[[c.question for c in batch]][owner]
+        questions = _OUTPUTS[[choice.question for choice in batch]][owner]
         hidden, output = (inputs @ embeddings).clip(0), questions @ outputs
         odds = np.exp((hidden * output).sum(1, np.float64).clip(-40, 40))
         good = odds * [right for choice in batch for right in choice.right[:-1]]
@@ -213,11 +236,29 @@ class Network:
         return [inputs.T @ (error * output * (hidden > 0)), questions.T @ (error * hidden)]
 
 
+def categories(sources: Sequence[Corpus]) -> dict[str, int]:
+    """The nouns that often say what a named thing is, with how often they do."""
+    uses, descriptions = Counter[str](), Counter[str]()
+    for mentions in (own for source in sources for own in by_document(source.analysis)):
+        named = {mention.cluster for mention in mentions if mention.form == "name"}
+        for mention in mentions:
+            if mention.form == "nominal":
+                noun = mention.text.split()[-1].lower()
+                uses[noun] += 1
+                descriptions[noun] += mention.describes in named
+    return {
+        noun: count
+        for noun, count in sorted(descriptions.items())
+        if count >= max(_LEAST_DESCRIPTIONS, _LEAST_SHARE * uses[noun])
+    }
+
+
 def fit_network(sources: Sequence[Corpus]) -> Network:
     network = Network()
     for epochs in _EPOCHS:
         ranker = network.ranker()
         network.fit([choice for source in sources for choice in source.choices(ranker)], epochs)
+        network.categories = network.categories or categories(sources)
     return network
 
 
