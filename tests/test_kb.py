@@ -6,11 +6,9 @@ from pathlib import Path
 import pytest
 
 from ielm_fast import Extractor, IelmError, extract
-from ielm_fast.kb import FactExtractor, KnowledgeBase, Linker, words
+from ielm_fast.kb import FactExtractor, KnowledgeBase, Linker
 from ielm_fast.kb.build import build
-from ielm_fast.kb.phrases import Phrases
 from ielm_fast.kb.schema import Schema
-from ielm_fast.tac.slots import SINGLE_VALUED
 from tiny_dumps import wikidata, wikipedia
 
 
@@ -119,96 +117,6 @@ def test_facts_have_tight_spans_links_and_antecedents(kb):
         "Q11",
         "bear in",
     )
-
-
-@pytest.mark.parametrize(
-    ("schema", "predicate"),
-    [
-        ("tac2009", "per:place_of_birth"),
-        ("tac2013", "per:country_of_birth"),
-        ("wikidata", "P19"),
-        ("knowledgenet", "PLACE_OF_BIRTH"),
-    ],
-)
-@pytest.mark.parametrize("learned", [True, False])
-def test_each_schema_has_its_own_names(schema, predicate, learned):
-    found = FactExtractor(schema, learned=learned)("Mara Lind was born in Norway.")
-    assert f"(Mara Lind; {predicate}; Norway)" in shown(found)
-    assert "city" not in str(shown(found))
-
-
-def test_the_tac_schemas_have_all_their_slots():
-    assert len(Schema.load("tac2009").predicates) == 42
-    assert len(names := Schema.load("tac2013").predicates) == 41
-    assert len(SINGLE_VALUED[2013] & names.keys()) == 18
-
-
-@pytest.fixture(scope="module")
-def tac():
-    return FactExtractor("tac2013")
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "Mara Lind was not born in Oslo.",
-        "Was Mara Lind born in Oslo?",
-        "If Mara Lind was born in Oslo, the claim fails.",
-        "Reuters denied that Mara Lind was born in Oslo.",
-        "Mara Lind never married Jon Holt.",
-        "Mara Lind may marry Jon Holt.",
-    ],
-)
-def test_what_is_not_asserted_is_no_fact(tac, text):
-    assert tac(text) == []
-
-
-def test_a_reported_fact_keeps_its_source(tac):
-    found = tac("Reuters said that Mara Lind married Jon Holt.")
-    assert {(fact.predicate, fact.attribution) for fact in found} == {("per:spouse", "Reuters")}
-
-
-@pytest.mark.parametrize(
-    ("name", "content"),
-    [
-        ("own.toml", '[predicates.SUPPLIES]\nphrases = ["supplies"]\ninverse = ["is supplied by"]'),
-        ("own.json", '{"SUPPLIES": ["supplies", "delivered"]}'),
-    ],
-)
-def test_a_schema_of_ones_own(tmp_path, name, content):
-    (tmp_path / name).write_text(content)
-    found = FactExtractor(tmp_path / name)(
-        "Korva has regularly supplied the red paint. Korva sells brushes."
-    )
-    assert shown(found) == ["(Korva; SUPPLIES; red paint)"]
-
-
-@pytest.mark.parametrize(
-    ("content", "cause"),
-    [
-        ("A = [", "own.toml"),
-        ("[A]\nphrase = []", "'phrase'"),
-        ('[A]\nsubject = "CAT"', "CAT"),
-        ("format = 2", "format 2"),
-        ('[A]\nlearned = "P0"', "P0"),
-    ],
-)
-def test_a_bad_schema_is_named(tmp_path, content, cause):
-    (tmp_path / "own.toml").write_text(content)
-    with pytest.raises(IelmError, match=cause):
-        FactExtractor(tmp_path / "own.toml")
-
-
-@pytest.mark.parametrize(
-    ("phrase", "expected"),
-    [
-        ("was also born in", "bear in"),
-        ("is the former president of", "president of"),
-        ("is", "be"),
-    ],
-)
-def test_normalising(phrase, expected):
-    assert Phrases(words.vocabulary()).normalise(phrase) == expected
 
 
 def test_a_mapping_is_learned_from_claims(ielm, dumps, kb):

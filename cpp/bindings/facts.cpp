@@ -29,12 +29,9 @@ Finder make_finder(std::shared_ptr<Vocabulary> vocabulary,
                    const std::vector<std::tuple<int, bool, Rule>>& learned,
                    const std::vector<int>& edges, const std::array<py::buffer, 3>& tensors,
                    const facts::FactEvidence& weights, double threshold, bool resolve, bool paper) {
-  Finder finder{std::move(vocabulary), {}, {}, {}, weights, threshold, resolve, paper};
+  Finder finder{std::move(vocabulary), {}, {}, {}, {}, weights, threshold, resolve, paper};
   finder.pairs = {edges, floats_of(tensors[0]), floats_of(tensors[1]), floats_of(tensors[2])};
-  for (const auto& [cue, inverse, rule] : cues) {
-    finder.cues[cue].push_back(rule_of(rule, inverse));
-    finder.lists_values = finder.lists_values || cue[0] == '=';
-  }
+  for (const auto& [cue, inverse, rule] : cues) finder.add_cue(cue, rule_of(rule, inverse));
   const size_t relations = finder.pairs.bias.size();
   for (const auto& [column, inverse, rule] : learned) {
     if (static_cast<size_t>(column) >= relations ||

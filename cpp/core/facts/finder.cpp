@@ -16,7 +16,7 @@ namespace {
 // clang-format off
 enum Feature {
   kPhrase, kFromLabel, kLoose, kDoubted, kBelieved, kWithNoun, kFromTriple,
-  kLearned, kOdds, kHinted, kStated, kSteps, kAcross, kRivalled, kPronoun, kNominal
+  kLearned, kOdds, kHinted, kStated, kSteps, kAcross, kRivalled, kPronoun, kNominal, kWorded
 };
 // clang-format on
 
@@ -74,7 +74,10 @@ class Reading {
     for (const auto& [key, candidate] : candidates_) {
       const auto [subject, object, predicate] = key;
       const std::optional<Claim> claim = weigh(subject, object, candidate);
-      if (!claim || thing(subject) == thing(object)) continue;
+      // Nothing is its own parent, but it may have two names.
+      const bool renamed = claim && claim->cue && fillers_[subject].form == Mention::kName &&
+                           fillers_[object].form == Mention::kName;
+      if (!claim || (thing(subject) == thing(object) && !renamed)) continue;
       Claim& kept =
           best.try_emplace({thing(subject), thing(object), predicate}, *claim).first->second;
       if (claim->confidence > kept.confidence) kept = *claim;
@@ -92,8 +95,9 @@ class Reading {
     table.field("sentence").add_integer(static_cast<int64_t>(number));
     table.field("rule").add_integer(claim.rule ? claim.rule->number : -1);
     claim.cue ? table.field("cue").add_string(*claim.cue) : table.field("cue").add_null();
-    write(claim.subject, table.field("subject"));
-    write(claim.object, table.field("object"));
+    const bool same = thing(claim.subject) == thing(claim.object);
+    write(claim.subject, same, table.field("subject"));
+    write(claim.object, same, table.field("object"));
     table.field("confidence").add_real(std::round(claim.confidence * 1e4) / 1e4);
     Column &attribution = table.field("attribution"), &time = table.field("time"),
            &evidence = table.field("evidence"), &page = table.field("page");
@@ -136,6 +140,9 @@ class Reading {
             rank(rule, statement) < rank(*candidate.phrase, *candidate.statement)) {
           candidate.phrase = &rule, candidate.statement = &statement;
         }
+        if (rule.standing == kGiven && fillers_[object].type == Name::kDate) {
+          dated_.emplace(thing(subject), rule.predicate);
+        }
         if (rule.standing == kGiven && !statement.loose)
           claimed_.insert(std::minmax(subject, object));
       }
@@ -152,6 +159,11 @@ class Reading {
     if (able.size() < 2) return;
     std::stable_sort(able.begin(), able.end(),
                      [&](int a, int b) { return fillers_[a].first < fillers_[b].first; });
+    for (int word = 0; word < tree_.size(); ++word) {
+      if (!tree_.is_noun(word) && !tree_.is_verb(word)) continue;
+      const auto found = finder_.words.find(finder_.vocabulary->lemma(sentence_.text_of(word)));
+      if (found != finder_.words.end()) worded_.insert(found->second.begin(), found->second.end());
+    }
     PairScorer scorer(finder_.pairs, sentence_);
     for (auto one = able.begin(); one != able.end(); ++one) {
       for (auto other = one + 1; other != able.end(); ++other) {
@@ -206,6 +218,7 @@ class Reading {
     evidence[kOdds] = std::min(*candidate.odds, kMostOdds);
     evidence[kHinted] = candidate.phrase != nullptr;
     evidence[kStated] = stated;
+    evidence[kWorded] = !candidate.phrase && worded_.count(candidate.learned->predicate);
     evidence[kSteps] = stated ? 0 : std::min(steps, kMostSteps);
     evidence[kAcross] = !stated && clauses > 1;
     evidence[kRivalled] = !candidate.phrase && claimed_.count(std::minmax(subject, object));
@@ -236,6 +249,15 @@ class Reading {
       // Two people are seldom related in a second way that has no words of its own.
       const FactEvidence evidence = learned_evidence(subject, object, candidate, path);
       if (evidence[kRivalled] != 0 && one.type == Name::kPer && other.type == Name::kPer) return {};
+      const auto undone = [&](int own) {
+        return tree_.is_noun(own) && sentence_.words[own].kind != Thing::kPer &&
+               !took_place(tree_, *finder_.vocabulary, own);
+      };
+      if (!phrase && std::any_of(path.begin(), path.end(), undone)) return {};
+      // Nor has one event a second date.
+      if (!phrase && other.type == Name::kDate &&
+          dated_.count({thing(subject), claim.rule->predicate}))
+        return {};
       if (!phrase && (tree_.is_denied(node(subject)) || tree_.is_denied(node(object)))) return {};
       consider(evidence);
     }
@@ -247,8 +269,9 @@ class Reading {
     return found.real ? std::optional(claim) : std::nullopt;
   }
 
-  void write(int number, Column& column) const {
-    const Filler& filler = fillers_[number];
+  void write(int number, bool as_written, Column& column) const {
+    Filler filler = fillers_[number];
+    filler.resolved = filler.resolved && !as_written;
     const Span span = span_of(sentence_, filler);
     const bool typed =
         filler.type != Name::kNone && (filler.form != Mention::kNominal || filler.resolved);
@@ -297,6 +320,8 @@ class Reading {
   std::vector<Statement> statements_;
   std::map<std::tuple<int, int, int>, Candidate> candidates_;  // by subject, object and predicate
   std::set<std::pair<int, int>> stated_, claimed_;  // the pairs that any cue joins, and a phrase
+  std::set<std::pair<int, int>> dated_;  // the things and predicates that a phrase gives a date
+  std::set<int> worded_;  // the predicates that have a word of theirs in the sentence
 };
 
 template <typename Read>
@@ -313,6 +338,19 @@ void each_sentence(const Finder& finder, const Analysis& analysis, const Analysi
 }
 
 }  // namespace
+
+void Finder::add_cue(const std::string& cue, const Rule& rule) {
+  cues[cue].push_back(rule);
+  lists_values = lists_values || cue[0] == '=';
+  // The last word of a phrase says most, unless the phrase is a triple's, which ends in any word.
+  const size_t end = cue.find('|'), start = cue.rfind(' ', end) + 1;
+  const std::string word = cue.substr(start, end - start);
+  if (cue[0] == '=' || cue[end + 1] == '1' || word.size() < 3 || word == "have") return;
+  std::vector<int>& predicates = words[word];
+  if (!std::count(predicates.begin(), predicates.end(), rule.predicate)) {
+    predicates.push_back(rule.predicate);
+  }
+}
 
 void Finder::find(const Analysis& analysis, const Analysis& triples, Column& table) const {
   each_sentence(*this, analysis, triples, table, [](Reading& own) { return own.claims(); });

@@ -39,19 +39,23 @@ inline constexpr const char* kFactEvidence[] = {"phrase",
                                                 "learned across clauses",
                                                 "learned against a phrase",
                                                 "learned pronoun",
-                                                "learned noun"};
+                                                "learned noun",
+                                                "learned with its word"};
 using FactEvidence = std::array<double, std::size(kFactEvidence)>;
 
 struct Finder {
   std::shared_ptr<const Vocabulary> vocabulary;
   std::unordered_map<std::string, std::vector<Rule>> cues;
-  std::vector<std::pair<int, Rule>> learned;  // by the column of `pairs`
+  std::unordered_map<std::string, std::vector<int>> words;  // the predicates whose cues have each
+  std::vector<std::pair<int, Rule>> learned;                // by the column of `pairs`
   PairWeights pairs;
   FactEvidence weights;
   double threshold;
   bool resolve;               // a mention stands for its antecedent
   bool paper;                 // only the triples are read, and their scores are no probabilities
   bool lists_values = false;  // some of the cues are for a label's values
+
+  void add_cue(const std::string& cue, const Rule& rule);
 
   // Adds rows of ielm_fast.kb.claims.Claim. `triples` is the same sentences with the triples to
   // map, which may be `analysis` itself.

@@ -60,8 +60,10 @@ void Frames::fill_one(const std::string& slot, int node, Slots& slots, int verb,
     node = tree_.head(node);
   }
   if (node < 0 || tree_.is_denied(node)) return;
-  if (tree_.is_noun(node) && name_for(node) >= 0)
-    return fill(slot, name_for(node), slots, verb, depth);
+  if (const int name = tree_.is_noun(node) ? name_for(node) : -1; name >= 0) {
+    if (sentence_.words[node].plural) return fill(slot, name, slots, verb, depth);
+    node = tree_.antecedent_of(name) < 0 ? name : tree_.antecedent_of(name);
+  }
   if (tree_.filler_at(node) >= 0) slots.push_back({slot, tree_.filler_at(node), verb});
 }
 

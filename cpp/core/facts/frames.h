@@ -52,7 +52,6 @@ class Frames {
   void add_owners(int noun, Slots& slots);
   void read_noun(int noun);
   bool title_at(int noun) const;
-  bool took_place(int noun) const;
   void add_clause(int noun, int verb, Slots& slots);
   void read_class(int noun, const Slots& holders, const Slots& slots);
 

@@ -59,7 +59,9 @@ class Mapping {
       if (!listed && !named && previous < 0 && lead >= object[0] && tree_.pos(lead) == Pos::kAdp) {
         append({object.begin(), object.begin() + static_cast<ptrdiff_t>(place)}, phrase);
       } else if (!listed) {
-        if (!named && previous < 0 && name.type == Name::kNorp) state(number);
+        if (!named && previous < 0 && name.type == Name::kNorp && main >= 0 &&
+            name.last < fillers_[main].head)
+          state(number);
         continue;
       }
       state(number);

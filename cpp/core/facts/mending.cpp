@@ -39,7 +39,7 @@ std::optional<Filler> split_range(const Sentence& sentence, Filler& range) {
   return {};
 }
 
-// The tagger may cut "4 June 2009" in pieces, or take "1921–1999" for a number.
+// The tagger may cut "4 June 2009" in pieces.
 void mend_dates(const Sentence& sentence, std::vector<Filler>& fillers) {
   static const WordSet kMonths(
       U"january february march april may june july august september october november december");
@@ -47,9 +47,6 @@ void mend_dates(const Sentence& sentence, std::vector<Filler>& fillers) {
   for (Filler& date : fillers) {
     if (date.form != Mention::kName || !is_value(date.type) || !ends_in_year(text, date.end))
       continue;
-    if (date.end - date.start == 9 && ends_in_year(text, date.start + 4)) {
-      date.type = Name::kDate, date.kinds = kind_of(Name::kDate);
-    }
     const auto before = [&]() -> const Token& { return sentence.tokens[date.first - 1]; };
     if (date.first && kMonths.has(before()) && before().shape == kCapitalised) --date.first;
     if (date.first && kMonths.has(sentence.tokens[date.first]) &&
@@ -68,8 +65,10 @@ void mend_dates(const Sentence& sentence, std::vector<Filler>& fillers) {
 // The tagger has only the sentence to go by for a name that it has never seen, and often takes a
 // firm for its product or for its founders.
 bool may_be_a_firm(const Sentence& sentence, const Mention& name) {
+  const Dep dep = sentence.words[name.head].dep;
   if (name.type == Name::kProduct || name.type == Name::kMisc ||
-      (name.type == Name::kPer && name.start == name.last && name.antecedent.empty())) {
+      (name.type == Name::kPer && name.start == name.last && name.antecedent.empty() &&
+       (dep == Dep::kDobj || dep == Dep::kNsubjpass))) {
     return name.first == name.last && sentence.tokens[name.first].piece_count > 1;
   }
   return name.type == Name::kPer && name.last == name.first + 2 &&
@@ -96,6 +95,24 @@ void add_hyphenated(const Sentence& sentence, int word, std::vector<Filler>& fil
   name->resolved = false;
   if (place) name->type = Name::kLoc;
   name->kinds = kind_of(name->type);
+}
+
+void add_year_ranges(const Sentence& sentence, std::vector<Filler>& fillers) {
+  for (int word = 0; word < static_cast<int>(sentence.tokens.size()); ++word) {
+    const Token& token = sentence.tokens[word];
+    if (token.end - token.start != 9 || !ends_in_year(sentence.text(), token.end) ||
+        !ends_in_year(sentence.text(), token.start + 4)) {
+      continue;
+    }
+    const Filler range = words_as(sentence, word, word, kind_of(Name::kDate), Name::kDate);
+    const auto holds = [&](const Filler& own) { return own.overlaps(range); };
+    const auto own = std::find_if(fillers.begin(), fillers.end(), holds);
+    if (own == fillers.end()) {
+      fillers.push_back(range);
+    } else if (own->first == own->last) {
+      *own = range;
+    }
+  }
 }
 
 bool is_capitalised(const Token& token) {
@@ -178,7 +195,8 @@ void mend_names(const Sentence& sentence, std::vector<Filler>& fillers) {
   }
   mend_dates(sentence, fillers);
   find_defined_name(sentence, fillers);
-  for (size_t index = 0; index < count; ++index) {
+  add_year_ranges(sentence, fillers);
+  for (size_t index = 0, found = fillers.size(); index < found; ++index) {
     if (const auto later = split_range(sentence, fillers[index])) fillers.push_back(*later);
   }
   for (int word = 0; word < static_cast<int>(sentence.tokens.size()); ++word) {

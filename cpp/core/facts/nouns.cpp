@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "core/facts/frames.h"
+#include "core/facts/stance.h"
 
 namespace ielm::facts {
 namespace {
@@ -13,11 +14,12 @@ const WordSet kLightVerbs(
     U"have has had having make makes made complete completes completed completing close closed "
     U"conclude concluded finalize finalized report reports reported finalise finalised maintain "
     U"maintains maintained");
-// With one of these, the noun alone is not true of its holder.
-const WordSet kPrivatives(
-    U"vice deputy assistant associate under step great shadow honorary fake false supposed alleged "
-    U"would-be future potential possible prospective proposed planned pending intended expected "
-    U"likely next failed attempted aborted abandoned cancelled canceled rumored rumoured aspiring");
+
+// With such a word, the noun alone is not true of its holder.
+bool is_privative(const Tree& tree, int word) {
+  static const WordSet kLesser(U"vice deputy assistant associate under step shadow honorary");
+  return tree.is(word, kLesser) || tree.is(word, kUnrealised);
+}
 
 }  // namespace
 
@@ -66,7 +68,7 @@ void Frames::read_noun(int noun) {
   if (holder.node < 0) holder.node = name_for(noun);
   Slots slots;
   passive_ = false;
-  if (holder.verb >= 0 || holder.node > noun) {
+  if (holder.verb >= 0 || (holder.node > noun && sentence_.words[noun].plural)) {
     fill("H", holder.node, slots, holder.verb);
   } else {
     fill_one("H", holder.node, slots);
@@ -98,16 +100,16 @@ void Frames::read_noun(int noun) {
   int first = noun;
   while (noun - first < kMostModifiers && modifies(first - 1, noun)) --first;
   for (const int child : tree_.children(noun)) {
-    if (child < first && tree_.is(child, kPrivatives)) return;
+    if (child < first && is_privative(tree_, child)) return;
   }
   std::vector<std::pair<std::string, bool>> keys;
   for (int start = first; start <= noun; ++start) {
     std::string words = lemma(start);
     for (int word = start + 1; word <= noun; ++word) words += ' ' + lemma(word);
     keys.emplace_back(std::move(words), start > first && tree_.is_noun(start - 1));
-    if (tree_.is(start, kPrivatives)) break;
+    if (is_privative(tree_, start)) break;
   }
-  if (holders && title_at(noun) && (!tree_.is(first, kPrivatives) || tree_.is(first, kRanks))) {
+  if (holders && title_at(noun) && (!is_privative(tree_, first) || tree_.is(first, kRanks))) {
     keys.emplace_back("TITLE", false);
   }
   for (size_t one = 0; one < slots.size(); ++one) {
@@ -115,28 +117,13 @@ void Frames::read_noun(int noun) {
       const Slot &a = slots[one], &b = slots[other];
       // Between two other slots the noun may be an event, which a clause can deny.
       const int stance = one < holders && b.name != "T" ? std::max(a.verb, b.verb) : verb;
-      if (one >= holders && !took_place(noun)) continue;
+      if (one >= holders && !took_place(tree_, vocabulary_, noun)) continue;
       for (const auto& [words, loose] : keys) state(words, a, b, stance, loose);
     }
   }
 }
 
 bool Frames::title_at(int noun) const { return vocabulary_.titles.count(lemma(noun)) > 0; }
-
-// Not after a word such as "abandoned" or "plans for".
-bool Frames::took_place(int noun) const {
-  static const std::unordered_set<std::string> kUndoing{
-      "abandon",   "cancel",      "block",     "reject",   "oppose", "propose",  "plan",
-      "seek",      "consider",    "explore",   "discuss",  "deny",   "prevent",  "avoid",
-      "delay",     "postpone",    "drop",      "withdraw", "call",   "scrap",    "veto",
-      "terminate", "pursue",      "negotiate", "expect",   "await",  "collapse", "fail",
-      "fall",      "bid",         "offer",     "proposal", "talk",   "rumor",    "rumour",
-      "agree",     "agreement",   "approve",   "approval", "want",   "demand",   "urge",
-      "attempt",   "possibility", "risk",      "halt"};
-  const int above = tree_.head(noun);
-  const int governor = tree_.is_preposition(above) ? tree_.head(above) : above;
-  return governor < 0 || !kUndoing.count(lemma(governor));
-}
 
 // What a noun's clause adds: "Oslo has a mayor", "its seat is in Oslo", "is a star in the group".
 void Frames::add_clause(int noun, int verb, Slots& slots) {
@@ -178,7 +165,7 @@ void Frames::read_class(int noun, const Slots& holders, const Slots& slots) {
   int first = noun;
   while (noun - first < 8 && first &&
          (modifies(first - 1, noun) || sentence_.words[first].phrase == Phrase::kInside)) {
-    if (tree_.is(--first, kPrivatives) && !tree_.is(first, kRanks)) return;
+    if (is_privative(tree_, --first) && !tree_.is(first, kRanks)) return;
   }
   Slots said;
   if (const int title = add_title(tree_, vocabulary_, noun, fillers_); title >= 0) {

@@ -68,6 +68,23 @@ int verb_on(const Tree& tree, const std::vector<int>& path) {
   return found;
 }
 
+bool took_place(const Tree& tree, const Vocabulary& vocabulary, int noun) {
+  // clang-format off
+  static const std::unordered_set<std::string> kUndoing{
+      "abandon", "cancel", "block", "reject", "oppose", "propose", "plan", "seek", "consider",
+      "explore", "discuss", "deny", "prevent", "avoid", "delay", "postpone", "drop", "withdraw",
+      "call", "scrap", "veto", "terminate", "pursue", "negotiate", "expect", "await", "collapse",
+      "fail", "fall", "bid", "offer", "proposal", "talk", "rumor", "rumour", "agree", "agreement",
+      "approve", "approval", "want", "demand", "urge", "attempt", "possibility", "risk", "halt"};
+  // clang-format on
+  for (const int child : tree.children(noun)) {
+    if (child < noun && tree.dep(child) == Dep::kAmod && tree.is(child, kUnrealised)) return false;
+  }
+  const int above = tree.head(noun),
+            governor = tree.is_preposition(above) ? tree.head(above) : above;
+  return governor < 0 || !kUndoing.count(vocabulary.lemma(tree.sentence().text_of(governor)));
+}
+
 int date_of(const Tree& tree, int node) {
   if (node < 0) return -1;
   for (const int child : tree.children(node)) {

@@ -5,6 +5,12 @@
 
 namespace ielm::facts {
 
+// With one of these, what a noun names is not so, or not yet.
+inline const WordSet kUnrealised(
+    U"fake false supposed alleged would-be future potential possible prospective proposed planned "
+    U"pending intended expected likely next failed attempted aborted abandoned cancelled canceled "
+    U"rumored rumoured aspiring");
+
 struct Stance {
   bool real = true;
   const std::string* attribution = nullptr;
@@ -15,6 +21,9 @@ Stance stance_of(const Tree& tree, int verb, int one, int other);
 
 // The verb that says something of the ends of a path, or -1 if they are in one noun phrase.
 int verb_on(const Tree& tree, const std::vector<int>& path);
+
+// Whether a noun for an event has no word such as "planned" or "abandoned" that undoes it.
+bool took_place(const Tree& tree, const Vocabulary& vocabulary, int noun);
 
 // The node of the date at which a verb or a noun took place, or -1.
 int date_of(const Tree& tree, int node);

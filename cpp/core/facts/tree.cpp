@@ -168,10 +168,15 @@ Controller Tree::said_of(int noun) const {
     case Dep::kCompound:
     case Dep::kNmod:
       return {name(above) == Name::kNone || is_value(name(above)) ? -1 : above};
-    case Dep::kNsubj:
-      return {
-          is_copula(above) && !is_noun(child(above, Dep::kAttr)) ? child(above, Dep::kAttr) : -1,
-          above};
+    case Dep::kNsubj: {
+      // "The currency is the sol" names it, and "the mayor is a fool" does not.
+      const int other = is_copula(above) ? child(above, Dep::kAttr) : -1;
+      const bool names =
+          !is_noun(other) || ((child(noun, Dep::kPrep) >= 0 || child(noun, Dep::kPoss) >= 0) &&
+                              !is(child(other, Dep::kDet), U"a") &&
+                              !is(child(other, Dep::kDet), U"an") && child(other, Dep::kPrep) < 0);
+      return {names ? other : -1, above};
+    }
     case Dep::kPobj:
       if (is(above, U"as") && is_verb(head(above)) && !is(above - 1, U"such")) {
         return complement_of(head(above));

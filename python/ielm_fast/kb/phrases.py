@@ -110,12 +110,7 @@ class Phrases:
             if body and preposition:
                 yield from self._nominal(body, preposition)
         elif "have" in auxiliaries and (article or not verbal):
-            if not body:
-                yield Cue("have", "S", "O")
-            for key in self._noun_keys(body):
-                yield from cues(key, "P", preposition or "H")
-                yield from cues(key, "of", "H" if preposition in (None, "of") else preposition)
-                yield from cues(key, "P", "H" if preposition == "of" else "")
+            yield from self._owned(self.key(body[-3:]), preposition)
         elif body:
             yield from self._active(body, preposition)
             if (preposition and not verbal and not body[0].endswith("s")) or given[
@@ -125,15 +120,21 @@ class Phrases:
         elif preposition:
             yield from cues("be", "I", preposition)
 
-    def _noun_keys(self, body: list[str]) -> set[str]:
-        plain = [word for word in body[:-1] if not words.is_modifier(word)] + body[-1:]
-        return {self.key(body[-3:]), self.key(plain[-3:])} if len(plain) > 1 else {self.key(body)}
+    def _owned(self, noun: str, preposition: str | None) -> Iterator[Cue]:
+        """As in "has a population of", "its population is" and "the population of Oslo is"."""
+        if not noun:
+            yield Cue("have", "S", "O")
+        elif preposition in (None, "of"):
+            yield from cues(noun, "P of", "H")
+            yield from cues(noun, "P", preposition or "")
+        else:
+            yield from cues(noun, "P of", preposition)
 
     def _nominal(self, body: list[str], preposition: str) -> Iterator[Cue]:
-        for key in self._noun_keys(body):
-            yield from cues(key, "H", "of P" if preposition == "of" else preposition)
-            yield from cues(key, "O", preposition)  # an adjective
-            yield from cues(key, "P T", "by" if preposition == "by" else "")  # "with music by"
+        key = self.key(body[-3:])
+        yield from cues(key, "H", "of P" if preposition == "of" else preposition)
+        yield from cues(key, "O", preposition)  # an adjective
+        yield from cues(key, "P T", "by" if preposition == "by" else "")  # "with music by"
 
     def _passive(self, verb: str, preposition: str | None) -> Iterator[Cue]:
         if preposition == "by":

@@ -155,7 +155,9 @@ class Rules:
                     # "Died" takes a date only where the schema asks for one.
                     found = [c for c in found if c.object != "when" or normal[-3:] in _TIMES]
                 found = [cue.inverted() if inverse else cue for cue in found]
-                found.append(Cue(normal, *(("2", "1") if inverse else ("1", "2"))))
+                # Without its adjective, "prime minister" would match any minister.
+                if not found or not any(map(words.is_modifier, split(phrase))):
+                    found.append(Cue(normal, *(("2", "1") if inverse else ("1", "2"))))
                 hint = heads and not self._literal and self.phrases.is_bare(phrase)
                 standing = Standing.HINT if hint else rule.standing
                 self.add_cues(found, rule._replace(standing=standing, phrase=normal))

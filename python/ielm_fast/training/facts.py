@@ -34,7 +34,7 @@ _PRIOR = {
     "phrase believed": 0.3, "phrase with a noun": -0.5, "phrase from a triple": -1.0,
     "learned": -0.5, "learned odds": 0.7, "learned hinted": 1.0, "learned stated": 0.3,
     "learned steps": -0.2, "learned across clauses": -1.0, "learned against a phrase": -0.5,
-    "learned noun": -1.0,
+    "learned noun": -1.0, "learned with its word": 0.7,
 }  # fmt: skip
 _PENALTY = 3.0
 _MOST_DOUBT = 6  # the finder's bound on the learned step's log-odds

@@ -23,7 +23,9 @@ _TRANSITIVE = {"05", "08", "09", "10", "11", "14", "15", "17", "19", "21"}  # of
 _TITLES = """worker.1 professional.1 leader.1 creator.2 scientist.1 entertainer.1 athlete.1
     communicator.1 expert.1 intellectual.1 engineer.1 businessperson.1 adjudicator.1 authority.3
     negotiator.1 advocate.2 farmer.1 explorer.1 activist.1 lawman.1 defender.2 president.1"""
-_NOT_TITLES = "relative.1 friend.1 wrongdoer.1 witness.1 hero.1 source.4 volunteer.2"
+_NOT_TITLES = (
+    "relative.1 friend.1 wrongdoer.1 witness.1 hero.1 source.4 volunteer.2 campaigner.1 owner.1"
+)
 _MORE_NATIONALITIES = (
     "british, english, scottish, welsh, irish, czech, slovak, korean, serbian, bosnian, macedonian, "
     "montenegrin, kosovar, taiwanese, palestinian, emirati, saudi, argentine, filipino, kazakh"
@@ -97,7 +99,8 @@ def _titles(net: _WordNet) -> set[str]:
     return {*_NEWER_TITLES.split()} | {
         noun
         for noun, senses in net.senses["n"].items()
-        if next((s for s in senses[:2] if net.synsets[s].file == _PERSON), None) in wanted
+        if "." not in noun
+        and next((s for s in senses[:2] if net.synsets[s].file == _PERSON), None) in wanted
     }
 
 
@@ -107,7 +110,8 @@ def _faiths(net: _WordNet) -> list[str]:
     found = {word for synset in wanted for word in net.synsets[synset].capitals if word.isalpha()}
     own = [word for word in found if set(net.senses["n"][word][:2]) & wanted]
     return sorted(
-        {*own, "jewish", "islamic", "orthodox", "evangelical"} - {"friend", "brother", "father"}
+        {*own, "jewish", "islamic", "orthodox", "evangelical"}
+        - {"friend", "brother", "father", "sister"}
     )
 
 
