@@ -50,6 +50,8 @@ OWNERS = {
     "pptx": "io.readers.slides",
     "lxml": "io.readers.epub",
     "selectolax": "io.readers.blocks",
+    "langchain_neo4j": "integrations.langchain",
+    "llama_index": "integrations.llama_index",
     "sklearn": "",
 }
 

@@ -109,12 +109,16 @@ class Triple:
     @property
     def caveats(self) -> list[str]:
         """Why the triple is not a plain assertion; empty when it is one."""
-        found = ["negated"] if self.negated else []
-        if self.modality not in (None, "asserted"):
-            found.append(str(self.modality))
-        if self.attribution is not None:
-            found.append(f"according to {self.attribution}")
-        return found
+        return caveats_of(self.negated, self.modality, self.attribution)
+
+
+def caveats_of(negated: bool | None, modality: str | None, attribution: str | None) -> list[str]:
+    found = ["negated"] if negated else []
+    if modality not in (None, "asserted"):
+        found.append(str(modality))
+    if attribution is not None:
+        found.append(f"according to {attribution}")
+    return found
 
 
 class Triples(list[Triple]):
