@@ -143,13 +143,15 @@ def test_an_entity_shows_its_facts_with_their_stance_and_sources(visit, small):
     assert (
         len(set(page.locator(".shaft").evaluate_all("a => a.map(p => p.getAttribute('d'))"))) == 8
     )
-    page.locator(".node", has_text="Avalor").press("Enter")
+    page.press("#to-graph", "Enter")
+    page.locator(".node:focus", has_text="Avalor").press("Enter")
     assert sorted(cards(page)) == [
         "Avalor attacked Brenmark lately",
         "Avalor may invade Brenmark lately possible according to Zoë O’Dea",
         "Brenmark did not attack Avalor lately negated",
     ]
-    assert page.locator(".node.main:focus").count() == 1
+    assert texts(page, ".node:focus text") == ["Avalor"]
+    assert texts(page, "#drawn") == ["Drawn: 2 of 2 entities, 4 of 4 facts (9 in all)"]
     labels = {text: page.get_by_text(text, exact=True) for text in texts(page, ".label")}
     assert sorted(labels) == ["attacked", "did not attack [negated]", "may invade [possible]"]
     assert len({round(label.first.bounding_box()["y"] / 12) for label in labels.values()}) == 3

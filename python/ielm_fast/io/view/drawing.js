@@ -47,6 +47,7 @@ function draw(chosen, some, centre, place) {
     const ending = caveat + (arrow.further ? ` +${arrow.further}` : "");
     const least = fitted("", "label", 0, ending).width;
     arrow.texts = [190, 130, 100, 75, 50].map(room => fitted(relation, "label", room + least, ending));
+    if (caveat) arrow.texts.push(fitted("", "label", 0, caveat.trim()));
   }
   const growth = Math.sqrt(Math.max(1, nodes.length / roomFor()));
   if (centre) star(nodes, arrows, width, height);
@@ -78,7 +79,8 @@ function addElements(place) {
   const boxes = nodeLayer.selectAll().data(nodes).join("a")
     .attr("href", ({entity}) => address({entity: entity.id}))
     .attr("class", ({entity, font}) => `node ${entity.family} ${font}`)
-    .on("pointerenter focus", (event, node) => event.pointerType === "touch" || stress(node))
+    .on("pointerenter", ({pointerType}, node) => pointerType === "touch" || stress(node))
+    .on("focus", ({target}, node) => target.matches(":focus-visible") && stress(node))
     .on("pointerleave blur", () => stress(null))
     .call(d3.drag().clickDistance(4).touchable(false).on("drag", ({dx, dy}, node) => {
       node.x += dx / spread;

@@ -67,9 +67,12 @@ function tally(some) {
   return {ranked: found, count};
 }
 
-// Confident facts between names are the best.
-function worth({subject, object, confidence}) {
-  return confidence * (1 + INTEREST[subject.kind] + INTEREST[object.kind]);
+// The best claims are confident, repeated, and between well-known names.
+function worth(repeats) {
+  const {subject, object, confidence, others} = repeats[0];
+  const fame = entity => INTEREST[entity.kind] * (1 + Math.log(entity.facts.length) / 4);
+  const sources = repeats.length + (others?.length ?? 0);
+  return confidence ** 2 * (1 + fame(subject) + fame(object)) * (1 + Math.log(sources) / 4);
 }
 
 // Gathers the facts that say the same. Each group starts with its most confident.

@@ -14,7 +14,7 @@ function viewOf({pair, ...place}) {
   const least = Number(byId("least").value), plain = byId("plain").checked;
   const passes = fact => fact.confidence >= least && (!plain || fact.stance === "plain");
   const centre = entityById.get(place.entity), source = documents[Number(place.document)];
-  const found = place.q && search(place.q, facts);
+  const found = place.q && search(place.q);
   const from = number => sentences[number].document === source;
   const all = centre ? centre.facts : found ? found.stated : !source ? facts
     : facts.filter(fact => fact.sentence.document === source || fact.others?.some(from));
@@ -49,10 +49,10 @@ function drawView() {
   const room = Math.max(2, Math.min(MOST_DRAWN, Math.round(roomFor(centre) * plenty)));
   const chosen = centre ? around(centre, tally, room) : overview(some, tally, room);
   const drawn = draw(chosen, some, centre, place), total = Math.max(tally.ranked.length, chosen.size);
-  const whose = centre ? " of this entity" : some.length < facts.length ? " that match" : "";
+  const whole = some.length < facts.length ? ` (${NUMBERS.format(facts.length)} in all)` : "";
   byId("drawn").textContent = `Drawn: ${NUMBERS.format(chosen.size)} of ${
     counted(total, "entity", "entities")}, ${NUMBERS.format(drawn)} of ${
-    counted(some.length, "fact")}${whose}`;
+    counted(some.length, "fact")}${whole}`;
   byId("further").disabled = chosen.size >= Math.min(total, MOST_DRAWN);
   byId("fewer").disabled = chosen.size <= 4;
   choosePair(placeNow().pair);
@@ -91,9 +91,9 @@ function listFacts({scroll = 0, cards = CARDS} = {}) {
   const all = pair ? view.all.filter(joins) : view.all, some = pair ? view.some.filter(joins) : view.some;
   const nearby = !pair && view.found ? view.found.nearby.filter(view.passes) : [];
   byId("order").hidden = Boolean(view.source);
+  const asked = view.found ? view.found.called : () => false;
   const ordered = own => byId("order").value === "text" || view.source ? own.map(fact => [fact])
-    : d3.sort(repeatsOf(own), ([first, ...rest]) =>
-      -worth(first) * (1 + Math.log(1 + rest.length + (first.others?.length ?? 0)) / 2));
+    : d3.sort(repeatsOf(own), ([first]) => !endsOf(first).some(asked), repeats => -worth(repeats));
   const aside = text => [element("p", {className: "aside"}, text)];
   const items = [
     ...some.length + nearby.length ? ordered(some) : aside("No facts match."),
@@ -174,8 +174,9 @@ byId("search").oninput = paced(ask);
 byId("search").onkeydown = ({key}) => {
   if (key !== "Enter") return;
   ask();
-  const [first, second] = view.chips, only = view.found?.named.filter(e => view.found.closeness(e) > 1);
-  if (first && (!second || only.length === 1)) first.click();
+  // It opens the entity, if it is clear which one is meant.
+  const [first, second] = view.chips;
+  if (first && (!second || view.found.named.filter(view.found.called).length === 1)) first.click();
 };
 byId("least").oninput = byId("plain").oninput = paced(refresh);
 byId("type").oninput = listEntities;
@@ -184,6 +185,12 @@ for (const [id, factor] of [["further", 1.6], ["fewer", 1 / 1.6]]) {
   byId(id).onclick = () => {
     plenty = drawing.nodes.length * factor / roomFor(view.centre);
     drawView();
+  };
+}
+for (const [tab, selector] of [["graph", ".node"], ["facts", "#facts"]]) {
+  byId(`to-${tab}`).onclick = () => {
+    showTab(tab);
+    document.querySelector(selector)?.focus();
   };
 }
 byId("tabs").onclick = ({target}) => target.value && showTab(target.value);

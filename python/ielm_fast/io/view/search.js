@@ -24,18 +24,18 @@ const restOf = fact => fact.words ??=
 
 // `named` are the entities with such a name. `stated` are the facts with the words in them, and
 // `nearby` those that have them only in their sentence.
-function search(query, among) {
+function search(query) {
   const whole = fold(query, true), words = whole.split(" ").filter(Boolean).map(word => ` ${word} `);
-  if (!words.length) return {named: [], stated: [], nearby: []};
+  const called = entity => namesOf(entity).includes(whole);
+  if (!words.length) return {named: [], called, stated: [], nearby: []};
   // A last word that is nowhere in full is still being typed.
   const last = words.at(-1), typed = [...words.slice(0, -1), last.trimEnd()];
   const known = entities.some(entity => namesOf(entity).some(name => name.includes(last)))
     || sentences.some(sentence => wordsOf(sentence).includes(last))
     || facts.some(fact => restOf(fact).includes(last));
   const wanted = known ? words : typed;
-  const called = entity => namesOf(entity).includes(whole);
   const stated = [], nearby = [];
-  for (const fact of among) {
+  for (const fact of facts) {
     const {subject, object} = fact, own = [namesOf(subject)[0], namesOf(object)[0], restOf(fact)];
     const has = word => own.some(text => text.includes(word));
     if (wanted.every(has) || called(subject) || called(object)) stated.push(fact);
@@ -45,5 +45,5 @@ function search(query, among) {
   }
   const fits = (entity, all) => namesOf(entity).some(name => all.every(word => name.includes(word)));
   const closeness = entity => called(entity) ? 2 : Number(fits(entity, words));
-  return {named: entities.filter(entity => fits(entity, typed)), closeness, stated, nearby};
+  return {named: entities.filter(entity => fits(entity, typed)), called, closeness, stated, nearby};
 }

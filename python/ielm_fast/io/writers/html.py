@@ -75,7 +75,9 @@ def _number(database: DuckDBPyConnection, merged: bool) -> None:
             ORDER BY _key, title, page);
         CREATE TABLE page_others AS
         SELECT _edge, list_sort(list(_number)) AS _others
-        FROM page_cited JOIN page_sentences USING (_cited) GROUP BY _edge""")
+        FROM page_cited JOIN ( -- documents that share an id leave it unclear which one is meant
+            FROM page_sentences QUALIFY count(*) OVER (PARTITION BY _cited) = 1) USING (_cited)
+        GROUP BY _edge""")
 
 
 def _cited(within: str) -> str:
