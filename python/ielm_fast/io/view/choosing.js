@@ -1,11 +1,16 @@
 // Chooses the part of a graph that is drawn.
 
+const laneOf = fact => `${fact.subject.number} ${fact.stance}`;
+
 // An entity with its most telling neighbours.
-function around(centre, {ranked, count}, room) {
+function around(centre, some, {ranked, count}, room) {
   const weight = entity =>
     INTEREST[entity.kind] * (count(entity) + Math.log(1 + entity.facts.length) / 2);
   const others = d3.sort(ranked.filter(entity => entity !== centre), entity => -weight(entity));
-  return new Set([centre, ...others.slice(0, room - 1)]);
+  const lanes = d3.rollup(some, own => new Set(own.map(laneOf)).size, fact => otherEnd(fact, centre));
+  // A neighbour with several arrows takes more room.
+  const needed = d3.cumsum(others, entity => (1 + lanes.get(entity)) / 2);
+  return new Set([centre, ...others.filter((_, place) => !place || needed[place] < room)]);
 }
 
 // The main entities, then those that join them to each other, then a neighbour for each in turn.
@@ -44,10 +49,11 @@ function arrowsBetween(nodes, some) {
     subject !== object && nodeOf.has(subject) && nodeOf.has(object));
   const pairs = d3.group(drawn, ({subject, object}) => [subject.number, object.number].sort().join());
   return [...pairs.values()].flatMap(pair => {
-    const groups = [...d3.group(pair, fact => `${fact.subject.number} ${fact.stance}`).values()];
+    const groups = [...d3.group(pair, laneOf).values()];
     return groups.map((own, place) => {
+      // It is labelled with a relation that is frequent and short.
       const relations = d3.sort(d3.group(own, fact => fact.relation).values(),
-        same => -d3.sum(same, fact => fact.confidence));
+        same => -d3.sum(same, fact => fact.confidence) / Math.sqrt(10 + same[0].relation.length));
       const [first] = relations[0], forward = first.subject === pair[0].subject;
       return {
         source: nodeOf.get(first.subject), target: nodeOf.get(first.object), facts: own, first,

@@ -26,13 +26,13 @@ function fitted(text, font, room, ending = "") {
 function roomFor(centre) {
   const [width, height] = frame();
   return centre ? 1 + columnsIn(width) * Math.max(4, Math.floor((height - 80) / ROW))
-    : Math.max(12, Math.min(60, Math.round(width * height / 13500)));
+    : Math.max(12, Math.min(60, Math.round(width * height / 14000)));
 }
 
 // Gives the number of facts that it drew. An arrow leads to `place`, with its two ends added.
 function draw(chosen, some, centre, place) {
   const [width, height] = frame(), narrow = columnsIn(width) === 1;
-  const widest = !centre ? (narrow ? 110 : 140) : Math.min(190, width * (narrow ? 0.36 : 0.17));
+  const widest = !centre ? (narrow ? 120 : 175) : Math.min(190, width * (narrow ? 0.36 : 0.17));
   const nodes = [...chosen].map((entity, rank) => {
     const main = centre ? entity === centre : entity.kind === "name" && rank < chosen.size / 5;
     const font = main ? "main" : "node";
@@ -46,8 +46,9 @@ function draw(chosen, some, centre, place) {
     const caveat = stance === "plain" ? "" : ` [${negated ? "negated" : modality ?? "reported"}]`;
     const ending = caveat + (arrow.further ? ` +${arrow.further}` : "");
     const least = fitted("", "label", 0, ending).width;
-    arrow.texts = [190, 130, 100, 75, 50].map(room => fitted(relation, "label", room + least, ending));
-    if (caveat) arrow.texts.push(fitted("", "label", 0, caveat.trim()));
+    arrow.texts = [190, 130, 100, ...centre ? [80, 60, 45] : []]
+      .map(room => fitted(relation, "label", room + least, ending));
+    if (negated || centre && caveat) arrow.texts.push(fitted("", "label", 0, caveat.trim()));
   }
   const growth = Math.sqrt(Math.max(1, nodes.length / roomFor()));
   if (centre) star(nodes, arrows, width, height);
@@ -66,7 +67,8 @@ function addElements(place) {
   const said = ({first, facts}) => readable([
     `${first.subject.label} — ${first.relation} → ${first.object.label}`,
     ...caveatsOf(first), counted(facts.length, "fact")].join(" · "));
-  scene.selectAll("a").remove();
+  // A node that is removed while it has the focus would stress the next drawing.
+  scene.selectAll("a").on("blur pointerleave", null).remove();
   const edges = edgeLayer.selectAll().data(arrows).join("a").attr("href", link)
     .attr("class", arrow => `edge ${arrow.first.stance}`).attr("data-pair", pairOf)
     .style("--width", arrow => Math.min(3, 1.2 + Math.log(arrow.facts.length) / 2));
@@ -86,6 +88,7 @@ function addElements(place) {
       node.x += dx / spread;
       node.y += dy / spread;
       position(spread);
+      stress(node);
     }));
   boxes.append("rect").attr("rx", 12)
     .attr("x", node => -node.width / 2).attr("y", node => -node.height / 2)
@@ -99,7 +102,6 @@ function position(factor) {
   spread = factor;
   for (const node of nodes) [node.left, node.top] = [node.x * spread, node.y * spread];
   for (const arrow of arrows) Object.assign(arrow, centre ? branch(arrow, centre) : bow(arrow));
-  placeLabels(arrows, nodes);
   nodeLayer.selectAll("a").attr("transform", node => `translate(${node.left} ${node.top})`);
   edgeLayer.selectAll("a").each(function (arrow) {
     const [x, y] = arrow.points.at(-1), [fromX, fromY] = arrow.points.at(-2);
@@ -108,6 +110,12 @@ function position(factor) {
     own.select(".head").attr("d", "M2 0L-8 4L-8 -4z")
       .attr("transform", `translate(${x} ${y}) rotate(${degrees})`);
   });
+  label(arrows, nodes);
+}
+
+function label(arrows, nodes) {
+  for (const arrow of drawing.arrows) arrow.spot = null;
+  placeLabels(arrows, nodes);
   labelLayer.selectAll("a").select("text").text(({spot}) => spot?.text)
     .attr("transform", ({spot}) => spot && `translate(${spot.x} ${spot.y}) rotate(${spot.degrees})`);
 }
@@ -121,14 +129,13 @@ function fit(least) {
   svg.call(zoom.transform, d3.zoomIdentity.translate(width / 2, height / 2 - 12).scale(scale));
 }
 
-// Dims all that does not touch a node.
+// Dims all that does not touch a node, which makes room for the labels of its own arrows.
 function stress(node) {
   const touches = ({source, target}) => source === node || target === node;
   const near = new Set(drawing.arrows.filter(touches).flatMap(arrow => [arrow.source, arrow.target]));
   nodeLayer.selectAll("a").classed("dimmed", other => node && other !== node && !near.has(other));
-  for (const layer of [edgeLayer, labelLayer]) {
-    layer.selectAll("a").classed("dimmed", arrow => node && !touches(arrow));
-  }
+  edgeLayer.selectAll("a").classed("dimmed", arrow => node && !touches(arrow));
+  label(node ? drawing.arrows.filter(touches) : drawing.arrows, node ? [...near] : drawing.nodes);
 }
 
 function choosePair(pair) {

@@ -15,7 +15,8 @@ function star(nodes, arrows, width, height) {
   }
   const two = columnsIn(width) === 2, edge = Math.min(width / 2, two ? 440 : 240) - MARGIN;
   const sides = d3.sort(others, node => -Math.sign(inward.get(node)));
-  const half = two ? Math.floor(sides.length / 2) : 0, families = Object.keys(FAMILIES);
+  const heights = d3.cumsum(sides, node => node.height + 8), families = Object.keys(FAMILIES);
+  const half = two ? d3.bisect(heights, heights.at(-1) / 2 + 8) : 0;
   Object.assign(centre, {x: two ? 0 : centre.width / 2 - edge, y: 0});
   centre.stem = two ? 0 : 12 - centre.width / 2; // where its arrows start, from its middle
   centre.bend = two ? Math.max(centre.width / 2 + 14, edge / 6) : 26;
@@ -119,7 +120,7 @@ function bow(arrow) {
   const {source, target} = arrow, lane = arrow.forward ? arrow.lane : -arrow.lane;
   const x = target.left - source.left, y = target.top - source.top, length = Math.hypot(x, y) || 1;
   const points = pointsAlong(arrow, length, t => {
-    const aside = lane * LANE * (0.7 + 3 * t * (1 - t)) / length;
+    const aside = (Math.sign(lane) * 6 + lane * LANE * 4 * t * (1 - t)) / length;
     return [source.left + x * t - y * aside, source.top + y * t + x * aside];
   });
   return {points, path: d3.line()(points.filter((_, at) => !(at % 4) || at === points.length - 1))};
@@ -136,22 +137,29 @@ function branch(arrow, centre) {
 }
 
 // Gives each arrow a `spot` for its label, or none. `texts` are its wordings, the longest first.
+// A label lies on no other label, node or arrow.
 function placeLabels(arrows, nodes) {
-  const taken = d3.quadtree();
+  const taken = d3.quadtree(), cell = ([x, y]) => Math.round(x / 6) * 1e5 + Math.round(y / 6);
+  const lines = new Map(); // the arrow that runs through each cell, or null for several
+  for (const arrow of arrows) {
+    for (const key of arrow.points.map(cell)) {
+      lines.set(key, !lines.has(key) || lines.get(key) === arrow ? arrow : null);
+    }
+  }
+  const crossed = (dot, arrow) => lines.has(cell(dot)) && lines.get(cell(dot)) !== arrow;
   for (const arrow of arrows) {
     const {points} = arrow, [x0, y0] = points[0], [x1, y1] = points.at(-1);
     const length = Math.hypot(x1 - x0, y1 - y0), angle = Math.atan((y1 - y0) / (x1 - x0 || 1e-9));
-    arrow.spot = null;
     for (const {text, width} of arrow.texts) {
       const slack = length - width - 16;
       for (const share of slack < 0 || arrow.spot ? [] : [0.5, 0.25, 0.75, 0, 1]) {
         const along = 4 + width / 2 + slack * share;
         const [x, y] = points[Math.round(along / length * (points.length - 1))];
-        const dots = d3.range(-width / 2, width / 2 + 3, 6)
+        const dots = d3.range(-width / 2, width / 2 + 3, 4)
           .map(offset => [x + offset * Math.cos(angle), y + offset * Math.sin(angle)]);
-        if (dots.some(dot => taken.find(...dot, 13) || nodes.some(node => covers(node, dot, 1)))) {
-          continue;
-        }
+        const blocked = dot =>
+          crossed(dot, arrow) || taken.find(...dot, 13) || nodes.some(node => covers(node, dot, 1));
+        if (dots.some(blocked)) continue;
         taken.addAll(dots);
         arrow.spot = {x, y, degrees: angle * 180 / Math.PI, text};
         break;

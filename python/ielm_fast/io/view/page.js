@@ -47,13 +47,13 @@ function listEntities() {
 function drawView() {
   const {centre, some, tally, place} = view;
   const room = Math.max(2, Math.min(MOST_DRAWN, Math.round(roomFor(centre) * plenty)));
-  const chosen = centre ? around(centre, tally, room) : overview(some, tally, room);
+  const chosen = centre ? around(centre, some, tally, room) : overview(some, tally, room);
   const drawn = draw(chosen, some, centre, place), total = Math.max(tally.ranked.length, chosen.size);
   const whole = some.length < facts.length ? ` (${NUMBERS.format(facts.length)} in all)` : "";
   byId("drawn").textContent = `Drawn: ${NUMBERS.format(chosen.size)} of ${
     counted(total, "entity", "entities")}, ${NUMBERS.format(drawn)} of ${
     counted(some.length, "fact")}${whole}`;
-  byId("further").disabled = chosen.size >= Math.min(total, MOST_DRAWN);
+  byId("further").disabled = chosen.size === total || room === MOST_DRAWN;
   byId("fewer").disabled = chosen.size <= 4;
   choosePair(placeNow().pair);
 }
@@ -181,12 +181,14 @@ byId("search").onkeydown = ({key}) => {
 byId("least").oninput = byId("plain").oninput = paced(refresh);
 byId("type").oninput = listEntities;
 byId("order").oninput = () => listFacts();
-for (const [id, factor] of [["further", 1.6], ["fewer", 1 / 1.6]]) {
-  byId(id).onclick = () => {
-    plenty = drawing.nodes.length * factor / roomFor(view.centre);
-    drawView();
-  };
-}
+byId("further").onclick = () => {
+  plenty *= 1.6;
+  drawView();
+};
+byId("fewer").onclick = () => {
+  plenty = Math.min(plenty, drawing.nodes.length / roomFor(view.centre)) / 1.6;
+  drawView();
+};
 for (const [tab, selector] of [["graph", ".node"], ["facts", "#facts"]]) {
   byId(`to-${tab}`).onclick = () => {
     showTab(tab);
