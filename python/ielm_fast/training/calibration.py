@@ -41,6 +41,8 @@ def calibrate(folder: Path, gold: BySentence, held_out: Sequence[Example]) -> No
     texts = [tuples[0].sentence.strip() for tuples in gold.values()]
     texts += [" ".join(example.text) for example in held_out]
     found, evidence = _extract(folder, texts)
+    if not any(found[: len(gold)]):
+        return  # it has barely been trained, and there is nothing to fit to
     targets = [p for pair in zip(found, gold.values(), strict=False) for p in _precision(*pair)]
     worth = [w for pair in zip(found[len(gold) :], held_out, strict=True) for w in _worth(*pair)]
     # Scaled, so that these sentences say which triples are better, and the gold how good.

@@ -1,6 +1,5 @@
 """What people have said of sentences, from the public data sets. No test split is read."""
 
-import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -12,7 +11,7 @@ from ielm_fast.datasets.factuality import factuality
 from ielm_fast.datasets.gap import Puzzle, gap
 from ielm_fast.datasets.gum import Coreferent, gum
 from ielm_fast.datasets.litbank import litbank
-from ielm_fast.datasets.relations import Passage
+from ielm_fast.datasets.relations import Passage, held_out
 from ielm_fast.records import Span
 from ielm_fast.text.sentences import split_sentences
 from ielm_fast.training.teacher.nouns import FEMININE
@@ -102,11 +101,6 @@ def public_data(data: Path) -> PublicData:
         if len(name := text[slice(*span)].split()) > 1
     ]
     return PublicData(sets, [*KNOWLEDGENET, *wikidata], first_names)
-
-
-def held_out(passage: Passage) -> bool:
-    """An eighth of a dev split is not trained on, so that confidences can be fitted to it."""
-    return zlib.crc32(passage.id.encode()) % 8 == 0
 
 
 def _lines(text: str) -> Iterator[tuple[str, int, int]]:

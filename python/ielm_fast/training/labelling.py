@@ -121,7 +121,12 @@ def _rename(example: Example, reading: Reading, gold: Gold) -> None:
     parsed = list(tagging.names(reading.sentence))
     for span, kinds in sorted(gold.names, key=lambda name: name[0][0] - name[0][1]):
         first, last = _extent(reading, span)
-        if reading.sentence[last].pos == "PRON" or not taken.isdisjoint(range(first, last + 1)):
+        pronoun = reading.sentence[last].pos == "PRON" or reading.sentence[last].tag in (
+            "WRB",
+            "WP$",
+            "RB",
+        )
+        if pronoun or not taken.isdisjoint(range(first, last + 1)):
             continue
         kind = kinds.split()[0]
         for start, end, theirs in parsed:

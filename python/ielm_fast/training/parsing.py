@@ -35,6 +35,9 @@ def parse_to_shards(
     starts = range(0, len(sentences), SHARD_SENTENCES)
     paths = [folder / f"{number:05d}.spacy" for number in range(len(starts))]
     shards = [sentences[start : start + SHARD_SENTENCES] for start in starts]
+    if workers == 1 or sum(not path.exists() for path in paths) < 2:
+        yield from map(_write_shard, shards, [pipeline] * len(paths), paths)
+        return
     context = multiprocessing.get_context("spawn")
     with ProcessPoolExecutor(workers, context, torch.set_num_threads, (1,)) as pool:
         yield from pool.map(_write_shard, shards, [pipeline] * len(paths), paths)

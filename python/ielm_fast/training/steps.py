@@ -24,7 +24,7 @@ from ielm_fast.runtime.files import write_json
 from ielm_fast.runtime.progress import Progress, unseen
 from ielm_fast.scoring import carb
 from ielm_fast.scoring.tuples import BySentence, by_sentence
-from ielm_fast.training import batches, coreference, languages, parsing, pretrained
+from ielm_fast.training import batches, coreference, facts, languages, parsing, pretrained
 from ielm_fast.training.calibration import calibrate
 from ielm_fast.training.drawing import digest, draw
 from ielm_fast.training.examples import Example
@@ -99,6 +99,7 @@ def train(
     calibrate(out, gold, held_out)
     if data:
         coreference.fit(out, data)
+        facts.fit(out, data)
     else:
         shutil.copyfile(folder.SHIPPED / RANKER, out / RANKER)
 

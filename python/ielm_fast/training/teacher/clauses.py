@@ -1,7 +1,7 @@
 """Candidates around verbs."""
 
 from ielm_fast.model.labels import Label
-from ielm_fast.training.teacher import lexicon, stance
+from ielm_fast.training.teacher import context, cues, lexicon
 from ielm_fast.training.teacher.frames import Frame, copula
 from ielm_fast.training.teacher.phrases import (
     Argument,
@@ -107,7 +107,7 @@ class _Clause:
     def _find_subject(self) -> Word | None:
         first = self.top.first_conjunct
         if doer := _doer(first):
-            self.kind, self.governors = "caused", stance.chain_to(first.head)
+            self.kind, self.governors = "caused", context.chain_to(first.head)
             self.skipped.update(self.top.kids("aux", *SUBJECTS), first.kids("aux"))
             return doer
         for verb in self.top.lineage():
@@ -171,7 +171,7 @@ class _Clause:
         later = [*self.top.kids("xcomp", "ccomp"), *adjective.kids("xcomp", "ccomp")]
         later += [clause for clause in self.top.kids("advcl") if clause.tag == "VB"]
         extraposed = any(clause.i > adjective.i for clause in later)
-        return extraposed and not (stance.raises(adjective) and len(self.chain) > 1)
+        return extraposed and not (cues.raises(adjective) and len(self.chain) > 1)
 
     def _verb_group(self, verb: Word) -> list[int]:
         group = [w for w in verb.kids("aux", "auxpass", "neg", "prt") if w not in self.skipped]
@@ -257,14 +257,14 @@ class _Clause:
             elif word.dep in ("ccomp", "xcomp"):
                 if self.antecedent and word.subtree()[0] < self.top.i:
                     return None  # "the film that she says he made"
-                if not stance.stands_apart(word):
+                if not cues.stands_apart(word):
                     direct.append(self._clause(word))
             elif word.dep == "advmod" and self._inside_relation(word, relation):
                 if word.form not in _CONNECTIVES - {"also", "yet", "too", "well"}:
                     relation += word.subtree()
             elif adjunct := self._adjunct(word):
                 adjuncts.append(adjunct)
-        if self.verb.dep == "parataxis" and not direct and stance.reports(self.verb):
+        if self.verb.dep == "parataxis" and not direct and cues.reports(self.verb):
             said = tidy(self.verb.head.subtree([self.verb]), self.sentence)
             direct.append(Argument(self.verb.head, said, clause=True))
         if not direct and not adjuncts and not self.verb.kid("auxpass"):
@@ -368,7 +368,7 @@ class _Clause:
         near = before and (adverb.i > min(relation) or adverb.neighbour(1) != ",")
         predicate = self.verb.kid("attr", "acomp") if self.verb.lemma == "be" else None
         near |= predicate is not None and adverb.i == self.verb.i + 1 < predicate.i
-        return adverb.tag != "WRB" and (near or stance.is_essential(adverb))
+        return adverb.tag != "WRB" and (near or cues.is_essential(adverb))
 
     def _lacks_object(self, dependents: list[Word], direct: list[Argument]) -> bool:
         """Whether the antecedent is the object though no pronoun says so: "the book she wrote"."""
@@ -384,13 +384,13 @@ class _Clause:
 
     def _adjunct(self, word: Word) -> Argument | None:
         fronted = word.i < self.top.i
-        if stance.denies(word) and word.dep == "prep":
+        if cues.denies(word) and word.dep == "prep":
             return Argument(word, phrase(word))
         if fronted and word.pos == "ADJ" and word.dep in ("advcl", "amod", "advmod", "dep"):
             return Argument(word, phrase(word))  # "Subject to approval, ..."
         if word.dep == "advcl":
             attached = not fronted and not set_off(word)
-            if not (attached or role(word) == Label.TIME or stance.is_condition(word)):
+            if not (attached or role(word) == Label.TIME or cues.is_condition(word)):
                 return None
             return self._clause(word)._replace(label=role(word))
         if word.dep == "advmod":
@@ -408,7 +408,7 @@ class _Clause:
             if governed is None:
                 return Argument(word, words) if word.children and not fronted else None
             aside = governed.lemma in _ASIDES or (fronted and governed.form == "hand")
-            if (aside and len(words) < 5) or stance.cites(word):
+            if (aside and len(words) < 5) or cues.cites(word):
                 return None
             if governed.relative and self.antecedent:
                 return None

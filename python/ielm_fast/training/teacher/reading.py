@@ -11,9 +11,9 @@ from ielm_fast.training.examples import Example
 from ielm_fast.training.teacher import coordination, phrases
 from ielm_fast.training.teacher.brackets import bracket_frames
 from ielm_fast.training.teacher.clauses import verb_frame
+from ielm_fast.training.teacher.context import stance_of
 from ielm_fast.training.teacher.frames import Frame
 from ielm_fast.training.teacher.nominals import nominal_frames
-from ielm_fast.training.teacher.stance import stance_of
 from ielm_fast.training.teacher.tagging import word_labels
 from ielm_fast.training.teacher.tree import Word
 

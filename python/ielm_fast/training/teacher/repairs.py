@@ -1,5 +1,7 @@
 """Mends the parser's habitual mistakes, nearly all of which are commas read as appositions."""
 
+import re
+
 from spacy.tokens import Doc
 
 from ielm_fast.training.teacher.tree import NOMINAL, Word, build
@@ -8,6 +10,7 @@ _SUFFIXES = frozenset(
     """inc incorporated ltd limited llc llp lp l.p corp co plc n.a n.v s.a ag gmbh jr sr esq ph.d
     phd m.d md""".split()
 )
+_YEARS = re.compile(r"[12]\d{3}[-–](?:[12]\d)?\d\d")
 _COUNTRIES = (
     "trinidad tobago", "bosnia herzegovina", "antigua barbuda", "kitts nevis", "turks caicos",
     "tome principe",
@@ -19,6 +22,8 @@ def repaired(doc: Doc, pretokenized: bool = False) -> list[Word]:
     for word in sentence:
         if word.form == "both" and word.head.kid("conj") and word.i < word.head.i:
             word.dep = "preconj"
+        if _YEARS.fullmatch(word.form) and word.entity in ("", "CARDINAL"):
+            word.entity, word.inside_entity = "DATE", False
         if word.form == "effective" and word.dep == "advcl":
             word.pos, word.tag = "ADJ", "JJ"
         if word.form == "and" and f"{word.neighbour(-1)} {word.neighbour(1)}" in _COUNTRIES:
