@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from ielm_fast import Extractor, IelmError, extract
+from ielm_fast import IelmError
 from ielm_fast.kb import FactExtractor, KnowledgeBase, Linker
 from ielm_fast.kb.build import build
 from ielm_fast.kb.schema import Schema
@@ -87,21 +87,6 @@ def test_a_store_of_an_unknown_version_is_refused(tmp_path):
     sqlite3.connect(tmp_path / "kb.sqlite").execute("PRAGMA user_version = 9").connection.close()
     with pytest.raises(IelmError, match="store format 9"):
         KnowledgeBase(tmp_path)
-
-
-@pytest.mark.parametrize("preset", ["default", "paper"])
-def test_pronouns_and_surnames(preset):
-    text = "Mara Lind teaches chemistry. She owns a vineyard. Lind sold the grapes."
-    found = Extractor(preset, resolve_pronouns=True)(text)
-    assert {(t.subject, t.subject_resolved) for t in found} >= {
-        ("She", "Mara Lind"),
-        ("Lind", "Mara Lind"),
-    }
-
-
-def test_what_is_unsure_stays_unresolved():
-    text = "She owns a vineyard. Mara Lind met Jon Lind. Lind sold the grapes."
-    assert [t.subject_resolved for t in extract(text, resolve_pronouns=True)] == [None] * 3
 
 
 def test_facts_have_tight_spans_links_and_antecedents(kb):

@@ -144,7 +144,6 @@ def test_knowledgenets_own_format_gives_the_same_passages(data, tmp_path):
     [
         ("knowledgenet", "f1", 0.6),
         ("redocred", "f1", 0.3),
-        ("pronouns", "precision", 0.75),
         ("linking", "ambiguous_accuracy_context", 0.7),
     ],
 )

@@ -21,6 +21,7 @@ odd_text = st.text(
     ("text", "expected"),
     [
         ("Mr. Holt left in May. She stayed.", ["Mr. Holt left in May.", "She stayed."]),
+        ("He met Ms. Holt. Ms. Holt left.", ["He met Ms. Holt.", "Ms. Holt left."]),
         ("Rivers of Spain\r\n\r\nThe Ebro is long.", ["Rivers of Spain", "The Ebro is long."]),
         (
             "Rivers of Spain\nThe Ebro is the longest one.",

@@ -65,7 +65,13 @@ void add_name(const Sentence& sentence, int first, int last, std::vector<Mention
     return tokens[word].form == form_number(U"the") && tokens[word].shape == kLowerCase;
   };
   while (first <= last && (loose(first) || article(first))) ++first;
-  while (first <= last && loose(last)) --last;
+  const auto dangles = [&](int word) {
+    const Pos pos = sentence.words[word].pos;
+    return (pos == Pos::kAdp && tokens[word].shape == kLowerCase &&
+            sentence.words[word].name != Name::kWork) ||
+           tokens[word].form == form_number(U"the");
+  };
+  while (first <= last && (loose(last) || dangles(last))) --last;
   if (first > last) return;
   const Word& only = sentence.words[first];
   if (first == last && tokens[first].shape == kLowerCase && !is_value(only.name) &&

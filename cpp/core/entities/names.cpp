@@ -181,11 +181,14 @@ bool given_in_order(const Strings& some, const Strings& all) {
   });
 }
 
-// "Ilse Marie Varnek" after "Ilse Varnek", and a name after its own acronym.
+// "Ilse M. Varnek" after "Ilse Varnek", and a name after its own acronym. A name is given in full
+// at first, so a later "Ilse Marie Varnek" is as a rule a relative.
 bool lengthens(const ProperName& name, const ProperName& earlier) {
   if (!name.person()) return earlier.letters.size() > 2 && shortens(earlier, name);
-  return earlier.words.size() > 1 && earlier.words[0] == name.words[0] &&
+  const auto is_initial = [](const std::string& word) { return word == initial(word); };
+  return earlier.words.size() == 2 && name.words.size() > 2 && earlier.words[0] == name.words[0] &&
          earlier.words.back() == name.words.back() && name.suffix == earlier.suffix &&
+         std::all_of(name.words.begin() + 1, name.words.end() - 1, is_initial) &&
          shortens(earlier, name);
 }
 
@@ -213,9 +216,9 @@ char gender_of_title(TextView word) {
 
 bool shortens(const ProperName& brief, const ProperName& full) {
   if (std::count(full.acronyms.begin(), full.acronyms.end(), brief.letters)) return true;
-  const bool clash =
-      (!brief.suffix.empty() && !full.suffix.empty() && brief.suffix != full.suffix) ||
-      (brief.gender && full.gender && brief.gender != full.gender);
+  const bool clash = (!brief.suffix.empty() && brief.suffix != full.suffix &&
+                      (brief.person() || !full.suffix.empty())) ||
+                     (brief.gender && full.gender && brief.gender != full.gender);
   if (brief.kind != full.kind || clash) return false;
   const Strings &some = brief.words, &all = full.words;
   if (some == all || joined(some) == joined(all)) return true;
@@ -259,7 +262,9 @@ std::vector<int> NameDirectory::find(const ProperName& name) const {
     for (const int entry : found->second) {
       const auto& [other, thing] = entries_[entry];
       if (!shortens(name, other) && !lengthens(name, other)) continue;
-      (other.words == name.words && !name.lone() ? exact : near).push_back(thing);
+      const bool same =
+          other.words == name.words && (!name.person() || other.suffix == name.suffix);
+      (same && !name.lone() ? exact : near).push_back(thing);
     }
   };
   look_up('=' + joined(name.words));

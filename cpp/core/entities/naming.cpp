@@ -8,7 +8,6 @@ namespace ielm::entities {
 namespace {
 
 constexpr float kCertain = 8, kLikely = 2;  // log-odds of a gender
-constexpr int64_t kOpeningSentences = 3;
 
 TextView text_of(const NameUse& name) {
   return text_between(name.in, name.mention.first, name.mention.last);
@@ -64,7 +63,20 @@ std::vector<EntityPointer> Naming::look_up(const ProperName& parsed, const NameU
     const bool chance = parsed.letters.size() == 2 && entity->type != name.mention.type;
     const bool beside = !parsed.person() && parsed.letters.empty() && !entity->mentions &&
                         entity->fullness / 2 > static_cast<int>(parsed.words.size());
-    if (!chance && !beside && !has_other_gender(*entity, name.feminine)) found.push_back(entity);
+    // "His grandfather Jon Holt" is not the Jon Arne Holt that has been named.
+    const bool relative = parsed.person() && !parsed.lone() &&
+                          name.site.article == Article::kOwner &&
+                          entity->fullness / 2 > static_cast<int>(parsed.words.size());
+    if (!chance && !beside && !relative && !has_other_gender(*entity, name.feminine))
+      found.push_back(entity);
+  }
+  // Of a brother and a sister, "Ms. Holt" is the one whose name is the more feminine.
+  const auto less_fit = [&](const EntityPointer& one, const EntityPointer& other) {
+    return (other->feminine - one->feminine) * name.feminine > kCertain;
+  };
+  if (name.feminine != 0 && found.size() == 2) {
+    if (less_fit(found[0], found[1])) return {found[1]};
+    if (less_fit(found[1], found[0])) return {found[0]};
   }
   return found;
 }

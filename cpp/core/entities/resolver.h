@@ -30,18 +30,22 @@ class Resolver {
 
   void identify_name(int index);
   void identify_untagged_name(int index);
+  EntityPointer unmentioned_topic(int index, Pronoun::Family family);
+  void read_list(int first, int last);
+  void finish(int index);
+
+  // In pronouns.cpp.
   void read_pronoun(int index);
   void propose_for_pronoun(Anaphor& anaphor);
   void read_speaker(int index, Pronoun::Family family);
+
+  // In nominals.cpp.
   void read_nominal(int index);
   void read_description(int index);
-  void read_list(int first, int last);
   EntityPointer antecedent_of_nominal(int index);
   EntityPointer only_one_of_its_sort(const Anaphor& anaphor) const;
-  EntityPointer unmentioned_topic(int index, Pronoun::Family family);
   void label_nominal(int index, Entity& entity) const;
   void note_noun(const EntityPointer& entity, int first, int head, Entity::Use use);
-  void finish(int index);
 
   std::shared_ptr<const Ranker> ranker_;
   const Title title_;

@@ -209,6 +209,7 @@ void Syntax::find_description(int mention) {
              mentions[mention].type != Name::kNorp && mentions[other].form == Mention::kNominal &&
              !plural(other) && sites_[other].describes < 0 && !sites_[mention].bracketed) {
     sites_[other].describes = mention;
+    if (sites_[other].article == Article::kOwner) sites_[mention].article = Article::kOwner;
   }
 }
 

@@ -108,7 +108,8 @@ bool Title::is_named_by(const ProperName& name, bool opening) const {
   }
   if (!proper) return false;
   // An article starts with the full name: "Korvex Industries AB", "William Jefferson Clinton".
-  if (opening && is_subsequence(own.words, words) && (name.person() || name.kind == "ORG")) {
+  if (opening && is_subsequence(own.words, words) &&
+      (name.person() || (name.kind == "ORG" && type != Name::kLoc && words[0] == own.words[0]))) {
     return words.size() <= own.words.size() + 3;
   }
   if (!name.person() || (type != Name::kPer && !(opening && own.words.size() == 2))) return false;

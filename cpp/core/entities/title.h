@@ -6,6 +6,8 @@
 
 namespace ielm::entities {
 
+constexpr int64_t kOpeningSentences = 3;  // in which an article introduces its topic
+
 class Title {
  public:
   // From the model's reading of it, or from null if the document has none.

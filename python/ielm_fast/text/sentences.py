@@ -33,6 +33,8 @@ _NOTE = re.compile(r"[.!?]\s?(?:\[[^\[\]]{1,30}\]|[⁰¹²³⁴-⁹†‡]){1,20
 _NO_ABBREVIATION = re.compile(
     r"\.(?:(?<=\bMay.)|(?<= no.)|(?<= art.)|(?<=\bWar I.))\s+(?=[A-Z][a-z ])"
 )
+# And it does not know these titles, which never end a sentence before a name.
+_TITLE = re.compile(r"\.(?:(?<=\bM[sx].)|(?<=\bAmb.)|(?<=\b(?:Atty|Cllr).))\s+(?=\w)")
 # A shorter line than this was not ended by a wrapping editor.
 _WRAP_WIDTH = 45
 
@@ -87,6 +89,7 @@ def _sentence_starts(block: str) -> list[int]:
         block = block.replace(line_end, " ")
     starts = {found["start_index"] for found in sentencex.get_sentence_boundaries("en", block)}
     starts.update(match.end() for match in _NO_ABBREVIATION.finditer(block))
+    starts.difference_update(match.end() for match in _TITLE.finditer(block))
     if "[" in block or not block.isascii():
         for note in _NOTE.finditer(block):
             if note[0][1] == " " and block[note.end() : note.end() + 1].isupper():

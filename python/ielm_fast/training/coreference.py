@@ -6,8 +6,8 @@ from the clusters that it will itself make.
 """
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterator, Sequence
 from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
@@ -117,7 +117,9 @@ class _GoldClusters:
         return best.cluster if best else None
 
 
-def _documents(model: Default, documents: Sequence[Coreferent], novels: bool, seen: bool) -> Corpus:
+def document_corpus(
+    model: Default, documents: Sequence[Coreferent], novels: bool, seen: bool
+) -> Corpus:
     finders = [cache(_GoldClusters(document, headed=not novels).find) for document in documents]
     # Every other document goes without its title, as many of the users' do.
     texts = ((d.text, d.title if number % 2 else None) for number, d in enumerate(documents))
@@ -145,7 +147,7 @@ def _documents(model: Default, documents: Sequence[Coreferent], novels: bool, se
     return Corpus(analysis, judge, _NOVELS if novels else 1, seen)
 
 
-def _puzzles(model: Default, puzzles: Sequence[Puzzle], seen: bool) -> Corpus:
+def puzzle_corpus(model: Default, puzzles: Sequence[Puzzle], seen: bool) -> Corpus:
     texts = ((p.text, None if number % 3 else p.title) for number, p in enumerate(puzzles))
     analysis = model.analyse(passages_of(texts, split_sentences), titles=True)
 
@@ -170,12 +172,12 @@ def _puzzles(model: Default, puzzles: Sequence[Puzzle], seen: bool) -> Corpus:
 
 def corpora(model: Default, data: Path) -> list[Corpus]:
     return [
-        _documents(model, gum(data, "train"), novels=False, seen=True),
-        _documents(model, gum(data, "dev"), novels=False, seen=False),
-        _documents(model, litbank(data, "train")[::2], novels=True, seen=True),
-        _documents(model, litbank(data, "dev"), novels=True, seen=False),
-        _puzzles(model, gap(data, "development"), seen=True),
-        _puzzles(model, gap(data, "validation"), seen=False),
+        document_corpus(model, gum(data, "train"), novels=False, seen=True),
+        document_corpus(model, gum(data, "dev"), novels=False, seen=False),
+        document_corpus(model, litbank(data, "train")[::2], novels=True, seen=True),
+        document_corpus(model, litbank(data, "dev"), novels=True, seen=False),
+        puzzle_corpus(model, gap(data, "development"), seen=True),
+        puzzle_corpus(model, gap(data, "validation"), seen=False),
     ]
 
 
