@@ -168,8 +168,9 @@ def test_every_writer_takes_facts(ielm, name):
 
 
 def test_any_run_of_words_gives_facts_that_lie_in_the_text():
-    words = """Ada Renn Aker Bank Oslo-based Lima 1921–1999 4 May ( ) , , and or of in by is was born
-        who which 's the a son CEO film 45-year-old www.aker.com not " . directed founded""".split()
+    words = """Ada Renn Aker Bank Oslo-based Lima 1921–1999 4 May ( ) , , and or of in by is
+        was born who which 's the a son CEO film 45-year-old www.aker.com
+        not " . directed founded""".split()
     draw = random.Random(0)
     texts = [" ".join(draw.choices(words, k=draw.choice([2, 9, 30, 300]))) for _ in range(150)]
     found = list(FactExtractor("wikidata", threshold=0).pipe(texts))

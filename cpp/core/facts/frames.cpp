@@ -96,15 +96,19 @@ int Frames::whole_of(int noun) const {
 void Frames::add_wider_places() {
   std::vector<size_t> found;
   for (size_t index = 0; index < out_.size() && found.size() < kMostSlots; ++index) {
-    if (out_[index].cue == "be|I|in" && fillers_[out_[index].other].type == Name::kLoc) {
+    const std::string& cue = out_[index].cue;
+    const Name type = fillers_[out_[index].other].type;
+    if (((cue == "be|I|in" || cue == "locate|O|in") && type == Name::kLoc) ||
+        (cue == "be|I|M" && type == Name::kNorp)) {
       found.push_back(index);
     }
   }
   for (size_t place = 0; place < found.size() && found.size() < kMostSlots; ++place) {
     for (size_t next = 0; next < found.size(); ++next) {
       Statement wider = out_[found[place]];
-      if (out_[found[next]].one != wider.other) continue;
-      wider.other = out_[found[next]].other;
+      const Statement& step = out_[found[next]];
+      if (step.one != wider.other || fillers_[wider.one].type == Name::kPer) continue;
+      wider.cue = step.cue, wider.other = step.other, wider.loose = true;
       const auto same = [&](size_t own) {
         return out_[own].one == wider.one && out_[own].other == wider.other;
       };

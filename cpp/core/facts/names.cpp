@@ -86,6 +86,15 @@ void Frames::read_name(int node) {
   Slots rest;
   passive_ = false;
   add_prepositions(node, rest);
+  // "Red Harbour (1995)"
+  const int open =
+      name.last + 1 +
+      (name.last + 1 < tree_.size() && sentence_.tokens[name.last + 1].spelling == kQuote);
+  if (name.type == Name::kWork && open + 2 < tree_.size() &&
+      sentence_.tokens[open].spelling == kOpening && tree_.name(open + 1) == Name::kDate &&
+      sentence_.tokens[open + 2].spelling == kClosing) {
+    rest.push_back({"when", tree_.filler_at(open + 1)});
+  }
   for (const int child : tree_.children(node)) {
     const Name type = tree_.name(child);
     const Dep dep = tree_.dep(child);

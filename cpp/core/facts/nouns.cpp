@@ -91,6 +91,14 @@ void Frames::read_noun(int noun) {
     add_owners(before, slots);
     if (tree_.child(before, Dep::kPrep) > noun) add_prepositions(before, slots);
   }
+  // "the Pudu district of Kuala Lumpur"
+  const int named = noun && tree_.is(noun, kPlaces) ? tree_.node_of(noun - 1) : -1;
+  for (size_t index = 0; tree_.name(named) == Name::kLoc && index < slots.size(); ++index) {
+    const Slot& slot = slots[index];
+    if ((slot.name == "of" || slot.name == "in") && !holders) {
+      state("be", {"I", tree_.filler_at(named)}, {"in", slot.filler}, -1, true);
+    }
+  }
   const int verb = tree_.verb_above(noun);
   add_clause(noun, verb, slots);
   if (holders)
@@ -193,7 +201,7 @@ void Frames::read_class(int noun, const Slots& holders, const Slots& slots) {
     for (int last = std::min(start + 2, noun - 1); last >= start; --last) {
       std::string words = '=' + lemma(start);
       for (int word = start + 1; word <= last; ++word) words += ' ' + lemma(word);
-      if (!listed_(words + "|H|M")) continue;
+      if (tree_.pos(last) == Pos::kVerb || !listed_(words + "|H|M")) continue;
       state(words, holders, {{"M", add(words_as(sentence_, start, last, kMember))}}, verb);
       start = last;
       break;

@@ -1,4 +1,4 @@
-"""Runs the native finder over the one analysis. Facts and learned mappings are made of its claims."""
+"""Runs the native finder over the one analysis. Facts and mappings are made of its claims."""
 
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence

@@ -70,6 +70,25 @@ class Labels:
         else:
             yield from self._labelled([word for word in given if word not in DETERMINERS])
 
+    def read_alias(self, alias: str, label: str) -> Iterator[Reading]:
+        """Only an alias that is one verb, or a noun for a label that is one too, says enough."""
+        given, own = plain(alias).split(), plain(label).split()
+        verb = [word for word in given if self._phrases.lemma(word) != "be" and word != "also"]
+        if given[-1:] == ["of"] or (verb and self._is_verb(verb)):
+            usable = len(verb) == 1 or verb[-1] in PREPOSITIONS
+        elif len(given) > 1 and (PREPOSITIONS & {*given} or self._is_verb(given[-1:])):
+            usable = given[0] in _CIRCUMSTANCES
+        else:
+            usable = bool(own) and own[-1] not in PREPOSITIONS and not self._is_verb(own)
+        for reading in self.read(alias) if usable else ():
+            if reading.cue.words not in ("be", "have") and MEMBER not in reading.object:
+                yield reading
+
+    def _class_of(self, noun: list[str]) -> tuple[str, ...]:
+        """What a label's noun asks of an object: "island" in "located on island"."""
+        key = self._phrases.key(_before(noun, PREPOSITIONS))
+        return self._kinds(noun) or (("MISC", f"={key}") if key else ())
+
     def _kinds(self, noun: list[str]) -> tuple[str, ...]:
         """Of the first noun phrase among the words."""
         noun = [word for word in _before(noun, PREPOSITIONS) if word not in DETERMINERS]
@@ -103,7 +122,7 @@ class Labels:
         elif self._is_verb(given):
             # "located on island" and "treats disease" end in a noun for their object.
             phrase = given[: place + 1] if after else given[: 1 + (lemma(given[0]) == "be")]
-            kinds = self._kinds(given[len(phrase) :])
+            kinds = self._class_of(given[len(phrase) :])
             yield from _typed(self._phrases.read(" ".join(phrase)), object_=kinds)
             if len(given) == 1 and words.is_noun(lemma(given[0])):
                 yield from self._noun([lemma(given[0])])
@@ -114,11 +133,11 @@ class Labels:
         elif before[-1] in _AMOUNTS and after:
             yield from _typed(self._counted(after), object_=("NUM",))
         elif len(before) > 1 and not before[-1].endswith("s") and self._is_verb(before[-1:]):
-            kinds = self._kinds(before[:-1]) or NAMED  # "award received"
+            kinds = self._class_of(before[:-1])  # "award received"
             yield from _typed(of_transitive(lemma(before[-1]), True), object_=kinds)
         elif after and before[-1] in ("member", "part"):
             yield from _typed(self._phrases.read(f"{before[-1]} of"), object_=NAMED)
-        else:
+        elif not after or self._kinds(before)[:1] != ("PER",):  # not "director of photography"
             yield from self._noun(before, whole=not after)
 
     def _circumstance(self, noun: str, event: list[str]) -> Iterator[Reading]:
@@ -166,8 +185,10 @@ class Labels:
 
     def _members(self, key: str, head: str) -> Iterator[Reading]:
         """ "A football club" names a sport. A nationality's language is only that of a work."""
-        for member in words.members_of(key):
+        for member in words.members_of(key, loosely=head in _CLASSIFIERS):
             subject = ("WORK",) if words.is_nationality(member) else NAMED
+            if words.is_modifier(member) and subject == NAMED:
+                continue
             yield Reading(
                 Cue(f"={self._phrases.key(member.split())}", "H", "M"), subject, (MEMBER,)
             )
@@ -175,7 +196,7 @@ class Labels:
             yield Reading(Cue("=", "H", "M", True), _CLASSIFIERS[head], (MEMBER, ABSTRACT))
 
     def _described(self, given: list[str]) -> Iterator[Reading]:
-        """ "The person who directed the film", "a company acquires another", "the film's director"."""
+        """ "The person who directed it", "a company buys another", "the film's director"."""
         place = next((n for n, word in enumerate(given) if word in _RELATIVES), None)
         if place is None:
             clause = [*self._clause(given, ())]

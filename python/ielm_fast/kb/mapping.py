@@ -59,7 +59,7 @@ class Statements(ClaimPipeline[Claim]):
 def observe(
     documents: Iterable[Document], settings: Settings, labeller: Labeller
 ) -> Iterator[Observation]:
-    """The paper preset's phrases are its triples' relations, and the default's come from the tree."""
+    """The paper preset's phrases are its triples' relations; the default's are the tree's."""
     statements = Statements(settings)
     for chunk in statements.stream(documents):
         for (document, *_), claims in chunk.by_passage():
@@ -83,7 +83,7 @@ def observe(
 
 
 def by_claims(linker: Linker) -> Labeller:
-    """Distant supervision: a knowledge base's claims from a linked name to another, or to a date."""
+    """Distant supervision: a knowledge base's claims from a linked name to another or a date."""
 
     def link(document: Document, own: Argument) -> str | None:
         at = own.at - document.offset

@@ -51,7 +51,8 @@ def of_transitive(verb: str, derived: bool = False) -> Iterator[Cue]:
         yield Cue(verb[:-2] + ("se" if verb[-2] == "z" else "ze"), "S", "O", derived)
     events, agents, patients = words.nouns_of(verb)
     for noun in events:
-        yield from (Cue(noun, *slots.split(), True) for slots in ("P of", "by of", "by P"))
+        yield from cues(noun, "P by", "of", True)
+        yield Cue(noun, "by", "P", True)
     for noun in agents:
         yield from cues(noun, "H", "of P", True)
     for noun in patients:

@@ -56,6 +56,8 @@ class Rule(NamedTuple):
 def _fits(kinds: tuple[str, ...], type_: str | None, name: str) -> bool:
     if labels.ABSTRACT in kinds:
         return words.is_abstract(name)
+    if type_ == "NOUN" and (classes := [kind[1:] for kind in kinds if kind[0] == "="]):
+        return any(words.may_be(name, own) for own in classes)
     narrow = {*PLACES, "NATIONALITY", "FAITH"}
     wide = [kind for kind in kinds if kind not in narrow]
     if len(wide) == len(kinds) or (wide and (not type_ or mask(wide) & mask([type_]))):
@@ -68,7 +70,9 @@ def _fits(kinds: tuple[str, ...], type_: str | None, name: str) -> bool:
 
 
 def mask(kinds: Sequence[str]) -> int:
-    names = {name for kind in kinds or _ANYTHING for name in _WIDER.get(kind, kind).split()}
+    """A label's kind "=sport" is a common noun phrase for a sport."""
+    given = ["NOUN" if kind[0] == "=" else kind for kind in kinds or _ANYTHING]
+    names = {name for kind in given for name in _WIDER.get(kind, kind).split()}
     return sum(_BITS[name] for name in names)
 
 
@@ -104,7 +108,6 @@ class Rules:
             literal,
         )
         self.cues: dict[tuple[Cue, Rule], None] = {}
-        self._opposite: set[tuple[str, tuple[str, str, str]]] = set()
         self.learned: dict[tuple[str, Rule], None] = {}
         for name, predicate in schema.predicates.items():
             rule = Rule(name, tuple(predicate.subject), tuple(predicate.object))
@@ -164,7 +167,7 @@ class Rules:
 
     def _add_label(self, rule: Rule, label: str) -> None:
         """By its own words, and by all that is known of the Wikidata property that has it."""
-        self._add_readings(rule._replace(phrase=labels.plain(label)), label)
+        self._add_readings(rule._replace(phrase=labels.plain(label)), self._labels.read(label))
         bare = " ".join(word for word in labels.plain(label).split() if word not in ("a", "an"))
         shipped = (c for c, own in _wikidata().items() if labels.plain(own.description) == bare)
         code = next(shipped, None) or words.property_of(label) or words.property_of(bare)
@@ -179,22 +182,20 @@ class Rules:
             or not self._relations
         ):
             self._add(typed, known)
-        # An alias may be loose, so it counts between names, and where nothing better is known.
-        if not known.phrases and not known.inverse:
-            typed = typed._replace(subject=typed.subject or labels.NAMED, standing=Standing.DERIVED)
-            for alias in words.names_of(code):
-                self._add_readings(typed._replace(phrase=labels.plain(alias)), alias)
+        if known.phrases or known.inverse:
+            return
+        # An alias may be loose, so it counts between names, or for one of the label's values.
+        loose = typed._replace(subject=typed.subject or labels.NAMED, standing=Standing.DERIVED)
+        kinds = (*labels.NAMED, f"={bare}")
+        turned = {cue.inverted()[:3] for cue, *_ in self._labels.read(label)}
+        for alias in words.names_of(code):
+            found = self._labels.read_alias(alias, label)
+            found = (r._replace(object=r.object or kinds) for r in found if r.cue[:3] not in turned)
+            self._add_readings(loose._replace(phrase=labels.plain(alias)), found)
 
-    def _add_readings(self, rule: Rule, label: str) -> None:
-        for cue, subject, object_ in self._labels.read(label):
-            member = labels.MEMBER in object_
-            # An alias gives no values, and does not turn the label's own words round.
-            if rule.standing == Standing.DERIVED and (
-                member or (rule.predicate, cue[:3]) in self._opposite
-            ):
-                continue
-            self._opposite.add((rule.predicate, cue.inverted()[:3]))
-            kinds = object_ if member else rule.object or object_
+    def _add_readings(self, rule: Rule, readings: Iterable[labels.Reading]) -> None:
+        for cue, subject, object_ in readings:
+            kinds = object_ if labels.MEMBER in object_ else rule.object or object_
             if cue.object != "when" or "DATE" in kinds or (rule.phrase or "")[-3:] in _TIMES:
                 self.add_cues([cue], rule._replace(subject=rule.subject or subject, object=kinds))
 
@@ -217,7 +218,7 @@ def _overlap(one: Rule, other: Rule) -> bool:
 
 
 def native(rules: Rules, relations: Mapping[str, int]) -> tuple[list[Rule], list[Any], list[Any]]:
-    """The rules by their numbers, then the cues and the learned relations as the finder takes them."""
+    """The rules by number, then the cues and the learned relations as the finder takes them."""
     numbers = {rule: None for _, rule in (*rules.cues, *rules.learned)}
     predicates = {name: n for n, name in enumerate({rule.predicate: None for rule in numbers})}
     rows = {

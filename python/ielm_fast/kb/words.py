@@ -15,7 +15,7 @@ from ielm_fast._core import Vocabulary
 FOLDER = Path(__file__).parent / "tables"
 FORMS, CLASSES, PROPERTIES = "forms.json.gz", "classes.json.gz", "properties.json.gz"
 
-_MOST_MEMBERS = 3000  # of a class; a larger one, such as "thing", says nothing
+_MOST_MEMBERS = 1200  # of a class; a larger one, such as "thing", says nothing
 # What falls under each noun's first sense has these kinds. The first that fits counts.
 _KINDS = {
     "person": ("PER", "ORG"),
@@ -53,7 +53,8 @@ def inflections(lemma: str) -> list[str]:
 
 def vocabulary(words: Iterable[str] = ()) -> Vocabulary:
     """With the forms of those `words` that the table lacks, such as a trade's own verbs."""
-    known, more = _table(FORMS)["lemmas"], {}
+    known = _table(FORMS)["lemmas"]
+    more: dict[str, str] = {}
     for word in sorted(set(words)):
         if word.isalpha() and len(word) > 3 and word not in known and not is_verb(word):
             stem = re.sub("(?<=at|iz|is)ed$", "e", re.sub("ie[sd]$", "y", word))
@@ -128,6 +129,17 @@ def kinds_of(noun: str) -> tuple[str, ...]:
     return next((kinds for name, kinds in _KINDS.items() if _is_a(noun, name)), ())
 
 
+def may_be(phrase: str, noun: str) -> bool:
+    """Whether a phrase may stand for one of a noun's kind, as "the violin" for an instrument."""
+    senses, above = (_table(CLASSES)[part] for part in ("senses", "above"))
+    head = phrase.lower().partition(" of ")[0].rpartition(" ")[2]
+    classes = list(senses.get(_table(FORMS)["lemmas"].get(head) or head, ()))
+    for own in classes:
+        classes += above[own]
+    wanted = senses.get(noun) or senses.get(noun.rpartition(" ")[2], ())
+    return bool(wanted) and (not classes or not set(wanted).isdisjoint(classes))
+
+
 def is_abstract(phrase: str) -> bool:
     """Whether its last noun stands for no object, group or time."""
     noun = phrase.lower().replace("-", " ").rpartition(" ")[2]
@@ -153,17 +165,23 @@ def _below() -> tuple[dict[int, list[int]], dict[int, list[str]]]:
     return classes, nouns
 
 
-def members_of(noun: str) -> set[str]:
-    """The nouns for its kinds and instances: "tennis" for "sport"."""
+def members_of(noun: str, loosely: bool = False) -> set[str]:
+    """The nouns for its kinds and instances: "tennis" for "sport". Loosely, by a second sense."""
     found: set[str] = set()
-    for sense in _table(CLASSES)["senses"].get(noun, []):
+    senses = _table(CLASSES)["senses"]
+    for sense in senses.get(noun, []):
         classes, nouns = _below()
         below = list(classes.get(sense, ()))
         for own in below:
             below += classes.get(own, ()) if len(below) <= _MOST_MEMBERS else ()
         if len(below) <= _MOST_MEMBERS:
-            found.update(word for own in below for word in nouns.get(own, ()))
-    return found - {noun}
+            found.update(
+                word
+                for own in below
+                for word in nouns.get(own, ())
+                if senses[word][0] == own or loosely
+            )
+    return {word for word in found - {noun} if len(word) > 2}
 
 
 @cache

@@ -154,7 +154,7 @@ def fit_linker(data: Path) -> dict[str, float]:
             sums = logsumexp(scores, 1)
             total += sign * shares @ sums
             slope += sign * np.tensordot(shares[:, None] * np.exp(scores - sums[:, None]), table)
-        return total, slope
+        return float(total), slope
 
     weights = minimize(loss, np.zeros(len(names)), jac=True).x
     return {name: round(weight, 3) for name, weight in zip(names, weights.tolist(), strict=True)}

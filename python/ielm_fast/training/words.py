@@ -27,8 +27,8 @@ _NOT_TITLES = (
     "relative.1 friend.1 wrongdoer.1 witness.1 hero.1 source.4 volunteer.2 campaigner.1 owner.1"
 )
 _MORE_NATIONALITIES = (
-    "british, english, scottish, welsh, irish, czech, slovak, korean, serbian, bosnian, macedonian, "
-    "montenegrin, kosovar, taiwanese, palestinian, emirati, saudi, argentine, filipino, kazakh"
+    "british, english, scottish, welsh, irish, czech, slovak, korean, serbian, bosnian, "
+    "macedonian, montenegrin, kosovar, taiwanese, palestinian, emirati, saudi, argentine, filipino"
 )
 _NEWER_TITLES = "ceo cfo coo cto cio chair chairperson founder cofounder spokesperson blogger"
 
