@@ -9,7 +9,11 @@ CPP := $(shell find cpp tests -name '*.h' -o -name '*.cpp' -o -name '*.cu')
 .PHONY: demo test lint sanitize fuzz bench bench-scale dist dist-check lowest-check gpu-kit gpu-check
 
 demo: .venv/.base
-	$(BIN)/ielm extract examples/lighthouses.txt --format table
+	$(BIN)/ielm extract examples/stevensons.jsonl --format table
+	rm -rf build/demo
+	$(BIN)/ielm corpus run examples/stevensons.jsonl --out build/demo
+	$(BIN)/ielm corpus export build/demo -o build/demo.html
+	$(BIN)/ielm graph path build/demo "Treasure Island" "Bell Rock Lighthouse" --limit 1 --format text
 
 test: .venv/.built
 	$(BIN)/pytest -q

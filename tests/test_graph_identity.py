@@ -16,6 +16,10 @@ CASES = {
     "two middle names, and a name that fits both": [
         [name("Per A. Moen")], [name("Per B. Moen")], [name("Per Moen")]
     ],
+    "a grandson with a middle name": [
+        [topic("Tor Hauge"), name("Tor Hauge")],
+        [topic("Tor Emil Hauge", sense="Emil"), name("Tor Emil Hauge")],
+    ],
     "father and son": [[name("Otto Rask")], [name("Otto Rask Jr.")]],
     "years of birth": [[name("Ian Tull", born="1820")] * 2, [name("Ian Tull", born="1950")]],
     "one year of birth": [[name("Una Bode", born="1901"), name("Una Bode")]],

@@ -81,7 +81,7 @@ void Builder::add(const Passage& passage, const Sentence& sentence) {
           unicode::utf8(sentence.source)};
   document.digest << row.text;
   if (!sentence.words.empty() && sentence.status == Sentence::kRead) {
-    Phrases phrases(sentence);
+    Phrases phrases(sentence, document.entities.defined_by(sentence));
     const std::vector<int> found = document.entities.read(sentence, phrases, document.rows.size());
     for (size_t index = 0; index < found.size(); ++index) {
       const NounPhrase& own = phrases.all[index];
@@ -138,6 +138,7 @@ Record Builder::Document::describe(int index, const Values& values) const {
   key << kKinds[entity.kind];
   if (entity.kind == Entity::kConcept) {
     record.type = "CONCEPT";
+    if (!entity.generic && !entity.topic) key << digest.value();
   } else if (entity.kind == Entity::kLocal) {
     key << digest.value() << static_cast<uint64_t>(index);
   } else if (entity.kind == Entity::kValue) {
@@ -173,6 +174,11 @@ void Builder::Document::settle(const Values& values) {
     row.edges.erase(std::remove_if(row.edges.begin(), row.edges.end(), loop), row.edges.end());
     for (const Edge& edge : row.edges)
       ++entities[edge.subject].edges, ++entities[edge.object].edges;
+  }
+  for (Entity& entity : entities.all) {
+    if (entity.ordinary && !entity.topic && entity.label.find(' ') == entity.label.npos) {
+      entity.kind = Entity::kLocal, entity.label.insert(0, "the ");
+    }
   }
   const int count = static_cast<int>(entities.all.size());
   record_of.assign(entities.all.size(), -1);

@@ -19,6 +19,9 @@ const WordSet kPersonal(
     U"i me my myself we us our ourselves you your he him his himself she her herself it its itself "
     U"they them their themselves");
 const WordSet kOfPeople(U"i me my myself he him his himself she her herself");
+constexpr int kLongestDefined = 12;
+constexpr int kCommonPieces = 11000;  // a vocabulary is in order of frequency
+const WordSet kCopulas(U"is was are were");
 const WordSet kHeOrShe(U"he his she her");
 const WordSet kWholeWorks(U"film movie book novel album song series show play game work");
 const WordSet kLegalForms(U"inc inc. ltd ltd. corp corp. co. llc plc gmbh corporation");
@@ -59,6 +62,19 @@ bool resembles(const std::string& name, const std::string& title) {
     held += holds_words(name, title.substr(start, end - start));
   }
   return 3 * held >= 2 * words && held;
+}
+
+bool is_ordinary(const Phrases& phrases, int phrase) {
+  const NounPhrase& own = phrases.all[phrase];
+  const Token& token = phrases.token(own.head);
+  const Name type = phrases.type(phrase);
+  if (own.first < own.last || !own.first || type == Name::kLoc || type == Name::kNorp ||
+      token.shape != kCapitalised || token.piece_count > 1 || token.pieces[0] >= kCommonPieces ||
+      own.link == NounPhrase::kInside || own.title >= 0) {
+    return false;
+  }
+  return own.owner >= 0 || phrases.pos(own.start) == Pos::kDet ||
+         phrases.pos(own.first - 1) == Pos::kDet;
 }
 
 bool is_subject(const Phrases& phrases, const NounPhrase& phrase) {
@@ -170,6 +186,32 @@ void Entities::adopt_title(Entity& entity, const std::string& title) {
   entity.votes = votes;
 }
 
+int Entities::defined_by(const Sentence& sentence) const {
+  const std::vector<Token>& tokens = sentence.tokens;
+  if (title_.empty() || topic_ >= 0 || all.size() > 2) return 0;
+  const auto verb =
+      std::find_if(tokens.begin(), tokens.end(), [](const Token& t) { return kCopulas.has(t); });
+  const auto end = std::find_if(tokens.begin(), verb, [](const Token& token) {
+    return token.spelling == kOpening || token.form == form_number(U",") ||
+           token.form == form_number(U"or");
+  });
+  int size = static_cast<int>(end - tokens.begin());
+  if (verb == tokens.end() || !size || size > kLongestDefined) return 0;
+  const auto capitals = std::count_if(tokens.begin() + 1, end, [](const Token& token) {
+    return token.shape != kLowerCase && token.spelling == kContent;
+  });
+  for (const Mention& mention : sentence.mentions) {
+    const bool whole =
+        mention.start <= 1 && mention.last >= size - 1 - (end[-1].spelling == kQuote);
+    if (whole && mention.first < size && (mention.form == Mention::kName || !capitals)) return 0;
+  }
+  const int quoted = size > 2 && tokens[0].spelling == kQuote;
+  const std::string words = render(sentence, range(quoted, size - 1 - quoted)).text;
+  const int extra =
+      size - 1 - 2 * quoted - static_cast<int>(std::count(title_.begin(), title_.end(), ' '));
+  return extra <= 3 && resembles(words, title_) ? size : 0;
+}
+
 std::vector<int> Entities::read(const Sentence& sentence, const Phrases& phrases, size_t number) {
   found_.assign(phrases.all.size(), -1);
   for (int phrase = 0; phrase < static_cast<int>(phrases.all.size()); ++phrase) {
@@ -195,6 +237,7 @@ std::vector<int> Entities::read(const Sentence& sentence, const Phrases& phrases
     if (own.sort == NounPhrase::kName) {
       add_name(entity, render(sentence, range(own.first, own.last)).text);
       vote(entity, phrases.type(phrase)) += 1;
+      entity.ordinary |= is_ordinary(phrases, phrase);
       if (own.first < own.last && kLegalForms.has(phrases.token(own.last))) {
         vote(entity, entity.confirmed = Name::kOrg) += 2 * kDescriptionVote;
       }
@@ -230,7 +273,11 @@ std::vector<int> Entities::read(const Sentence& sentence, const Phrases& phrases
 int Entities::taken_up(const Phrases& phrases, int phrase, const std::string& noun) const {
   const NounPhrase& own = phrases.all[phrase];
   if (focus_ < 0) return -1;
-  const int index = root(focus_);
+  int index = root(focus_);
+  // "He" passes over a town, and "it" over a person, on its way to the topic.
+  const bool he = kHeOrShe.has(phrases.token(own.head));
+  if (topic() >= 0 && all[topic()].kind == Entity::kName && he != (all[index].type() == Name::kPer))
+    index = topic();
   const Entity& focus = all[index];
   if (!(index == topic() || focus.described) || phrases.plural(own.head)) return -1;
   const bool person = focus.type() == Name::kPer;
@@ -322,6 +369,9 @@ int Entities::first_mention(const Sentence& sentence, const Phrases& phrases, in
   }
   const int index = made(Entity::kConcept, std::move(label), or_any);
   all[index].indefinite = kIndefinite.has(phrases.token(own.first));
+  all[index].generic = !all[index].indefinite &&
+                       (type == Name::kNone || phrases.plural(own.head)) &&
+                       phrases.thing(own.head) != Thing::kTime;
   return index;
 }
 
@@ -378,6 +428,11 @@ void Entities::name_topic() {
     entity.label = name;
   }
   entity.sense = sense_;
+  // A title gives middle names to tell its subject from another person.
+  const size_t first = name.find(' '), last = name.rfind(' ');
+  if (entity.type() == Name::kPer && sense_.empty() && first < last) {
+    entity.sense = name.substr(first + 1, last - first - 1);
+  }
 }
 
 }  // namespace ielm::graph

@@ -21,6 +21,8 @@ struct Entity {
   int same = -1;  // the entity that it turned out to be
   int mentions = 0, edges = 0;
   bool indefinite = false;  // "a barge" is a concept until "it" or "the barge" takes it up
+  bool generic = false;  // "beavers" and "insulin" are the same in any document, and "a son" is not
+  bool ordinary = false;  // a common word with an article and a capital: "the Senate"
   bool topic = false, described = false;
   std::string addressed{};       // "Dr. Roe"
   Name confirmed = Name::kNone;  // the type that a pronoun or a description gives it
@@ -36,6 +38,9 @@ class Entities {
 
   std::vector<Entity> all;
 
+  // How many words at the start of a document's first sentence are the name of its topic, as in
+  // "The 1953 Tour of Brittany was a race"; 0 if the sentence is no such definition.
+  int defined_by(const Sentence& sentence) const;
   // Counts a sentence's mentions, and returns the entity of each phrase, or -1.
   std::vector<int> read(const Sentence& sentence, const Phrases& phrases, size_t number);
   // Notes that a description, such as "a film" or "the novelist", is of an entity.

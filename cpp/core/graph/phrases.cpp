@@ -28,7 +28,7 @@ bool is_number(TextView word, size_t least, size_t most) {
 
 }  // namespace
 
-Phrases::Phrases(const Sentence& sentence)
+Phrases::Phrases(const Sentence& sentence, int defined)
     : sentence_(sentence), names_(size()), heads_(size()), outer_(size(), -1) {
   for (const Mention& mention : sentence.mentions) {
     // A plural noun that starts its sentence only looks like a name.
@@ -44,6 +44,29 @@ Phrases::Phrases(const Sentence& sentence)
     }
   }
   find_dates();
+  for (const Mention& name : sentence.mentions) {
+    if (names_[name.last] != &name) continue;
+    Mention better =
+        name;  // "Philip of" ends too late, and "Olympics" in "2016 Olympics" starts so
+    while (better.first < better.last && is(better.last, U"of")) better.head = --better.last;
+    if (name.type == Name::kEvent && name.first &&
+        is_number(sentence.text_of(name.first - 1), 4, 4) &&
+        (!names_[name.first - 1] || names_[name.first - 1]->first == name.first - 1)) {
+      --better.first;
+    }
+    if (better.first != name.first || better.last != name.last) impose(std::move(better));
+  }
+  if (defined) {
+    const bool quoted =
+        defined > 2 && token(0).spelling == kQuote && token(defined - 1).spelling == kQuote;
+    const int last = defined - 1 - quoted, first = quoted || (last && is(0, U"the"));
+    Mention name{first, last, last, Mention::kName, Name::kMisc};
+    const Mention* known = names_[last] ? names_[last] : heads_[last];
+    name.cluster = known && known->cluster >= 0 ? known->cluster : kTopicCluster;
+    if (known && known->type != Name::kNone && !is_value(known->type) && known->first <= 1)
+      name.type = known->type;
+    impose(std::move(name));
+  }
   find_chunks();
   whole_ = static_cast<int>(all.size());
   for (int phrase = 0; phrase < whole_; ++phrase) take_apart(phrase);
@@ -68,6 +91,17 @@ size_t Phrases::dash_between_years(int word) const {
   const bool years = dash != text.npos && is_number(text.substr(0, dash), 3, 4) &&
                      is_number(text.substr(dash + 1), 3, 4);
   return years ? dash : 0;
+}
+
+void Phrases::impose(Mention name) {
+  for (const int edge : {name.first, name.last}) {
+    if (const Mention* cut = names_[edge]) {
+      std::replace(names_.begin() + cut->first, names_.begin() + cut->last + 1, cut,
+                   static_cast<const Mention*>(nullptr));
+    }
+  }
+  const Mention& kept = imposed_.emplace_back(std::move(name));
+  std::fill(names_.begin() + kept.first, names_.begin() + kept.last + 1, &kept);
 }
 
 // A date in the calendar's own forms needs no model, and is never cut or joined to the next.
@@ -100,14 +134,7 @@ void Phrases::find_dates() {
                         (word && (is_dash(word - 1) || is(word - 1, U"to")));
       if (whole || !placed || !bare || !(year || dash_between_years(word))) continue;
     }
-    for (const int edge : {first, last}) {
-      if (const Mention* cut = names_[edge]) {
-        std::replace(names_.begin() + cut->first, names_.begin() + cut->last + 1, cut,
-                     static_cast<const Mention*>(nullptr));
-      }
-    }
-    dates_.push_back({first, last, last, Mention::kName, Name::kDate});
-    std::fill(names_.begin() + first, names_.begin() + last + 1, &dates_.back());
+    impose({first, last, last, Mention::kName, Name::kDate});
     word = last;
   }
 }

@@ -39,7 +39,8 @@ struct NounPhrase {
 
 class Phrases {
  public:
-  explicit Phrases(const Sentence& sentence);
+  // The words before `defined` are one name, whatever the model takes them for.
+  Phrases(const Sentence& sentence, int defined);
 
   std::vector<NounPhrase> all;  // the whole ones first, in order; then the parts of names' phrases
 
@@ -66,6 +67,7 @@ class Phrases {
   Name type(int phrase) const;
 
  private:
+  void impose(Mention name);
   void find_dates();
   void find_chunks();
   int chunk_end(int first) const;
@@ -79,7 +81,7 @@ class Phrases {
 
   const Sentence& sentence_;
   std::vector<const Mention*> names_, heads_;  // by word
-  std::deque<Mention> dates_;
+  std::deque<Mention> imposed_;
   std::vector<int> outer_;
   int whole_ = 0;
 };

@@ -89,7 +89,7 @@ def resolve(block: Sequence[Variant], common: Container[str]) -> list[Entity]:
     }
     entities: list[Entity] = []
     for spelling, variants in spelled.items():
-        for sort, members in _by_sort(variants, spelling in surnames).items():
+        for sort, members in _by_sort(variants, spelling in surnames, spelling in common).items():
             if sort == "PER":
                 for variant in members:
                     people[names.parse(variant.label, "PER")].append(variant)
@@ -97,6 +97,10 @@ def resolve(block: Sequence[Variant], common: Container[str]) -> list[Entity]:
                 entities += _namesakes(f"{sort}:{spelling}", sort, members)
     lone = {name: people.pop(name) for name in list(people) if name.lone}
     fullest = names.group(people) if len(people) > 1 else {name: name for name in people}
+    for family in _grouped(people, fullest.__getitem__).values():
+        if len(family) > 1 and _disagree([variant for name in family for variant in people[name]]):
+            for own in _grouped(family, lambda name: name.words).values():
+                fullest.update(dict.fromkeys(own, min(own, key=lambda name: name[1:4])))
     bearers: defaultdict[str, list[Entity]] = defaultdict(list)
     families = _grouped(_grouped(people, fullest.__getitem__).values(), _short_form)
     for short, groups in families.items():
@@ -123,12 +127,18 @@ def _documents(variants: Iterable[Variant]) -> int:
     return sum(variant.documents for variant in variants)
 
 
+def _disagree(variants: Sequence[Variant]) -> bool:
+    """Whether they have two years of birth or two titles, so that a middle name tells them apart."""
+    marks = ({v.born for v in variants}, {v.sense for v in variants})
+    return any(len(own - {None}) > 1 for own in marks)
+
+
 def _short_form(group: Sequence[Name]) -> str:
     """Without middle names, so that an id outlasts the arrival of one."""
     return min(f"{name.words[0]} {name.words[-1]} {name.suffix}" for name in group)
 
 
-def _by_sort(variants: list[Variant], surname: bool) -> dict[str, list[Variant]]:
+def _by_sort(variants: list[Variant], surname: bool, common: bool) -> dict[str, list[Variant]]:
     """Parts equal spellings by type. A type that nothing confirms may be the tagger's mistake."""
     short = any(len(names.parse(v.label, v.type).words) == 1 for v in variants)
     apart = ("PER", "ORG", "LOC", "NORP") if short else ("PER",)
@@ -137,13 +147,13 @@ def _by_sort(variants: list[Variant], surname: bool) -> dict[str, list[Variant]]
         return sorts
     firm = {sort for sort, own in sorts.items() if any(variant.firm for variant in own)}
     main = max(sorts, key=lambda sort: (sort in firm, _documents(sorts[sort]), sort))
-    for sort in sorts.keys() - firm - {main}:
+    for sort in sorted(sorts.keys() - firm - {main}):
         if short and surname and "PER" in (sort, main):
             continue
         rare = 3 * _documents(sorts[sort]) <= _documents(sorts[main])
-        vague = all(variant.type == "MISC" for variant in sorts[sort])
-        outweighed = main == "ORG" and main in firm
-        outweighed &= sort != "LOC" or _documents(sorts[sort]) <= _documents(sorts[main])
+        vague = all(v.type == "MISC" or (v.type == "NORP" and main != "PER") for v in sorts[sort])
+        outweighed = main in firm and _documents(sorts[sort]) <= _documents(sorts[main])
+        outweighed &= not (common and "PER" in (sort, main))
         if not short or rare or vague or outweighed:
             sorts[main] += sorts.pop(sort)
     return sorts
@@ -155,6 +165,8 @@ def _namesakes(identity: str, sort: str, variants: list[Variant]) -> Iterator[En
         yield Entity(identity, sort, variants)
         return
     placed = len({variant.within for variant in variants} - {None}) > 1
+    # "Ireland, Japan" is a list, and no town.
+    placed = placed and _region(variants[0].label)[0] is None
     marked = _grouped(variants, lambda v: (v.born, v.sense, *_region(v.within if placed else None)))
     groups: dict[tuple[str | None, ...], list[Variant]] = {}
     # The best described go first, and gather those that agree with them.

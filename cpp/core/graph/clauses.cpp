@@ -1,0 +1,270 @@
+// The edges of a triple: one for each argument of its verb.
+#include "core/graph/finder.h"
+
+namespace ielm::graph {
+namespace {
+
+const WordSet kBe(U"is are was were be been being am 's 're 'm");
+const WordSet kLinking(U"become becomes became remain remains remained");
+
+}  // namespace
+
+int Finder::phrase_at(int word) const {
+  int phrase = phrases_.at(word);
+  if (phrase >= 0 && !inside_[all_[phrase].head]) {
+    const NounPhrase& whole = all_[phrase];  // the slot may be its title or its owner alone
+    const int title = whole.title, owner = title >= 0 ? all_[title].owner : whole.owner;
+    if (title >= 0 && inside_[all_[title].head]) return title;
+    if (owner >= 0 && inside_[all_[owner].head]) return owner;
+    if (whole.sort != NounPhrase::kName || word < whole.first) phrase = -1;
+  }
+  return phrase;
+}
+
+int Finder::subject_of(const Triple& triple) {
+  mark(triple.subject.words);
+  if (triple.subject.clause) return -1;
+  for (const int word : triple.subject.words) {
+    if (is(word, kRelatives) && triple.subject.words.size() == 1) {
+      for (int up = triple.anchor, steps = 0; steps < 4; up = phrases_.head(up), ++steps) {
+        if (phrases_.dep(up) == Dep::kRelcl) return phrases_.at(phrases_.head(up));
+      }
+      return -1;
+    }
+    if (const int phrase = phrase_at(word); phrase >= 0) return phrase;
+    if (phrases_.at(word) < 0 && (phrases_.is_verb(word) || phrases_.pos(word) == Pos::kSconj)) {
+      break;
+    }
+  }
+  return -1;
+}
+
+void Finder::read(const Triple& triple, const RenderedTriple& rendered) {
+  const std::string_view form = kImpliedForms[triple.implied];
+  if (form.find("born") != form.npos || form.find("died") != form.npos) return;
+  const bool verbless = triple.relation.words.empty();
+  if (phrases_.in_name(triple.anchor)) return;
+  if (verbless) return;  // `read_nominal` reads phrases
+  triple_ = &triple;
+  claim_ = {};
+  claim_.confidence = triple.confidence;
+  claim_.negated = triple.negated, claim_.modality = triple.modality;
+  claim_.attribution = rendered.attribution;
+  others_.clear();
+  if (triple.object.label == kTime) claim_.time = rendered.object.text;
+  for (size_t index = 0; index < triple.qualifiers.size(); ++index) {
+    const Argument& own = triple.qualifiers[index];
+    others_.push_back({&own.words, {rendered.qualifiers[index].text, own.label}});
+    if (own.label == kTime && !claim_.time) claim_.time = rendered.qualifiers[index].text;
+  }
+  if (!triple.qualifiers.empty() && !triple.object.words.empty()) {
+    others_.push_back({&triple.object.words, {rendered.object.text, kOther}});
+  }
+  int first = subject_of(triple);
+  if (first < 0 || (is(all_[first].start, kDenying) && !triple.negated)) return;
+  if (!tree_has_subject(triple, first)) return;
+  // "Millions of birds" and "some of them"
+  const NounPhrase& number = all_[first];
+  if ((entity(first) < 0 || (number.sort == NounPhrase::kAmount && number.first == number.last)) &&
+      !number.children.empty() && all_[number.children[0]].link == NounPhrase::kPreposition &&
+      common(number.children[0])) {
+    others_.push_back({&triple.subject.words, {rendered.subject.text, kOther}});
+    first = number.children[0];
+  }
+  if (phrases_.pos(triple.anchor) == Pos::kAdp && triple.implied) return;
+  Words subjects;
+  each_conjunct(first, [&](int own) {
+    const bool list = all_[own].same > own;  // "his sons Alan, David and Thomas"
+    each_conjunct(list ? all_[own].same : own, [&](int one) {
+      if (list || one == own) subjects.push_back(meant(one));
+    });
+  });
+  // A concept's label is short, and the rest of the subject says which of them are meant.
+  if (common(subjects[0]) && subjects.size() == 1 &&
+      triple.subject.words.back() > all_[first].last) {
+    others_.push_back({&triple.subject.words, {rendered.subject.text, kOther}});
+  }
+  for (const int subject : subjects) read_arguments(subject, triple, form);
+}
+
+void Finder::read_arguments(int subject, const Triple& triple, std::string_view form) {
+  const size_t gap = form.find('_');
+  Relation verb{std::string(form.substr(0, gap ? gap - 1 : 0))};
+  Words pool = triple.relation.words;
+  pool.insert(pool.end(), triple.object.words.begin(), triple.object.words.end());
+  mark(pool);
+  // The verb ends before the first noun phrase or preposition after the anchor.
+  const size_t own = triple.relation.words.size();
+  size_t end = 0;
+  const auto is_preposition = [&](int word) {
+    return phrases_.pos(word) == Pos::kAdp && phrases_.dep(word) != Dep::kPrt;
+  };
+  const auto is_noun = [&](int word) { return word != triple.anchor && phrase_at(word) >= 0; };
+  while (end < own && (pool[end] <= triple.anchor || !is_noun(pool[end]))) ++end;
+  while (end && pool[end - 1] > triple.anchor && is_preposition(pool[end - 1])) --end;
+  Words core(pool.begin(), pool.begin() + static_cast<ptrdiff_t>(end));
+  core.erase(std::remove_if(core.begin(), core.end(), [&](int w) { return phrases_.in_name(w); }),
+             core.end());
+  verb = with(verb, core) + form.substr(std::min(gap + 2, form.size()));
+  const auto last_verb = std::find_if(core.rbegin(), core.rend(), [&](int word) {
+    return phrases_.is_verb(word) || phrases_.pos(word) == Pos::kAdj || is_preposition(word);
+  });
+  const bool copula = last_verb != core.rend() && (is(*last_verb, kBe) || is(*last_verb, kLinking));
+
+  // "Its editor is Roe" and "the capital of Peru is Lima" are facts of the journal and of Peru.
+  int holder = common(subject) ? holder_of(subject) : -1;
+  const int object = end < pool.size() ? phrase_at(pool[end]) : -1;
+  if (copula && holder < 0 && object >= 0 && is_attribute(subject, object)) {
+    verb = with_noun({}, subject) + verb.text;
+    verb.words.insert(verb.words.end(), core.begin(), core.end());
+    implied_subject_ = entities_.present_topic();
+  } else if (copula && holder >= 0 && !(object >= 0 && common(object))) {
+    verb = with_noun({}, subject) + verb.text;
+    verb.words.insert(verb.words.end(), core.begin(), core.end());
+    if (object >= 0 && named(object) && plain()) descriptions_.emplace_back(subject, object);
+    subject = holder;
+  } else if (common(subject)) {
+    held_.push_back(subject);
+  }
+  pool.erase(pool.begin(), pool.begin() + static_cast<ptrdiff_t>(end));
+  const Relation further = read_slot(subject, verb, pool, own - end, copula, triple.object.clause);
+  for (const Argument& qualifier : triple.qualifiers) {
+    if (qualifier.clause) continue;
+    mark(qualifier.words);
+    further_ = further.text != verb.text;
+    read_slot(subject, further, qualifier.words, 0, false, false, qualifier.label);
+  }
+  implied_subject_ = -1, further_ = false;
+}
+
+bool Finder::is_attribute(int subject, int object) const {
+  const NounPhrase& own = all_[subject];
+  const int topic = entities_.present_topic();
+  const auto restricts = [&](int child) {
+    return all_[child].link == NounPhrase::kPreposition && all_[child].sort != NounPhrase::kDate;
+  };
+  return topic >= 0 && entities_[topic].type() != Name::kPer && common(subject) &&
+         phrases_.is(own.start, U"the") && own.modifiers.empty() && own.same < 0 &&
+         own.head - own.first <= 2 && own.owner < 0 && all_[object].sort >= NounPhrase::kName &&
+         std::none_of(own.children.begin(), own.children.end(), restricts);
+}
+
+Relation Finder::read_slot(int subject, Relation verb, const Words& words, size_t in_relation,
+                           bool copula, bool clause, int label) {
+  Words lead;
+  bool first = true, pending = false;  // the second: a noun of the relation awaits its object
+  int brackets = 0;
+  for (size_t index = 0; index < words.size(); ++index) {
+    const int word = words[index], phrase = phrase_at(word);
+    const int spelling = phrases_.token(word).spelling;
+    if (phrase < 0) brackets += (spelling == kOpening) - (spelling == kClosing && brackets);
+    if (brackets || spelling == kClosing) continue;
+    if (phrase < 0) {
+      if (phrases_.at(word) < 0) lead.push_back(word);
+      continue;
+    }
+    const bool folded = index < in_relation;
+    while (index + 1 < words.size() && phrases_.at(words[index + 1]) == phrases_.at(word)) ++index;
+    const Lead kind = lead_of(lead);
+    if (hangs_inside(phrase) && !first) {
+      lead.clear();
+      continue;
+    }
+    if (kind == kClauseLead || is_subject(phrase) || (clause && kind == kBare && first)) break;
+    if (!first && (kind == kBare || (kind == kVerbal && !pending))) break;
+    const bool stray_of =
+        !lead.empty() && phrases_.is(lead[0], U"of") && !(first && label == kObject) && !pending;
+    if (stray_of || !tree_has_argument(phrase)) {
+      if (first && label == kObject && kind == kBare) verb = verb + "something";
+      break;
+    }
+    const bool date = all_[phrase].sort == NounPhrase::kDate;
+    const bool direct = kind == kBare && label == kObject;
+    const Relation relation = with(verb, lead) + (kind != kBare || direct ? ""
+                                                  : date                  ? "in"
+                                                                          : "to");
+    const bool passing = phrases_.type(phrase) == Name::kTime || is_vague_time(phrase, label);
+    // "Is 12 km east of"
+    const bool distance =
+        all_[phrase].sort == NounPhrase::kAmount && direct && index + 2 < words.size() &&
+        phrases_.at(words[index + 1]) < 0 && phrases_.pos(words[index + 1]) != Pos::kAdp &&
+        phrases_.pos(words[index + 2]) == Pos::kAdp && !phrases_.is_mark(words[index + 1]) &&
+        !phrases_.is_verb(words[index + 1]);
+    pending = distance || (folded && common(phrase) && !hangs_next(words, index + 1));
+    if (!pending && !(passing && (label != kObject || kind != kBare)) &&
+        (kind != kBare || direct || date || phrases_.dep(all_[phrase].head) == Dep::kDative)) {
+      if (!claim_.time && date && !direct) {
+        claim_.time = render(sentence_, range(all_[phrase].first, all_[phrase].last)).text;
+      }
+      const bool role = !lead.empty() && phrases_.is(lead.back(), U"as");
+      reach(subject, relation, phrase, (copula && direct) || (role && first));
+      if (copula && direct && plain() && named(subject)) describe(subject, phrase);
+    }
+    if (first && label == kObject && kind == kVerbal && phrases_.pos(lead.back()) == Pos::kAdp) {
+      lead.pop_back();
+      verb = with(verb, lead);
+    } else if (first && label == kObject && !passing &&
+               (direct || kind == kVerbal || pending || (copula && common(phrase)))) {
+      verb = direct_object(relation, phrase, copula);
+    }
+    first = false;
+    lead.clear();
+  }
+  // "Is famous", before "for its bridges".
+  const auto adjective = [&](int word) { return phrases_.pos(word) == Pos::kAdj; };
+  const auto verbal = [&](int word) { return phrases_.is_verb(word); };
+  if (first && label == kObject &&
+      (std::any_of(lead.begin(), lead.end(), adjective) ||
+       std::any_of(lead.begin(), lead.end(), verbal))) {
+    return lead.size() <= 3 ? with(verb, lead) : verb + "something";
+  }
+  return first && clause ? verb + "something" : verb;
+}
+
+Finder::Lead Finder::lead_of(const Words& lead) const {
+  Lead found = kBare;
+  for (const int word : lead) {
+    const Pos pos = phrases_.pos(word);
+    if (pos == Pos::kSconj || phrases_.dep(word) == Dep::kMark) return kClauseLead;
+    if (phrases_.is_verb(word) || pos == Pos::kAdj) found = kVerbal;
+    if (pos == Pos::kAdp && found == kBare) found = kPrepositional;
+  }
+  return found;
+}
+
+bool Finder::is_subject(int phrase) const {
+  const int word = all_[phrase].head;
+  const Dep dep = phrases_.dep(word);
+  return (dep == Dep::kNsubj || dep == Dep::kNsubjpass) && word > triple_->anchor &&
+         phrases_.head(word) > word;
+}
+
+Relation Finder::direct_object(const Relation& relation, int phrase, bool copula) const {
+  const int thing = meant(phrase);
+  const NounPhrase& own = all_[phrase];
+  if (own.sort == NounPhrase::kNoun && (copula || (!named(phrase) && thing == phrase))) {
+    const auto of = [&](int child) {
+      return all_[child].link == NounPhrase::kPreposition &&
+             phrases_.is(all_[child].preposition[0], U"of");
+    };
+    if (!copula && std::any_of(own.children.begin(), own.children.end(), of))
+      return relation + "something";
+    return copula ? with_noun(relation, phrase) : with(relation, {own.head});
+  }
+  if (own.sort == NounPhrase::kAmount && own.last - own.first < 3)
+    return with_noun(relation, phrase);
+  const bool person = entity(thing) >= 0 && entities_[entity(thing)].type() == Name::kPer;
+  return relation + (person ? "someone" : "something");
+}
+
+void Finder::describe(int subject, int predicate) {
+  each_conjunct(predicate, [&](int own) {
+    if (implied_subject_ >= 0 || !common(own) || all_[own].same >= 0 ||
+        phrases_.plural(all_[own].head))
+      return;
+    all_[own].same = subject;
+    if (own == predicate) descriptions_.emplace_back(own, subject);
+  });
+}
+
+}  // namespace ielm::graph

@@ -1,0 +1,175 @@
+// The edges that noun phrases take for granted: titles, appositions, owners, places and dates.
+#include "core/graph/finder.h"
+
+namespace ielm::graph {
+namespace {
+
+const WordSet kRelating(U"of from by");
+const WordSet kBirth(U"born b b. nee");
+
+}  // namespace
+
+void Finder::find_description(int phrase) {
+  NounPhrase& own = all_[phrase];
+  if (own.link == NounPhrase::kApposition) {
+    NounPhrase& parent = all_[own.parent];
+    const auto describes = [&](const NounPhrase& noun) {
+      return noun.sort == NounPhrase::kNoun ||
+             (noun.sort == NounPhrase::kAmount && phrases_.is(noun.head, U"one"));
+    };
+    if (describes(own) && parent.sort == NounPhrase::kName) own.same = own.parent;
+    if (describes(parent) && own.sort == NounPhrase::kName && parent.same < 0) {
+      parent.same = phrase;
+      descriptions_.emplace_back(own.parent, phrase);
+    }
+  }
+  if (own.link == NounPhrase::kConjunct && own.sort == NounPhrase::kNoun) {
+    const NounPhrase& parent = all_[own.parent];  // "Roe, a poet and a judge, ..."
+    if (parent.same >= 0 && parent.same < own.parent) own.same = parent.same;
+  }
+  if (own.same >= 0 && own.link != NounPhrase::kConjunct &&
+      (descriptions_.empty() || descriptions_.back().first != phrase)) {
+    descriptions_.emplace_back(phrase, own.same);
+  }
+}
+
+int Finder::holder_of(int phrase) const {
+  const NounPhrase& own = all_[phrase];
+  if (own.owner >= 0) return named(meant(own.owner)) ? meant(own.owner) : -1;
+  for (const int child : own.children) {
+    const NounPhrase& other = all_[child];
+    if (other.link == NounPhrase::kPreposition && phrases_.is(other.preposition[0], U"of") &&
+        named(meant(child))) {
+      return meant(child);
+    }
+  }
+  return -1;
+}
+
+void Finder::read_nominal(int phrase) {
+  triple_ = nullptr;
+  claim_ = {};
+  claim_.confidence = kNominalConfidence;
+  others_.clear();
+  const NounPhrase& own = all_[phrase];
+  if (own.same >= 0 && own.link != NounPhrase::kConjunct && !is_predicate(phrase)) {
+    const Relation being{"is"};
+    if (phrases_.plural(own.head)) {
+      each_conjunct(own.same, [&](int one) { reach_plural(one, phrase); });
+    } else if (own.same < phrase) {
+      reach(own.same, being, phrase, true);
+    } else {
+      reach_one(own.same, being, phrase, true, 0);
+    }
+  }
+  if (std::count(held_.begin(), held_.end(), phrase)) read_held(phrase);
+  if (own.sort != NounPhrase::kName) return;
+  if (own.owner >= 0 && named(meant(own.owner))) add(meant(own.owner), {"has"}, phrase);
+
+  for (const int child : own.children) read_beside_name(phrase, child);
+  // Other names and honours may stand before the bracket.
+  int next = own.last + 1;
+  const auto passed = [&](int word) {
+    return phrases_.token(word).spelling != kOpening && !phrases_.is_verb(word) &&
+           (phrases_.is_mark(word) || phrases_.token(word).shape != kLowerCase || is(word, kBirth));
+  };
+  while (own.start == 0 && next < phrases_.size() && passed(next)) ++next;
+  if (next < phrases_.size() && phrases_.token(next).spelling == kOpening && next != dated_) {
+    read_dates(phrase, dated_ = next);
+  }
+}
+
+void Finder::reach_plural(int name, int noun) {
+  if (!named(name)) return;
+  const int same = all_[noun].same;
+  all_[noun].same = name;
+  reach_one(name, {"is among"}, noun, true, 0);
+  all_[noun].same = same;
+}
+
+void Finder::read_held(int phrase) {
+  const NounPhrase& own = all_[phrase];
+  const size_t before = edges_.size();
+  if (const int holder = holder_of(phrase); holder >= 0) add(holder, {"has"}, phrase);
+  for (const int name : own.modifiers) {
+    if (all_[name].sort == NounPhrase::kName && !is_group(name)) add(name, {"has"}, phrase);
+  }
+  for (const int child : own.children) {
+    const NounPhrase& other = all_[child];
+    if (!named(meant(child)) || meant(child) == holder_of(phrase)) continue;
+    if (other.link == NounPhrase::kPreposition) {
+      reach(phrase, with({phrases_.plural(own.head) ? "are" : "is"}, other.preposition), child,
+            false);
+    } else if (other.link == NounPhrase::kExample) {
+      reach(phrase, {"include"}, child, false);
+    }
+  }
+  if (edges_.size() > before && entity(phrase) >= 0)
+    entities_[entity(phrase)].kind = Entity::kLocal;
+}
+
+void Finder::read_beside_name(int phrase, int child) {
+  const NounPhrase& other = all_[child];
+  const Name type = phrases_.type(phrase), other_type = phrases_.type(meant(child));
+  if (other.link == NounPhrase::kContainer) {
+    add(phrase, {"is in"}, child);
+    Entity& place = entities_[entity(phrase)];
+    if (place.within || type != Name::kLoc || entity(phrase) == entity(child)) return;
+    place.within = render(sentence_, range(other.first, other.last)).text;
+    place.names.push_back(render(sentence_, range(all_[phrase].first, other.last)).text);
+  } else if (other.link == NounPhrase::kPreposition && other.preposition.size() == 1 &&
+             all_[meant(child)].sort == NounPhrase::kName && !is_group(phrase)) {
+    const int word = other.preposition[0];
+    const bool placed = is(word, kLocating) && other_type == Name::kLoc && type != Name::kPer &&
+                        type != Name::kWork && type != Name::kProduct;
+    if (placed || is(word, kRelating)) {
+      add(phrase, with({"is"}, other.preposition), meant(child));
+    }
+  }
+}
+
+void Finder::read_dates(int phrase, int bracket) {
+  Words dates;
+  bool born = false, dash = false;
+  int word = bracket + 1;
+  for (int depth = 1; word < phrases_.size(); ++word) {
+    const int spelling = phrases_.token(word).spelling, at = phrases_.at(word);
+    if (!(depth += (spelling == kOpening) - (spelling == kClosing))) break;
+    if (at >= 0 && all_[at].sort == NounPhrase::kDate && all_[at].last == word) dates.push_back(at);
+    born |= dates.empty() && is(word, kBirth);
+    if (born && !dash && at >= 0 && all_[at].start == word && phrases_.type(at) == Name::kLoc &&
+        phrases_.is(word - 1, U"in")) {
+      reach_name(phrase, with({"was born"}, {word - 1}), at, 1);
+    }
+    dash |= dates.size() == 1 && phrases_.is_dash(word);
+  }
+  if (dates.empty() || entity(phrase) < 0) return;
+  const int last = all_[dates.back()].last;
+  if (const size_t cut = phrases_.dash_between_years(last); cut && is_person(phrase)) {
+    const TextView years = sentence_.text_of(last);
+    for (const bool death : {false, true}) {
+      Entity year = entities_[entity(dates.back())];
+      year.label = unicode::utf8(death ? years.substr(cut + 1) : years.substr(0, cut));
+      claim_.time = year.label;
+      add(phrase, {death ? "died in" : "was born in"}, dates.back(),
+          entities_.add(std::move(year)));
+    }
+    return claim_.time.reset();
+  }
+  const auto state = [&](const char* relation, int date) {
+    claim_.time = entities_[entity(date)].label;
+    const bool day = all_[date].last - all_[date].first > 1;
+    add(phrase, Relation{relation} + (day ? "on" : "in"), date);
+  };
+  if (!is_person(phrase) && !born) {
+    if (dates.size() == 1 && word == bracket + 2 && phrases_.type(phrase) == Name::kWork) {
+      state("came out", dates[0]);
+    }
+  } else if (born || (dash && dates.size() == 2)) {
+    state("was born", dates[0]);
+    if (dash && dates.size() == 2) state("died", dates[1]);
+  }
+  claim_.time.reset();
+}
+
+}  // namespace ielm::graph

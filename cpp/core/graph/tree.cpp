@@ -1,0 +1,151 @@
+// What the dependency tree says of a triple, and of the verbs that have none.
+#include "core/graph/finder.h"
+
+namespace ielm::graph {
+namespace {
+
+constexpr int kLongestGleaned = 120, kImpliedWas = 3;
+static_assert(std::string_view(kImpliedForms[kImpliedWas]) == "was _");
+const WordSet kDoubting(
+    U"if unless whether may might could would should must will shall can according allegedly "
+    U"reportedly");
+
+}  // namespace
+
+bool Finder::tree_has_subject(const Triple& triple, int phrase) const {
+  int verb = triple.anchor;
+  for (int steps = 0; steps < 6; ++steps, verb = phrases_.head(verb)) {
+    const Dep dep = phrases_.dep(verb);
+    int subject = -1, object = -1;
+    for (int word = 0; word < phrases_.size(); ++word) {
+      if (word == verb || phrases_.head(word) != verb) continue;
+      const Dep own = phrases_.dep(word);
+      if (own == Dep::kNsubj || own == Dep::kNsubjpass) subject = word;
+      if (own == Dep::kDobj) object = word;
+    }
+    if (steps && object >= 0 && is_in_list(object, phrase)) return true;  // "asked her to go"
+    if (subject >= 0 && is_in_list(subject, phrase)) return true;
+    if (subject >= 0 && !is(subject, kRelatives)) return false;
+    if (dep == Dep::kRelcl || dep == Dep::kAcl || dep == Dep::kAmod || dep == Dep::kAppos) {
+      return is_in_list(phrases_.head(verb), phrase);
+    }
+    if (phrases_.head(verb) == verb) break;
+  }
+  return true;  // the tree has no view
+}
+
+bool Finder::is_in_list(int word, int phrase) const {
+  const auto first_of = [&](int own) {
+    for (int steps = 0; steps < 100 && all_[own].parent >= 0; ++steps, own = all_[own].parent) {
+      if (all_[own].link == NounPhrase::kPreposition) break;
+    }
+    return own;
+  };
+  const int other = phrases_.at(word);
+  return other >= 0 && (first_of(other) == first_of(phrase) || meant(other) == meant(phrase) ||
+                        (entity(other) >= 0 && entity(other) == entity(phrase)));
+}
+
+bool Finder::tree_has_argument(int phrase) const {
+  const auto among = [](const Words& words, int word) {
+    return std::count(words.begin(), words.end(), word) > 0;
+  };
+  int word = all_[phrase].head;
+  for (int steps = 0; steps < 16 && phrases_.head(word) != word; ++steps) {
+    word = phrases_.head(word);
+    if (word == triple_->anchor) return true;
+    if (!phrases_.is_verb(word)) continue;
+    if (among(triple_->relation.words, word)) return true;
+    if (inside_[word]) continue;
+    // Verbs in a list may share an argument, and a participle has its noun's.
+    const int anchor = triple_->anchor;
+    const bool shared =
+        (phrases_.dep(word) == Dep::kConj && phrases_.head(word) == anchor && word - anchor <= 3) ||
+        (phrases_.dep(anchor) == Dep::kConj && phrases_.head(anchor) == word &&
+         all_[phrase].last < word);
+    return shared;
+  }
+  return false;
+}
+
+int Finder::tree_subject(int verb) const {
+  for (int steps = 0; steps < 6; ++steps, verb = phrases_.head(verb)) {
+    for (int word = 0; word < phrases_.size(); ++word) {
+      const Dep own = phrases_.dep(word);
+      if (phrases_.head(word) == verb && (own == Dep::kNsubj || own == Dep::kNsubjpass) &&
+          !is(word, kRelatives)) {
+        return phrases_.at(word);
+      }
+    }
+    const Dep dep = phrases_.dep(verb);
+    if (dep == Dep::kRelcl || dep == Dep::kAcl) return phrases_.at(phrases_.head(verb));
+    if (dep != Dep::kConj && dep != Dep::kAdvcl) break;
+  }
+  return -1;
+}
+
+Words Finder::subtree(int top) const {
+  Words words;
+  for (int word = 0; word < phrases_.size(); ++word) {
+    int up = word;
+    for (int steps = 0; steps < 32 && up != top && phrases_.head(up) != up; ++steps)
+      up = phrases_.head(up);
+    if (up == top) words.push_back(word);
+  }
+  return words;
+}
+
+bool Finder::is_plain(int verb) const {
+  for (int steps = 0; steps < 6; ++steps, verb = phrases_.head(verb)) {
+    const Word& own = sentence_.words[verb];
+    if (own.role == kAnchor && (own.negated || own.modality != kAsserted)) return false;
+    if (phrases_.head(verb) == verb) break;
+    if (own.dep == Dep::kCcomp || own.dep == Dep::kXcomp || own.dep == Dep::kCsubj ||
+        own.dep == Dep::kPcomp)
+      return false;
+  }
+  const auto hedged = [](const Triple& other) {
+    return other.negated || other.modality != kAsserted || !other.attribution.empty();
+  };
+  const auto doubts = [](const Token& token) {
+    return token.spelling == kNegator || token.spelling == kQuestionMark || kDoubting.has(token);
+  };
+  return std::none_of(sentence_.triples.begin(), sentence_.triples.end(), hedged) &&
+         std::none_of(sentence_.tokens.begin(), sentence_.tokens.end(), doubts);
+}
+
+void Finder::read_from_tree(int verb) {
+  if (!phrases_.is_verb(verb) || phrases_.at(verb) >= 0 || phrases_.size() > kLongestGleaned)
+    return;
+  const Dep dep = phrases_.dep(verb);
+  if (dep == Dep::kAux || dep == Dep::kAuxpass) return;
+  const int subject = tree_subject(verb);
+  if (subject < 0 || !named(meant(subject)) || !is_plain(verb)) return;
+  Triple triple{};
+  RenderedTriple rendered;
+  triple.anchor = verb, triple.confidence = kGleanedConfidence;
+  triple.subject.words = range(all_[subject].start, all_[subject].last);
+  bool helped = false, passive = false;
+  for (int word = 0; word < phrases_.size(); ++word) {
+    const Dep own = phrases_.dep(word);
+    if (word != verb && phrases_.head(word) != verb) continue;
+    if (word == verb || own == Dep::kAux || own == Dep::kAuxpass || own == Dep::kPrt) {
+      triple.relation.words.push_back(word);
+      helped |= word < verb;
+    } else if ((own == Dep::kDobj || own == Dep::kAttr || own == Dep::kOprd) &&
+               triple.object.words.empty()) {
+      triple.object = {subtree(word), kObject};
+    } else if (own == Dep::kPrep || own == Dep::kAgent) {
+      triple.qualifiers.push_back({subtree(word), kOther});
+      rendered.qualifiers.push_back(render(sentence_, triple.qualifiers.back().words));
+      passive |= own == Dep::kAgent;
+    }
+  }
+  rendered.object = render(sentence_, triple.object.words);
+  if (!helped && (dep == Dep::kAcl || passive)) triple.implied = kImpliedWas;
+  gleaning_ = true;
+  read(triple, rendered);
+  triple_ = nullptr;
+}
+
+}  // namespace ielm::graph

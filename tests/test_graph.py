@@ -1,0 +1,160 @@
+"""From text to a graph, with the shipped model."""
+
+import json
+import shutil
+from pathlib import Path
+
+import networkx
+import pytest
+
+from ielm_fast import Document, Graph
+
+ROOT = Path(__file__).parent.parent
+STEVENSONS = ROOT / "examples/stevensons.jsonl"
+# Each text, with edges that it must give.
+EDGES = {
+    "Dravo is a subsidiary of Helm Industries.": ["Dravo; is subsidiary of; Helm Industries"],
+    "Helm Industries chairman Otto Rask met Dravo founder Edda Lenk.": [
+        "Otto Rask; met; Edda Lenk",
+        "Otto Rask; is chairman of; Helm Industries",
+        "Edda Lenk; is founder of; Dravo",
+    ],
+    "Edda Lenk sold Dravo to Helm Industries for $4 million in 2019.": [
+        "Edda Lenk; sold; Dravo",
+        "Edda Lenk; sold something to; Helm Industries",
+        "Edda Lenk; sold something for; $4 million",
+    ],
+    "Una Bode (3 April 1901 – 1977) was a Norwegian sculptor.": [
+        "Una Bode; was born on; 1901-04-03",
+        "Una Bode; died in; 1977",
+        "Una Bode; was; Norwegian sculptor",
+    ],
+    "Ian Tull (1820–1899) was a judge.": ["Ian Tull; was born in; 1820", "Ian Tull; died in; 1899"],
+    "Salt Harbour is a 1998 film directed by Nils Okafor. The film stars Mia Dahl.": [
+        "Salt Harbour; was directed by; Nils Okafor",
+        "Salt Harbour; stars; Mia Dahl",
+    ],
+    "Tromvik is a town in Norway. The mayor is Kai Wendt. It lies 12 km east of Bergen.": [
+        "Tromvik; mayor is; Kai Wendt",
+        "Tromvik; lies 12 km east of; Bergen",
+    ],
+}
+APART = ["The Senate passed a law.", "Anna Moen has a son.", "He owns a boat."]
+OTHERS = [
+    "Kari Holm's father founded Norvik.",
+    "Otto Rask visited Oslo, and Edda Lenk visited Bergen.",
+    "Edda Lenk did not buy Fjell Bank. Otto Rask plans to buy Fjell Bank.",
+    "Wasps often attack bees.",
+    "Most bees make honey.",
+    *APART,
+    *APART,
+]
+
+
+@pytest.fixture(scope="module")
+def tables(extractor):
+    texts = [*EDGES, *OTHERS]
+    documents = [
+        Document(text, str(n), title="Tromvik" if text.startswith("Tromvik") else None)
+        for n, text in enumerate(texts)
+    ]
+    nodes, edges = (
+        t.to_pylist() for t in Graph.from_texts(documents, extractor=extractor).to_arrow()
+    )
+    nodes = {node["id"]: node for node in nodes}
+    for edge in edges:
+        ends = [nodes[edge[slot]]["label"] for slot in ("subject", "object")]
+        edge |= {"text": texts[int(edge["doc_id"])], "said": f"; {edge['relation']}; ".join(ends)}
+    return nodes, edges
+
+
+def edges_of(tables, start):
+    return [edge for edge in tables[1] if edge["text"].startswith(start)]
+
+
+@pytest.mark.parametrize("text", EDGES)
+def test_a_sentence_gives_its_edges(tables, text):
+    assert {edge["said"] for edge in edges_of(tables, text)} >= set(EDGES[text])
+
+
+def test_no_edge_joins_names_that_only_share_a_sentence(tables):
+    assert [edge["said"] for edge in edges_of(tables, "Otto Rask visited")] == [
+        "Otto Rask; visited; Oslo",
+        "Edda Lenk; visited; Bergen",
+    ]
+    assert {edge["said"] for edge in edges_of(tables, "Kari Holm")} == {
+        "Kari Holm; has; Kari Holm's father",
+        "Kari Holm's father; founded; Norvik",
+    }
+
+
+def test_an_edge_keeps_its_stance_time_and_place_in_the_text(tables):
+    assert [edge["status"] for edge in edges_of(tables, "Edda Lenk did")] == ["negated", "planned"]
+    sale = {edge["relation"]: edge for edge in edges_of(tables, "Edda Lenk sold")}
+    assert (sale["sold"]["time"], sale["sold"]["object_spans"]) == ("2019", [[15, 20]])
+    price = tables[0][sale["sold something for"]["object"]]
+    assert (price["type"], price["value"], price["unit"]) == ("MONEY", 4e6, "$")
+
+
+def test_a_kind_is_shared_and_a_particular_thing_is_its_documents_own(tables):
+    assert edges_of(tables, "Wasps")[0]["object"] == edges_of(tables, "Most bees")[0]["subject"]
+    for text, slot in zip(APART, ("subject", "object", "subject"), strict=True):
+        assert len({edge[slot] for edge in edges_of(tables, text)}) == 2
+
+
+def test_odd_text_ends(extractor):
+    texts = ["", "(((( of of ' 's 1820–1899 )", ", ".join(f"Dover {n} of Kent" for n in range(300))]
+    graph = Graph.from_texts([Document(t, "a", title=t[:9]) for t in texts], extractor=extractor)
+    assert graph.search("Dover")
+
+
+def test_a_run_hangs_together_and_equals_extract(ielm):
+    ielm("corpus", "run", STEVENSONS, "--out", "run", "--workers", 1, "--keep-field", "title")
+    ielm("corpus", "export", "run", "-o", "run.graphml")
+    ielm("extract", STEVENSONS, "-o", "extract.graphml", "--keep-field", "title")
+    assert Path("run.graphml").read_bytes() == Path("extract.graphml").read_bytes()
+    graph = networkx.read_graphml("run.graphml")
+    assert networkx.is_weakly_connected(graph)
+    assert len({title for _, _, title in graph.edges(data="title")}) == 5
+
+    (shown,) = ielm("graph", "show", "run", "NLB").rows
+    assert shown["node"]["label"] == "Northern Lighthouse Board"
+    chain = ielm("graph", "path", "run", "Treasure Island", "Bell Rock Lighthouse").rows[0]["edges"]
+    assert len(chain) == 4
+    found = ielm("graph", "search", "run", "Where did the man who wrote Treasure Island die?").rows
+    assert [row["doc_id"] for row in found[:2]] == ["5", "4"]
+    assert "the nearest are: Glasgow" in ielm("graph", "show", "run", "Glasgo", status=1).stderr
+
+
+def test_the_index_follows_the_run_and_a_list_decides_names(ielm):
+    Path("list.csv").write_text("id,name,aliases\np1,Samuel Clemens,Mark Twain\n")
+    ielm("kb", "build", "list.csv", "--out", "kb")
+    texts = {"a.txt": "Mark Twain lived in Hartford.", "b.txt": "Samuel Clemens died in 1910."}
+    for count, (name, text) in enumerate(texts.items(), 1):
+        Path(name).write_text(text)
+        ielm("corpus", "run", name, "--out", "run", "--kb", "kb", "--workers", 1)
+        (shown,) = ielm("graph", "show", "run", "Mark Twain").rows
+        assert (shown["node"]["kb_id"], shown["edge_count"]) == ("p1", count)
+    assert len(list(Path("run/graph").glob("index-*"))) == 1
+    assert "no graph format" in ielm("extract", "a.txt", "--kb", "kb", status=1).stderr
+
+
+@pytest.mark.parametrize("run", ["0.1.0/run", "0.2.0/kept-run", "0.2.0/facts-run"])
+def test_an_old_run_gets_its_graph_from_its_sentences(ielm, run):
+    shutil.copytree(ROOT / "tests/stored" / run, "run")
+    ielm("corpus", "export", "run", "-o", "rows.jsonl")
+    ielm("corpus", "export", "run", "-o", "a.graphml")
+    graph = networkx.read_graphml("a.graphml")
+    place = ("doc_id", "sentence_index", "sentence")
+    rows = map(json.loads, Path("rows.jsonl").read_text().splitlines())
+    cited = {tuple(edge[name] for name in place) for _, _, edge in graph.edges(data=True)}
+    assert cited == {tuple(row[name] for name in place) for row in rows}
+    assert "PER" in dict(graph.nodes(data="type")).values()
+
+
+@pytest.mark.usefixtures("one_pipeline")
+def test_paper_triples_are_edges_between_entities():
+    text = "Edda Lenk founded Dravo. Lenk lives in Oslo."
+    graph = Graph.from_texts([text], preset="paper", model="baseline:distance")
+    ends = {end for edge in graph.show("Edda Lenk").edges for end in (edge.subject, edge.object)}
+    assert ends == {"Edda Lenk", "Dravo", "Oslo"}
