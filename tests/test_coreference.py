@@ -133,6 +133,7 @@ def test_a_description_keeps_its_own_cluster_and_names_the_other(mentions):
         ("Salt Harbour (1998 film)", "The film* was shot in Wales.", "Salt Harbour"),
         ("Nobody Came Home", "Nobody Came Home* is a 1998 thriller.", None),
         ("Nobody Came Home", "Nobody Came Home is a novel. It* won a prize.", "Nobody Came Home"),
+        ("Where Is Home", '"Where is home" is a 1998 song. It* sold well.', "Where is home"),
         ("Dover, Ohio", "Dover* is a city in Ohio.", None),
         ("Otter", "Most people have never seen an otter*.", None),
     ],

@@ -38,6 +38,9 @@ EntityPointer Resolver::antecedent_of_nominal(int index) {
   }
   if (article != Article::kThe && article != Article::kThis) return nullptr;
   const int32_t noun = sentence_->tokens[own.head].form;
+  if (noun == title_.noun() && !memory_.called(noun)[0]) {
+    if (EntityPointer unnamed = unmentioned_topic(index, Pronoun::kFamilies)) return unnamed;
+  }
   // "Elected as the mayor" and "the mayor of Oslo" speak of an office, whoever has held it.
   const Site& site = syntax_[index];
   const bool office =
@@ -81,17 +84,28 @@ EntityPointer Resolver::only_one_of_its_sort(const Anaphor& anaphor) const {
   const Thing kind = sentence_->words[own.head].kind;
   const int32_t noun = sentence_->tokens[own.head].form;
   const auto has = [&](Dep dep) { return syntax_.has_child(own.head, dep); };
-  if (!anaphor.generality || (kind != Thing::kWork && kind != Thing::kOrg) ||
-      own.first + 1 != own.head || has(Dep::kPrep) || has(Dep::kRelcl) || has(Dep::kAcl) ||
-      has(Dep::kAppos)) {
+  if (kind == Thing::kOther || kind == Thing::kPer || own.first + 1 != own.head ||
+      has(Dep::kPrep) || has(Dep::kRelcl) || has(Dep::kAcl) || has(Dep::kAppos)) {
     return nullptr;
   }
+  const auto is_main = [](const Entity& entity) {
+    return entity.type != Name::kNone && (entity.cluster == kTopicCluster || entity.opens);
+  };
+  // Any noun will do if the document's main thing is the latest to have been called by it.
+  for (const Candidate& candidate : candidates_) {
+    if (candidate.entity->use_of(noun) <= Entity::kModifier) continue;
+    if (is_main(*candidate.entity) && !sentence_->words[own.head].plural) return candidate.entity;
+    break;
+  }
+  if (!anaphor.generality || (kind != Thing::kWork && kind != Thing::kOrg)) return nullptr;
+  // A topic that the passage has not named is a rival of unknown sort.
+  if (title_.proper && !memory_.topic->mentions && title_.type != Name::kPer) return nullptr;
   // Each rank hides those below it: called by this noun, described by a narrower one, any other.
   EntityPointer chosen;
   int best = 0;
   for (const Candidate& candidate : candidates_) {
     const Entity& entity = *candidate.entity;
-    const bool main = entity.cluster == kTopicCluster || entity.opens;
+    const bool main = is_main(entity);
     if (!main && now_ - entity.last.sentence > kReachOfSorts) continue;
     const bool narrower = entity.described == kind && 3 * entity.generality <= anaphor.generality;
     const int rank = entity.use_of(noun) > Entity::kModifier ? 3 : main && narrower ? 2 : 1;

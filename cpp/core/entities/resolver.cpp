@@ -149,7 +149,9 @@ EntityPointer Resolver::unmentioned_topic(int index, Pronoun::Family family) {
   const Site& site = syntax_[index];
   const Mention& own = mention(index);
   const bool prominent = site.is_subject() || site.function == Function::kPossessor;
-  if (topic.mentions || topic.named || !title_.proper || !prominent || site.quoted) return nullptr;
+  const bool stated = sentence_->tokens[own.head].form == title_.noun();
+  if (topic.mentions || topic.named || !title_.proper || !(prominent || stated) || site.quoted)
+    return nullptr;
   const bool named = title_.type != Name::kNone || title_.noun();
   bool fits = false;
   if (family <= Pronoun::kShe) {
@@ -161,9 +163,8 @@ EntityPointer Resolver::unmentioned_topic(int index, Pronoun::Family family) {
     const bool modified =
         syntax_.has_child(own.head, Dep::kPrep) || sentence_->words[own.head].plural;
     const bool spelled = title_.has_word(noun) && title_.text.find(' ') != std::string::npos;
-    fits =
-        (named || spelled) && !modified && now_ <= kOpeningSentences &&
-        (noun == title_.noun() || spelled || (own.type == title_.type && own.type != Name::kPer));
+    fits = (named || spelled) && !modified && (stated || now_ <= kOpeningSentences) &&
+           (stated || spelled || (own.type == title_.type && own.type != Name::kPer));
   }
   if (!fits) return nullptr;
   topic.label = title_.text, topic.feminine = title_.feminine;

@@ -218,13 +218,15 @@ void Syntax::find_description(int mention) {
 void Syntax::find_definition() {
   const std::vector<Mention>& mentions = sentence_->mentions;
   const std::vector<Token>& tokens = sentence_->tokens;
-  if (mentions.empty() || mentions[0].form != Mention::kName || mentions[0].start > 0 ||
-      is_value(mentions[0].type)) {
+  if (mentions.empty() || mentions[0].form != Mention::kName ||
+      mentions[0].start > (tokens[0].spelling == kQuote) || is_value(mentions[0].type)) {
     return;
   }
   const int size = static_cast<int>(tokens.size());
   int verb = mentions[0].last + 1;
-  while (verb < size && (nodes_[verb].bracketed || tokens[verb].spelling == kClosing)) ++verb;
+  while (verb < size && (nodes_[verb].bracketed || tokens[verb].spelling == kClosing ||
+                         tokens[verb].spelling == kQuote))
+    ++verb;
   if (verb + 2 >= size || !kCopulas.has(tokens[verb])) return;
   Site& subject = sites_[0];
   if (!subject.is_subject()) subject.function = Function::kSubject;

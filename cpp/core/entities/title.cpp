@@ -59,13 +59,13 @@ bool Title::has_word(int32_t form) const {
                      [&](const Token& t) { return t.form == form; });
 }
 
-// The last word of the title if it starts at `word` with its own capitals, or -1.
-int Title::spelled_at(const Sentence& sentence, int word) const {
+// The last word of the title if it starts at `word`, or -1.
+int Title::spelled_at(const Sentence& sentence, int word, bool any_case) const {
   if (word + name_tokens_ > sentence.tokens.size()) return -1;
   for (size_t index = 0; index < name_tokens_; ++index) {
     const Token &own = tokens_[index], &token = sentence.tokens[word + index];
     if (own.form != token.form) return -1;
-    if (own.shape != token.shape && !(index && kMinorWords.has(own))) return -1;
+    if (!any_case && own.shape != token.shape && !(index && kMinorWords.has(own))) return -1;
   }
   return word + static_cast<int>(name_tokens_) - 1;
 }
@@ -73,7 +73,12 @@ int Title::spelled_at(const Sentence& sentence, int word) const {
 void Title::mark(const Sentence& sentence, bool opening, std::vector<Mention>& names) const {
   const int size = static_cast<int>(sentence.tokens.size());
   for (int first = 0; name_tokens_ && first < size; ++first) {
-    const int last = spelled_at(sentence, first);
+    // An article opens with its title, perhaps in quotation marks, and then "is" or a bracket.
+    const bool quoted = first == 1 && sentence.tokens[0].spelling == kQuote;
+    const int opener = opening && (first == 0 || quoted) ? spelled_at(sentence, first, true) : -1;
+    const bool opens = opener >= 0 && opener + 1 + quoted < size &&
+                       kCopulas.has(sentence.tokens[opener + 1 + quoted]);
+    const int last = opens ? opener : spelled_at(sentence, first, false);
     if (last < 0 || (last + 2 >= size && first == 0)) continue;  // the title again, as a heading
     const auto from = std::find_if(names.begin(), names.end(),
                                    [&](const Mention& name) { return name.last >= first; });
@@ -83,9 +88,8 @@ void Title::mark(const Sentence& sentence, bool opening, std::vector<Mention>& n
     // At a sentence's start one capital says nothing, but "Le jour se lève is" has a name's tags.
     const bool capitals = std::any_of(sentence.tokens.begin() + std::max(first, 1),
                                       sentence.tokens.begin() + last + 1, is_capitalised);
-    const bool defined =
-        opening && first == 0 && kCopulas.has(sentence.tokens[last + 1]) &&
-        (sentence.words[last].pos == Pos::kPropn || noun_ || (from != to && to[-1].last == last));
+    const bool defined = opens && (sentence.words[last].pos == Pos::kPropn || noun_ || quoted ||
+                                   (from != to && to[-1].last == last));
     if (!(proper && capitals) && !defined) continue;
     const bool tagged = to - from == 1 && from->first <= first + 1 && from->last == last;
     if (tagged && is_value(from->type) && !defined) continue;
@@ -107,6 +111,9 @@ bool Title::is_named_by(const ProperName& name, bool opening) const {
     if (name.words == parse_name(name_, name.kind).words) return true;
   }
   if (!proper) return false;
+  if (const size_t comma = name_.find(U", "); opening && comma != Text::npos) {
+    if (words == parse_name(TextView(name_).substr(0, comma), name.kind).words) return true;
+  }
   // An article starts with the full name: "Korvex Industries AB", "William Jefferson Clinton".
   if (opening && is_subsequence(own.words, words) &&
       (name.person() || (name.kind == "ORG" && type != Name::kLoc && words[0] == own.words[0]))) {

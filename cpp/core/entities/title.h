@@ -31,7 +31,7 @@ class Title {
   ProperName name(const std::string& kind) const { return parse_name(name_, kind); }
 
  private:
-  int spelled_at(const Sentence& sentence, int word) const;
+  int spelled_at(const Sentence& sentence, int word, bool any_case) const;
 
   std::vector<Token> tokens_;
   Text name_;  // of a place, without the ", Ohio"
