@@ -1,8 +1,11 @@
+from itertools import islice, repeat
 from pathlib import Path
 from random import Random
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
+import torch
 
 from ielm_fast import Extractor
 from ielm_fast.model import folder
@@ -172,3 +175,28 @@ def test_training_resumes_and_gives_a_model(ielm, monkeypatch, start):
     assert trained.signature["revision"] != Extractor().signature["revision"]
     if "--start" in start:
         assert list(map(str, trained("Ada owns boats."))) == ["(Ada; owns; boats)"]
+
+
+def test_a_resumed_run_lowers_its_rate_like_an_unbroken_one(tmp_path, monkeypatch):
+    class Sloped(torch.nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.network = torch.nn.ModuleDict({"layers": torch.nn.Linear(2, 2)})
+            torch.nn.init.zeros_(self.network["layers"].bias)
+
+        def forward(self, batch):
+            return {"loss": self.network["layers"](torch.ones(2)).sum()}
+
+    def trained(name, *stops):
+        batch, words = SimpleNamespace(pieces=torch.zeros(1, 1)), SimpleNamespace(unknown=0)
+        for stop in stops:
+            model, schedule = Sloped(), loop.Schedule(6, warm_up=1)
+            list(
+                islice(
+                    loop.fit(model, lambda _: repeat(batch), words, schedule, tmp_path / name), stop
+                )
+            )
+        return model.network["layers"].bias.tolist()
+
+    monkeypatch.setattr(loop, "_CHECKPOINT_STEPS", 2)
+    assert trained("broken", 2, 4) == pytest.approx(trained("whole", 6))

@@ -47,8 +47,9 @@ def fit(
     `stream` gives batches for a seed, and `student` gives a batch's losses by name.
     """
     optimizers = _optimizers(student, schedule.rate)
-    groups = [(group, group["lr"]) for one in optimizers for group in one.param_groups]
     done = _restore(student, optimizers, checkpoint) if checkpoint.exists() else 0
+    # Only now, since restoring replaces the groups.
+    groups = [(group, group["lr"]) for one in optimizers for group in one.param_groups]
     source = stream(done + schedule.steps)
     for step, batch in zip(range(done, schedule.steps), source, strict=False):
         for group, rate in groups:
