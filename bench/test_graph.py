@@ -3,6 +3,7 @@
 import os
 import random
 import statistics
+from itertools import pairwise
 
 import duckdb
 import pyarrow.parquet as pq
@@ -34,7 +35,8 @@ def real(articles, tmp_path_factory):
     """A run of real articles: its folder, its triples and its edges."""
     folder = tmp_path_factory.mktemp("real")
     ielm("corpus", "run", write_jsonl(folder / "a.jsonl", articles), "--out", folder / "run")
-    edges = duckdb.sql(f"SELECT sum(len(edges)) FROM '{folder}/run/graph/*.parquet'").fetchone()[0]
+    query = f"SELECT sum(len(edges)) FROM '{folder}/run/graph/*.parquet'"
+    ((edges,),) = duckdb.sql(query).fetchall()
     return folder / "run", pq.read_table(folder / "run/shards", columns=[]).num_rows, edges
 
 
@@ -47,7 +49,8 @@ def generate(run, copies, folder):
     database.execute(f"""
         CREATE TABLE real AS FROM {parquet_files(sorted(run.glob("graph/*.parquet")))};
         CREATE TABLE kept AS
-        SELECT document, list(e.key) AS _kept FROM (SELECT document, unnest(entities) AS e FROM real)
+        SELECT document, list(e.key) AS _kept
+        FROM (SELECT document, unnest(entities) AS e FROM real)
         WHERE e.kind IN ('name', 'concept') AND e.key % 10 >= 3
             AND (e.type <> 'PER' OR contains(e.label, ' ')) GROUP BY document;
         CREATE TABLE marked AS SELECT real.*, coalesce(_kept, []) AS _kept
@@ -108,7 +111,7 @@ def test_questions(state, real, tmp_path):
     ids = [found[0].id for name, _ in asked if (found := nodes_named(graph, name))]
     calls = {
         "show": [lambda id=id: graph.show(id) for id in ids],
-        "path": [lambda a=a, b=b: graph.path(a, b) for a, b in zip(ids, ids[1:], strict=False)],
+        "path": [lambda a=a, b=b: graph.path(a, b) for a, b in pairwise(ids)],
         "search": [lambda q=question: graph.search(q) for question in questions],
     }
     for name, own in calls.items():

@@ -156,5 +156,11 @@ def test_an_old_run_gets_its_graph_from_its_sentences(ielm, run):
 def test_paper_triples_are_edges_between_entities():
     text = "Edda Lenk founded Dravo. Lenk lives in Oslo."
     graph = Graph.from_texts([text], preset="paper", model="baseline:distance")
-    ends = {end for edge in graph.show("Edda Lenk").edges for end in (edge.subject, edge.object)}
-    assert ends == {"Edda Lenk", "Dravo", "Oslo"}
+    found = graph.show("Lenk")
+    assert (str(found.node), found.node.mentions) == ("Edda Lenk (PER)", 2)
+    assert "(Edda Lenk; founded; Dravo)" in map(str, found.edges)
+
+
+def test_people_whom_one_document_tells_apart_stay_apart(prose, extractor):
+    graph = Graph.from_texts([prose], extractor=extractor)
+    assert graph.show("Robert Stevenson").node.id != graph.show("Robert Louis Stevenson").node.id

@@ -49,6 +49,22 @@ struct Record {
   Value value{};
 };
 
+// Marks with their middle names the people whom one document tells apart by nothing else.
+void part_namesakes(std::vector<Entity>& entities) {
+  std::unordered_map<std::string, Entity*> by_ends;
+  const auto mark = [](Entity& person) {
+    const size_t first = person.label.find(' '), last = person.label.rfind(' ');
+    if (!person.sense) person.sense = person.label.substr(first + 1, last - first - (last > first));
+  };
+  for (Entity& own : entities) {
+    const size_t first = own.label.find(' ');
+    if (own.kind != Entity::kName || own.type() != Name::kPer || first == own.label.npos) continue;
+    const std::string ends = own.label.substr(0, first) + own.label.substr(own.label.rfind(' '));
+    Entity& other = *by_ends.try_emplace(ends, &own).first->second;
+    if (other.label != own.label) mark(own), mark(other);
+  }
+}
+
 void add_key(Column& column, uint64_t key) { column.add_integer(static_cast<int64_t>(key)); }
 
 }  // namespace
@@ -99,6 +115,7 @@ void Builder::end_document(const Passage& passage, size_t place) {
   open_->place = place;
   open_->digest << passage.doc_id;
   open_->entities.name_topic();
+  part_namesakes(open_->entities.all);
   finished_.push_back(std::move(open_));
 }
 

@@ -121,7 +121,8 @@ void Finder::reach(int subject, const Relation& relation, int phrase, bool predi
   each_conjunct(phrase, [&](int own) {
     if (!span) return reach_one(subject, relation, own, predicate, depth);
     Relation bound = relation;
-    bound.text.replace(bound.text.rfind("between"), bound.text.npos, own == phrase ? "from" : "until");
+    bound.text.replace(bound.text.rfind("between"), bound.text.npos,
+                       own == phrase ? "from" : "until");
     reach_one(subject, bound, own, predicate, depth);
   });
 }

@@ -30,7 +30,7 @@ class EntityRow:
     firm: bool  # more than the name's own looks speak for its type
     born: str | None  # a person's year of birth
     within: str | None  # "Ohio" in "Dover, Ohio"
-    sense: str | None  # "planet" in the title "Mars (planet)"; empty for a title without one
+    sense: str | None  # what parts it from namesakes: a title's "(planet)", a middle name, or ""
     value: float | None
     unit: str | None
 

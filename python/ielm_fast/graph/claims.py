@@ -85,7 +85,8 @@ def _end(slot: str, columns: Container[str]) -> str:
         WHEN regexp_matches({text}, '^(?i:the) ') THEN 'local' ELSE 'concept' END"""
     label = f"""CASE _{slot}_kind WHEN 'local' THEN lower({text}[1]) || {text}[2:]
         WHEN 'value' THEN coalesce(
-            CASE WHEN {own("type")} = 'DATE' THEN {own("value")}::VARCHAR END, {text}) ELSE {bare} END"""
+            CASE WHEN {own("type")} = 'DATE' THEN {own("value")}::VARCHAR END, {text})
+        ELSE {bare} END"""
     type = f"""coalesce({own("type")},
         CASE _{slot}_kind WHEN 'name' THEN 'MISC' WHEN 'value' THEN 'NUM' ELSE 'CONCEPT' END)"""
     mention = f"""CASE WHEN {own("type")} IS NULL OR {own("type")} NOT IN {_VALUES} THEN

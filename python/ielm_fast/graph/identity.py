@@ -128,7 +128,7 @@ def _documents(variants: Iterable[Variant]) -> int:
 
 
 def _disagree(variants: Sequence[Variant]) -> bool:
-    """Whether they have two years of birth or two titles, so that a middle name tells them apart."""
+    """Whether they have two years of birth or two titles. A middle name then tells them apart."""
     marks = ({v.born for v in variants}, {v.sense for v in variants})
     return any(len(own - {None}) > 1 for own in marks)
 

@@ -62,7 +62,7 @@ def _check(name: str, value: int, most: float = float("inf")) -> None:
 
 
 def find(index: Index, name: str) -> int:
-    """The node with this id or name. If that is unclear, raises with the nearest."""
+    """The node with this id or name. In doubt, raises with the nearest."""
     if re.fullmatch("[0-9a-f]{16}", name) and (found := index.nodes.find(name)):
         return found[0]
     numbers = index.named(name_key(name))
@@ -96,7 +96,8 @@ def _nearest(index: Index, key: str) -> list[int]:
         query = """
             SELECT node, max(jaro_winkler_similarity(key, $key) + 0.9 * contains(
                 ' ' || key || ' ', ' ' || $key || ' ')::INTEGER) AS likeness
-            FROM names GROUP BY node HAVING likeness > 0.75 ORDER BY likeness DESC, node LIMIT 200"""
+            FROM names GROUP BY node HAVING likeness > 0.75
+            ORDER BY likeness DESC, node LIMIT 200"""
         likeness = dict(database.execute(query, {"key": key[:200]}).fetchall())
     nodes = dict(zip(likeness, _nodes(index, list(likeness)), strict=True))
     return sorted(nodes, key=lambda n: -min(likeness[n], 1) - 0.01 * np.log1p(nodes[n].mentions))
