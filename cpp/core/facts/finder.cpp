@@ -160,7 +160,8 @@ class Reading {
     std::stable_sort(able.begin(), able.end(),
                      [&](int a, int b) { return fillers_[a].first < fillers_[b].first; });
     for (int word = 0; word < tree_.size(); ++word) {
-      if (!tree_.is_noun(word) && !tree_.is_verb(word)) continue;
+      const Pos pos = tree_.pos(word);
+      if (pos != Pos::kNoun && pos != Pos::kPropn && pos != Pos::kVerb) continue;
       const auto found = finder_.words.find(finder_.vocabulary->lemma(sentence_.text_of(word)));
       if (found != finder_.words.end()) worded_.insert(found->second.begin(), found->second.end());
     }

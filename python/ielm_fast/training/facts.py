@@ -37,6 +37,7 @@ _PRIOR = {
     "learned noun": -1.0, "learned with its word": 0.7,
 }  # fmt: skip
 _PENALTY = 3.0
+_GENERAL_WEIGHT = 3.0  # such text is what users bring, and has the fewest cases
 _MOST_DOUBT = 6  # the finder's bound on the learned step's log-odds
 # These small knowledge bases lack four entities in five, and a real one far fewer.
 _NIL_WEIGHT, _LINKER_PENALTY = 0.1, 0.2
@@ -105,7 +106,7 @@ def _general(model: Path, data: Path) -> Iterator[Case]:
     extractor = Candidates("wikidata", model)
     for facts in list(extractor.pipe(general_documents(data, {key[0] for key in labels}))):
         for fact in (fact for fact in facts if key_of(fact) in labels):
-            yield Case(extractor.evidence[id(fact)], labels[key_of(fact)], 1.0)
+            yield Case(extractor.evidence[id(fact)], labels[key_of(fact)], _GENERAL_WEIGHT)
 
 
 def fit_confidence(cases: Sequence[Case]) -> dict[str, float]:
