@@ -155,7 +155,8 @@ def test_an_entity_shows_its_facts_with_their_stance_and_sources(visit, small):
     labels = {text: page.get_by_text(text, exact=True) for text in texts(page, ".label")}
     assert sorted(labels) == ["attacked", "did not attack [negated]", "may invade [possible]"]
     assert len({round(label.first.bounding_box()["y"] / 12) for label in labels.values()}) == 3
-    assert "0.60 · news.jsonl · first · page\xa04 · sentence\xa02" in texts(page, "#cards small")
+    notes = [note.replace("\xa0", " ") for note in texts(page, "#cards small")]
+    assert "0.60 · news.jsonl · first · page 4 · sentence 2" in notes
     page.get_by_text("1 more source").click()
     page.locator("details a").click()
     assert (texts(page, "h1"), len(cards(page))) == (["news.jsonl"], 1)

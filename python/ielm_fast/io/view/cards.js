@@ -32,7 +32,7 @@ function cited(sentence, text, confidence) {
     documentLink(sentence.document, isolated(name ?? "document")), ...others.map(isolated),
     sentence.page !== null && `page\u00a0${sentence.page}`, `sentence\u00a0${sentence.index}`,
   ];
-  return [element("p", {}, text), element("small", {}, between(" · ", notes))];
+  return [element("p", {}, text), element("small", {}, between("\u00a0· ", notes))];
 }
 
 // They are made on opening, since a fact may have thousands.

@@ -32,7 +32,7 @@ function roomFor(centre) {
 // Gives the number of facts that it drew. An arrow leads to `place`, with its two ends added.
 function draw(chosen, some, centre, place) {
   const [width, height] = frame(), narrow = columnsIn(width) === 1;
-  const widest = !centre ? (narrow ? 120 : 175) : Math.min(190, width * (narrow ? 0.36 : 0.17));
+  const widest = !centre ? (narrow ? 120 : 200) : Math.min(190, width * (narrow ? 0.36 : 0.17));
   const nodes = [...chosen].map((entity, rank) => {
     const main = centre ? entity === centre : entity.kind === "name" && rank < chosen.size / 5;
     const font = main ? "main" : "node";

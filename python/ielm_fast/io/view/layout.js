@@ -35,8 +35,24 @@ function star(nodes, arrows, width, height) {
   }
 }
 
-// A force layout that fills a box of this size.
+// Of a few force layouts, the one with the most labels and the fewest arrows under other nodes.
 function web(nodes, arrows, width, height) {
+  const random = d3.randomLcg(1);
+  const tried = d3.range(Math.min(8, Math.ceil(180 / nodes.length))).map(() => {
+    for (const node of nodes) [node.x, node.y] = [width * (random() - 0.5), height * (random() - 0.5)];
+    settle(nodes, arrows, width, height);
+    for (const node of nodes) [node.left, node.top] = [node.x, node.y];
+    for (const arrow of arrows) Object.assign(arrow, bow(arrow), {spot: null});
+    placeLabels(arrows, nodes);
+    const hidden = ({points}) => nodes.some(node => points.some(point => covers(node, point, 0)));
+    const merit = d3.sum(arrows, arrow => Boolean(arrow.spot) - 2 * hidden(arrow));
+    return {merit, places: nodes.map(({x, y}) => ({x, y}))};
+  });
+  d3.greatest(tried, ({merit}) => merit).places.forEach((place, at) => Object.assign(nodes[at], place));
+}
+
+// Moves the nodes until they fill a box of this size.
+function settle(nodes, arrows, width, height) {
   const links = arrows.map(({source, target, texts}) => ({source, target, label: texts[1].width}));
   const spacing = Math.min(190, Math.sqrt(width * height / nodes.length));
   const simulation = d3.forceSimulation(nodes).stop()
@@ -52,14 +68,23 @@ function web(nodes, arrows, width, height) {
     for (const node of nodes) node[axis] = scale(node[axis]);
   }
   // Then each arrow is given the length that its label needs.
-  const length = ({source, target, label}) =>
-    Math.max(spacing, label + 35 + (source.width + target.width) / 3);
+  const length = ({source, target, label}) => {
+    const angle = Math.atan2(target.y - source.y, target.x - source.x);
+    const rim = ({width, height}) =>
+      Math.min(width / Math.abs(Math.cos(angle)), height / Math.abs(Math.sin(angle))) / 2;
+    const now = Math.hypot(target.x - source.x, target.y - source.y);
+    return Math.max(spacing * 0.9, now * 0.97, label + 45 + rim(source) + rim(target));
+  };
   simulation.force("charge", null).force("x", null).force("y", null)
-    .force("link", d3.forceLink(links).distance(length).strength(0.3))
+    .force("link", d3.forceLink(links).strength(0.4))
     .force("room", d3.forceCollide(spacing * 0.4).strength(0.3))
     .force("clear", () => clear(nodes, links))
     .force("apart", () => separate(nodes, width, height, 14))
-    .alpha(0.4).tick(90);
+    .alpha(0.4).alphaDecay(0.012);
+  for (let round = 0; round < 9; round++) {
+    simulation.force("link").distance(length);
+    simulation.tick(10);
+  }
   for (let round = 0; round < 200 && separate(nodes, width, height, 4); round++);
 }
 
