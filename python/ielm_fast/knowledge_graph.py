@@ -23,7 +23,7 @@ from ielm_fast.records import Document
 if TYPE_CHECKING:
     import networkx
 
-    from ielm_fast.extractor import Extractor
+    from ielm_fast.runtime.pipeline import Pipeline
 
 Folder = str | os.PathLike[str]
 
@@ -50,7 +50,7 @@ class Graph:
         texts: Iterable[str | Document],
         *,
         kb: Folder | None = None,
-        extractor: "Extractor | None" = None,
+        extractor: "Pipeline[Any, Any] | None" = None,
         **settings: Any,
     ) -> Self:
         """The keywords are those of `Extractor`, unless one is given; a `FactExtractor` will do."""

@@ -4,6 +4,8 @@
 namespace ielm::graph {
 namespace {
 
+constexpr double kSure = 0.75;  // such a triple's subject and object stand, whatever the tree says
+
 const WordSet kBe(U"is are was were be been being am 's 're 'm");
 const WordSet kLinking(U"become becomes became remain remains remained");
 
@@ -62,7 +64,7 @@ void Finder::read(const Triple& triple, const RenderedTriple& rendered) {
   }
   int first = subject_of(triple);
   if (first < 0 || (is(all_[first].start, kDenying) && !triple.negated)) return;
-  if (!tree_has_subject(triple, first)) return;
+  if (triple.confidence < kSure && !tree_has_subject(triple, first)) return;
   // "Millions of birds" and "some of them"
   const NounPhrase& number = all_[first];
   if ((entity(first) < 0 || (number.sort == NounPhrase::kAmount && number.first == number.last)) &&
@@ -174,7 +176,8 @@ Relation Finder::read_slot(int subject, Relation verb, const Words& words, size_
     if (!first && (kind == kBare || (kind == kVerbal && !pending))) break;
     const bool stray_of =
         !lead.empty() && phrases_.is(lead[0], U"of") && !(first && label == kObject) && !pending;
-    if (stray_of || !tree_has_argument(phrase)) {
+    const bool sure = first && label == kObject && claim_.confidence >= kSure;
+    if (stray_of || !(sure || tree_has_argument(phrase))) {
       if (first && label == kObject && kind == kBare) verb = verb + "something";
       break;
     }

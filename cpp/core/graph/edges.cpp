@@ -6,7 +6,7 @@ namespace {
 
 constexpr size_t kRelationWords = 9, kFoldedWords = 3, kMostEdges = 400;
 constexpr int kDeepest = 3;  // nouns that a relation may take in: "is member of board of"
-// Doubtful triples are more often right between two names than elsewhere.
+// Doubtful triples are more often right of a name than elsewhere.
 constexpr double kLeastNamed = 0.4, kLeastCommon = 0.5;
 const WordSet kFillers(
     U"also then later subsequently eventually finally currently now still however thus therefore "
@@ -28,6 +28,13 @@ std::vector<Edge> Finder::run() {
   for (int word = 0; word < phrases_.size(); ++word) read_from_tree(word);
   gleaning_ = false;
   for (int phrase = 0; phrase < count(); ++phrase) read_nominal(phrase);
+  for (int phrase = 0; phrase < count(); ++phrase) {
+    const int holder = common(phrase) && all_[phrase].same < 0 ? holder_of(phrase) : -1;
+    const auto touches = [&](const Edge& edge) {
+      return edge.subject == entity(holder) || edge.object == entity(holder);
+    };
+    if (holder >= 0 && std::none_of(edges_.begin(), edges_.end(), touches)) read_held(phrase);
+  }
   for (const auto& [description, phrase] : descriptions_) {
     const NounPhrase& own = all_[description];
     if (entity(phrase) < 0 || phrases_.plural(own.head)) continue;
@@ -71,11 +78,9 @@ void Finder::add(int subject, const Relation& relation, int at, int object, doub
       words > kRelationWords || edges_.size() >= kMostEdges) {
     return;
   }
-  const auto definite = [&](int end) {
-    return entities_[end].kind == Entity::kName || entities_[end].kind == Entity::kValue;
-  };
-  if (claim_.confidence < (definite(start) && definite(object) ? kLeastNamed : kLeastCommon))
-    return;
+  const bool names =
+      entities_[start].kind == Entity::kName || entities_[object].kind == Entity::kName;
+  if (claim_.confidence < (names ? kLeastNamed : kLeastCommon)) return;
   if (gleaning_ && !(entities_[object].kind == Entity::kName || all_[at].sort == NounPhrase::kDate))
     return;
   for (const Edge& other : edges_) {

@@ -18,6 +18,7 @@ void Finder::find_description(int phrase) {
              (noun.sort == NounPhrase::kAmount && phrases_.is(noun.head, U"one"));
     };
     if (describes(own) && parent.sort == NounPhrase::kName) own.same = own.parent;
+    if (describes(own) && describes(parent)) own.same = parent.same;
     if (describes(parent) && own.sort == NounPhrase::kName && parent.same < 0) {
       parent.same = phrase;
       descriptions_.emplace_back(own.parent, phrase);

@@ -29,7 +29,8 @@ def stored(store: Store, shards: Sequence[str], link: Linking | None) -> Iterato
     def url(home: Store, path: str) -> str:
         return path if home.local else home.files.unstrip_protocol(path)
 
-    present, paths = set(store.names(FOLDER)), []
+    present = set(store.names(FOLDER))
+    paths: list[str] = []
     with tempfile.TemporaryDirectory(prefix="ielm-") as scratch:
         spare = store if writable(store) else Store(scratch)
         for name in map(posixpath.basename, shards):

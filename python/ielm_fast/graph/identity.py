@@ -167,6 +167,7 @@ def _namesakes(identity: str, sort: str, variants: list[Variant]) -> Iterator[En
     placed = len({variant.within for variant in variants} - {None}) > 1
     # "Ireland, Japan" is a list, and no town.
     placed = placed and _region(variants[0].label)[0] is None
+    marked: dict[tuple[str | None, ...], list[Variant]]
     marked = _grouped(variants, lambda v: (v.born, v.sense, *_region(v.within if placed else None)))
     groups: dict[tuple[str | None, ...], list[Variant]] = {}
     # The best described go first, and gather those that agree with them.

@@ -55,7 +55,8 @@ class _Walk:
 
     def best(self, distances: Numbers, count: int) -> list[list[int]]:
         """Sure edges first, and nodes with few edges: a hub joins anything to anything."""
-        ends, found = self._index.ends, []
+        ends = self._index.ends
+        found: list[list[int]] = []
         waiting: list[tuple[float, int, list[int]]] = [(0.0, self._start, [])]
         visits: dict[int, int] = {}
         while waiting and len(found) < count:

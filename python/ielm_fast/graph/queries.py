@@ -23,7 +23,7 @@ def show(index: Index, name: str, limit: int) -> Profile:
     # Facts of named things and values say more than those of concepts.
     vague = index.kinds[ends["other"][own]] == CONCEPT
     chosen = np.lexsort((-ends["confidence"][own], vague))[:limit]
-    cited = [] if len(chosen) else index.by_node["sentence"][index.by_node.of(number)][:limit]
+    cited = index.by_node["sentence"][index.by_node.of(number)][: 0 if len(chosen) else limit]
     return Profile(
         _nodes(index, [number])[0],
         _edges(index, np.sort(ends["edge"][own][chosen])),

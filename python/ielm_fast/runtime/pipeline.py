@@ -57,6 +57,11 @@ class Pipeline(ABC, Generic[Analysis, Row]):
         `state` is that of the batch before, or None if this batch starts with a new document.
         """
 
+    @property
+    def signature(self) -> dict[str, Any]:
+        """Whatever decides the results."""
+        return self.settings.decisive()
+
     def with_graph(self) -> Self:
         """The same pipeline and model, whose chunks also have the rows that make a graph."""
         twin = object.__new__(type(self))

@@ -148,7 +148,7 @@ def graphml(database: DuckDBPyConnection, _: Path, target: Path) -> None:
             f"{_xml(f'({value})') if kind == 'string' else value} || '</data>'"
             for number, (_, kind, value) in enumerate(own)
         ]
-        for number, (name, kind, _) in enumerate(own):
+        for number, (name, kind, _value) in enumerate(own):
             keys += f'<key id="{element[0]}{number}" for="{element}" attr.name={quoteattr(name)} '
             keys += f'attr.type="{kind}"/>\n'
     node = ["'<node id=\"', id, '\">'", *data["node"], "e'</node>\\n'"]
