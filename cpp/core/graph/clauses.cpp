@@ -194,6 +194,12 @@ Relation Finder::read_slot(int subject, Relation verb, const Words& words, size_
         phrases_.pos(words[index + 2]) == Pos::kAdp && !phrases_.is_mark(words[index + 1]) &&
         !phrases_.is_verb(words[index + 1]);
     pending = distance || (folded && common(phrase) && !hangs_next(words, index + 1));
+    for (const int child : all_[phrase].children) {  // "on the night of 21 May"
+      if (passing && kind == kPrepositional && all_[child].sort == NounPhrase::kDate &&
+          all_[child].link == NounPhrase::kPreposition) {
+        reach(subject, relation, child, false);
+      }
+    }
     if (!pending && !(passing && (label != kObject || kind != kBare)) &&
         (kind != kBare || direct || date || phrases_.dep(all_[phrase].head) == Dep::kDative)) {
       if (!claim_.time && date && !direct) {

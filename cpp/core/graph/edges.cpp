@@ -165,7 +165,10 @@ void Finder::reach_one(int subject, const Relation& relation, int phrase, bool p
   }
   for (const int child : own.children) {
     const NounPhrase& other = all_[child];
-    if (other.link == NounPhrase::kExample && belongs(child)) {
+    if (other.link == NounPhrase::kContainer && !claim_.negated && !relation.words.empty() &&
+        is(relation.words.back(), kLocating)) {
+      reach_name(subject, relation, child, kFoldedShare * share);
+    } else if (other.link == NounPhrase::kExample && belongs(child)) {
       reach(subject, relation, child, false, depth);
     } else if (other.link == NounPhrase::kPreposition && belongs(child) && depth < kDeepest) {
       const size_t had = edges_.size();
@@ -210,8 +213,10 @@ void Finder::reach_name(int subject, const Relation& relation, int phrase, doubl
   if (!locates || claim_.negated || phrases_.type(phrase) != Name::kLoc) return;
   for (const int child : all_[phrase].children) {
     const NounPhrase& other = all_[child];
-    const bool in = other.link == NounPhrase::kPreposition && belongs(child) &&
-                    phrases_.is(other.preposition[0], U"in") && phrases_.type(child) == Name::kLoc;
+    const bool in =
+        other.link == NounPhrase::kPreposition && belongs(child) &&
+        (phrases_.is(other.preposition[0], U"in") || phrases_.is(other.preposition[0], U"of")) &&
+        phrases_.type(child) == Name::kLoc;
     if ((in || other.link == NounPhrase::kContainer) && share > 0.6) {
       reach_name(subject, relation, child, share * kFoldedShare);
     }

@@ -247,6 +247,8 @@ std::vector<int> Entities::read(const Sentence& sentence, const Phrases& phrases
       if (own.honorific >= 0) {
         entity.addressed = render(sentence, range(own.honorific, own.last)).text;
         entity.confirmed = Name::kPer;
+        if (own.first < own.last && entity.names.size() < kMostNames)
+          entity.names.push_back(entity.addressed);
       }
     } else if (again && entity.kind == Entity::kName) {
       const Token& head = phrases.token(own.head);

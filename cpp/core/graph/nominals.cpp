@@ -132,15 +132,18 @@ void Finder::read_beside_name(int phrase, int child) {
 void Finder::read_dates(int phrase, int bracket) {
   Words dates;
   bool born = false, dash = false;
+  int places[2] = {-1, -1};  // of birth and of death
   int word = bracket + 1;
   for (int depth = 1; word < phrases_.size(); ++word) {
     const int spelling = phrases_.token(word).spelling, at = phrases_.at(word);
     if (!(depth += (spelling == kOpening) - (spelling == kClosing))) break;
     if (at >= 0 && all_[at].sort == NounPhrase::kDate && all_[at].last == word) dates.push_back(at);
     born |= dates.empty() && is(word, kBirth);
-    if (born && !dash && at >= 0 && all_[at].start == word && phrases_.type(at) == Name::kLoc &&
-        phrases_.is(word - 1, U"in")) {
-      reach_name(phrase, with({"was born"}, {word - 1}), at, 1);
+    const bool place = at >= 0 && all_[at].start == word && phrases_.type(at) == Name::kLoc &&
+                       all_[at].link != NounPhrase::kContainer;
+    if (place && (phrases_.is(word - 1, U"in") || phrases_.is(word - 1, U",") ||
+                  phrases_.is_dash(word - 1) || word == bracket + 1)) {
+      if (places[dash] < 0) places[dash] = at;
     }
     dash |= dates.size() == 1 && phrases_.is_dash(word);
   }
@@ -169,6 +172,9 @@ void Finder::read_dates(int phrase, int bracket) {
   } else if (born || (dash && dates.size() == 2)) {
     state("was born", dates[0]);
     if (dash && dates.size() == 2) state("died", dates[1]);
+    claim_.time.reset();
+    if (places[0] >= 0) add(phrase, {"was born in"}, places[0]);
+    if (places[1] >= 0 && dates.size() == 2) add(phrase, {"died in"}, places[1]);
   }
   claim_.time.reset();
 }

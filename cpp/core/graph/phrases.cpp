@@ -340,7 +340,11 @@ void Phrases::link(int phrase, int previous, const Words& gap) {
       root = head(root);
     }
     const bool comma = gap.size() == 1 && is(gap[0], U",");
-    const Name before = type(previous);
+    const NounPhrase& last = all[previous];  // "Perry and Knott counties, Kentucky"
+    const bool region = last.sort == NounPhrase::kNoun && thing(last.head) == Thing::kLoc &&
+                        !last.modifiers.empty() && !is(last.start, U"the") &&
+                        type(last.modifiers.back()) == Name::kLoc;
+    const Name before = region ? Name::kLoc : type(previous);
     if (comma && type(phrase) == Name::kLoc && (before == Name::kLoc || before == Name::kOrg) &&
         (dep(root) == Dep::kAppos || (dep(root) == Dep::kConj && !lists_on(phrase)) ||
          dep(root) == Dep::kNpadvmod)) {
