@@ -23,7 +23,7 @@ from ielm_fast.training.examples import Example
 
 # The share of triples that the threshold drops. Gold tuples leave out many true facts, so their
 # best F1 would drop too many.
-_DROPPED = 0.06
+_DROPPED = 0.02
 # Full triples give no evidence on the ones that binary mode derives from their qualifiers.
 _DERIVED = -0.3
 # A triple follows the teacher if a triple of the teacher's has this share of its words, slot for
