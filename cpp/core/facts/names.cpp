@@ -98,7 +98,7 @@ void Frames::read_name(int node) {
   for (const int child : tree_.children(node)) {
     const Name type = tree_.name(child);
     const Dep dep = tree_.dep(child);
-    if (dep == Dep::kAppos || dep == Dep::kAmod) add_age(child, node, -1);
+    if (dep == Dep::kAppos || dep == Dep::kAmod || child < node) add_age(child, node, -1);
     if (type == Name::kNone && dep != Dep::kPoss) continue;
     const int other = tree_.filler_at(child);
     if (other < 0) continue;

@@ -216,6 +216,15 @@ int Tree::antecedent_of(int word) const {
 }
 
 bool Tree::is_denied(int node) const {
+  int first = node;
+  while (first > 0 && node - first < kMostSteps &&
+         (node_of(first - 1) == node || (head(first - 1) == node && pos(first - 1) != Pos::kAdp))) {
+    --first;
+  }
+  if ((is(first - 2, U"instead") && is(first - 1, U"of")) ||
+      (is(first - 2, U"rather") && is(first - 1, U"than"))) {
+    return true;
+  }
   for (const int own : children(node)) {
     if (own < node && is(own, kDenials) && dep(own) != Dep::kCc && !is(own + 1, U"only"))
       return true;
