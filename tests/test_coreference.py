@@ -114,8 +114,8 @@ def test_what_has_no_antecedent_gets_none(mentions, text):
 
 
 def test_namesakes_stay_apart(mentions):
-    text = "Robert Hall built a mill. Robert Hall Jr. sold it to Robert Louis Hall in 1990."
-    assert len({m.cluster for m in mentions(text) if m.type == "PER"}) == 3
+    text = "Peter Dunn died in 1950. Peter Dunn Jr. hired the novelist Peter James Dunn in 1990."
+    assert len({m.cluster for m in mentions(text) if "Dunn" in m.text}) == 3
 
 
 def test_a_description_keeps_its_own_cluster_and_names_the_other(mentions):

@@ -5,9 +5,10 @@ namespace ielm::entities {
 namespace {
 
 constexpr size_t kMostCandidates = 14;
-constexpr int kLookAhead = 10;          // mentions
-constexpr int64_t kReachOfThings = 4;   // sentences
-constexpr float kSettledGender = 0.8f;  // of Entity::she
+constexpr int kLookAhead = 10;                           // mentions
+constexpr int64_t kReachOfThings = 4;                    // sentences
+constexpr float kClearGender = 2, kSlightGender = 0.7f;  // log-odds
+constexpr float kSettledGender = 0.8f;                   // of Entity::she
 
 bool agrees(const Entity& entity, Pronoun::Family family) {
   if (entity.label.empty()) return entity.called(family);
@@ -24,6 +25,19 @@ bool agrees(const Entity& entity, Pronoun::Family family) {
 
 Question question_for(Pronoun::Family family) {
   return family == Pronoun::kIt ? kIt : family == Pronoun::kThey ? kThey : kHeOrShe;
+}
+
+// Drops those whose names or nouns speak against the pronoun's gender, unless it has stood for them
+// before. Slight evidence is enough where another's name speaks for that gender.
+void drop_other_gender(float feminine, std::vector<Candidate>& candidates) {
+  const bool rival = std::any_of(candidates.begin(), candidates.end(), [&](const Candidate& own) {
+    return own.entity->named && own.entity->feminine * feminine > kSlightGender;
+  });
+  const auto other = [&](const Candidate& own) {
+    return own.entity->she * feminine <= 0 &&
+           own.entity->feminine * feminine < -(rival ? kSlightGender : kClearGender);
+  };
+  candidates.erase(std::remove_if(candidates.begin(), candidates.end(), other), candidates.end());
 }
 
 }  // namespace
@@ -64,6 +78,7 @@ void Resolver::propose_for_pronoun(Anaphor& anaphor) {
       if (agrees(*entities_[other], family)) propose(entities_[other]);
     }
   }
+  if (person) drop_other_gender(anaphor.feminine, candidates_);
   const Site& site = anaphor.at.site;
   for (int level = 0, verb = site.verb; level < 2 && verb >= 0; verb = syntax_.verb_above(verb)) {
     const int subject = syntax_.mention_at(syntax_.subject_of(verb));
