@@ -98,6 +98,9 @@ def test_kinds_of_sentence(text, expected):
     [
         ("Korva never bought the mill.", "negated", True),
         ("It is false that Korva bought the mill.", "negated", True),
+        ("It is not true that Korva bought the mill.", "negated", True),
+        ("The report that Korva bought the mill is untrue.", "negated", True),
+        ("It is true that Korva bought the mill.", "caveats", []),
         ("Korva may have bought the mill.", "modality", "possible"),
         ("Unless Korva bought the mill, the town loses jobs.", "modality", "conditional"),
         ("Has Korva bought the mill?", "modality", "question"),

@@ -20,7 +20,7 @@ class Recipe:
     layers: int = _option(6, "of the student")
     width: int = _option(256, "of the student")
     feed_forward: int = _option(512, "of the student")
-    steps: int = _option(11_600, "of about 100 sentences each")
+    steps: int = _option(13_000, "of about 100 sentences each")
     rate: float = _option(2.5e-3, "the peak learning rate")
 
     def __post_init__(self) -> None:
