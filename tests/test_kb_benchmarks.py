@@ -142,8 +142,8 @@ def test_knowledgenets_own_format_gives_the_same_passages(data, tmp_path):
 @pytest.mark.parametrize(
     ("name", "measure", "least"),
     [
-        ("knowledgenet", "f1", 0.6),
-        ("redocred", "f1", 0.3),
+        ("knowledgenet", "f1", 0.72),
+        ("redocred", "precision", 0.65),
         ("linking", "ambiguous_accuracy_context", 0.7),
     ],
 )
