@@ -46,6 +46,11 @@ void Finder::read(const Triple& triple, const RenderedTriple& rendered) {
   if (form.find("born") != form.npos || form.find("died") != form.npos) return;
   const bool verbless = triple.relation.words.empty();
   if (phrases_.in_name(triple.anchor)) return;
+  const auto verbal = [&](int word) { return phrases_.is_verb(word); };
+  const Words& said = triple.relation.words;
+  if (!triple.implied && triple.confidence < kSure &&
+      std::none_of(said.begin(), said.end(), verbal))
+    return;
   if (verbless) return;  // `read_nominal` reads phrases
   triple_ = &triple;
   claim_ = {};
@@ -262,6 +267,7 @@ Relation Finder::direct_object(const Relation& relation, int phrase, bool copula
   }
   if (own.sort == NounPhrase::kAmount && own.last - own.first < 3)
     return with_noun(relation, phrase);
+  if (phrases_.is(triple_->anchor, U"born")) return relation;  // its object is only a name
   const bool person = entity(thing) >= 0 && entities_[entity(thing)].type() == Name::kPer;
   return relation + (person ? "someone" : "something");
 }

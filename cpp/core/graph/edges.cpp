@@ -78,6 +78,13 @@ void Finder::add(int subject, const Relation& relation, int at, int object, doub
       words > kRelationWords || edges_.size() >= kMostEdges) {
     return;
   }
+  // "In 328 or 329" is neither, and "was one" needs the sentence before it.
+  const NounPhrase& end = all_[at];
+  const bool either = (end.start && phrases_.is(end.start - 1, U"or")) ||
+                      (end.last + 1 < phrases_.size() && phrases_.is(end.last + 1, U"or"));
+  if ((either && end.sort == NounPhrase::kDate) ||
+      (end.first == end.last && phrases_.is(end.head, U"one")))
+    return;
   const bool names =
       entities_[start].kind == Entity::kName || entities_[object].kind == Entity::kName;
   if (claim_.confidence < (names ? kLeastNamed : kLeastCommon)) return;

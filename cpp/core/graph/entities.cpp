@@ -15,15 +15,22 @@ constexpr float kDescriptionVote = 2.5f;
 
 const WordSet kDefinite(U"the this that these those another each both either other");
 const WordSet kIndefinite(U"a an one");
-const WordSet kPersonal(
-    U"i me my myself we us our ourselves you your he him his himself she her herself it its itself "
-    U"they them their themselves");
+const std::pair<WordSet, const char*> kPronouns[] = {
+    {WordSet(U"i me my myself"), "I"},
+    {WordSet(U"we us our ourselves"), "we"},
+    {WordSet(U"you your"), "you"},
+    {WordSet(U"he him his himself"), "he"},
+    {WordSet(U"she her herself"), "she"},
+    {WordSet(U"it its itself"), "it"},
+    {WordSet(U"they them their themselves"), "they"}};
 const WordSet kOfPeople(U"i me my myself he him his himself she her herself");
 constexpr int kLongestDefined = 12;
 constexpr int kCommonPieces = 11000;  // a vocabulary is in order of frequency
 const WordSet kCopulas(U"is was are were");
 const WordSet kHeOrShe(U"he his she her");
-const WordSet kWholeWorks(U"film movie book novel album song series show play game work");
+const WordSet kWholes(
+    U"film movie book novel album song series show play game work city town village company club "
+    U"band");
 const WordSet kLegalForms(U"inc inc. ltd ltd. corp corp. co. llc plc gmbh corporation");
 const WordSet kOfThings(U"it its itself");
 const WordSet kQuantifiers(U"many several various numerous other few such own more most certain");
@@ -241,7 +248,14 @@ std::vector<int> Entities::read(const Sentence& sentence, const Phrases& phrases
       if (own.first < own.last && kLegalForms.has(phrases.token(own.last))) {
         vote(entity, entity.confirmed = Name::kOrg) += 2 * kDescriptionVote;
       }
-      if (topic_ < 0 && number < 2 && own.start == 0 && resembles(entity.label, title_)) {
+      // A life may begin under another surname.
+      const size_t given = title_.find(' ') + 1;
+      const bool reborn = given && phrases.type(phrase) == Name::kPer && own.first < own.last &&
+                          own.title < 0 && own.owner < 0 && focus_ < 0 && own.start <= 1 &&
+                          entity.label.compare(0, given, title_, 0, given) == 0 &&
+                          std::count(title_.begin(), title_.end(), ' ') <= 2;
+      if (topic_ < 0 && number < 2 &&
+          (reborn || (own.start == 0 && resembles(entity.label, title_)))) {
         topic_ = index;
       }
       if (own.honorific >= 0) {
@@ -290,7 +304,7 @@ int Entities::taken_up(const Phrases& phrases, int phrase, const std::string& no
       return other >= 0 && all[root(other)].kind != Entity::kValue && own.first > 8;
     });
     const Token& head = phrases.token(own.head);
-    const bool fits = person ? index == topic() && kHeOrShe.has(head) : kOfThings.has(head);
+    const bool fits = index == topic() && (person ? kHeOrShe : kOfThings).has(head);
     return leads && first && fits ? index : -1;
   }
   const bool bare = own.head == own.first + 1 && own.owner < 0 && own.same < 0 &&
@@ -305,9 +319,8 @@ int Entities::taken_up(const Phrases& phrases, int phrase, const std::string& no
   const std::string name = ascii_lower(focus.label);
   const bool its_noun =
       name.substr(name.rfind(' ') + 1) == noun || (index == topic() && ends_with(sense_, noun));
-  const bool alike = is_subject(phrases, own) && focus.type() == Name::kWork &&
-                     phrases.thing(own.head) == Thing::kWork &&
-                     kWholeWorks.has(phrases.token(own.head));
+  const bool alike = is_subject(phrases, own) && type_of(phrases.thing(own.head)) == focus.type() &&
+                     kWholes.has(phrases.token(own.head));
   return its_noun || alike ? index : -1;
 }
 
@@ -322,9 +335,11 @@ int Entities::first_mention(const Sentence& sentence, const Phrases& phrases, in
   const Token& head = phrases.token(own.head);
   if (own.sort == NounPhrase::kName) return made(Entity::kLocal, "", Name::kNone);
   if (own.sort == NounPhrase::kPronoun) {
-    if (!kPersonal.has(head)) return -1;
     const Name type = kOfPeople.has(head) ? Name::kPer : Name::kMisc;
-    return made(Entity::kLocal, plain_text(sentence, phrases, {own.head}), type);
+    for (const auto& [forms, label] : kPronouns) {
+      if (forms.has(head)) return made(Entity::kLocal, label, type);
+    }
+    return -1;
   }
   if (own.sort != NounPhrase::kNoun) {
     const Name type = own.sort == NounPhrase::kDate ? Name::kDate : phrases.type(phrase);

@@ -229,7 +229,9 @@ void Phrases::take_apart(int phrase) {
     for (end = first - 1; end >= 0 && (is(end, U".") || token(end).spelling == kQuote);) --end;
     if (end >= 0 && kHonorifics.has(token(end))) all[phrase].honorific = end--;
     if (end < start) return;
-    if (!names_[end] && !kNoTitles.has(token(end)) &&
+    // A capitalised word is a title only before a person's name. Elsewhere it is more of the name.
+    const bool part_of_name = end && token(end).shape != kLowerCase && type(phrase) != Name::kPer;
+    if (!part_of_name && !names_[end] && !kNoTitles.has(token(end)) &&
         (pos(end) == Pos::kNoun || pos(end) == Pos::kPropn)) {
       NounPhrase title{start, end, end};
       title.same = phrase;

@@ -154,7 +154,8 @@ def _by_sort(variants: list[Variant], surname: bool, common: bool) -> dict[str, 
         vague = all(v.type == "MISC" or (v.type == "NORP" and main != "PER") for v in sorts[sort])
         outweighed = main in firm and _documents(sorts[sort]) <= _documents(sorts[main])
         outweighed &= not (common and "PER" in (sort, main))
-        if not short or rare or vague or outweighed:
+        # Two things seldom share an unusual word, and the tagger is least sure of those.
+        if not (short and common) or rare or vague or outweighed:
             sorts[main] += sorts.pop(sort)
     return sorts
 

@@ -43,9 +43,10 @@ _SHORT_FORMS = f"""
                     AND (holder.documents >= {WELL_KNOWN} OR holder.type = 'LOC')
                 WHEN letters THEN 20 * holder.documents >= short.documents
                 WHEN holder.type = 'LOC' OR holder.type <> short.type THEN false
-                WHEN holder.type = 'ORG' THEN 4 * holder.documents >= short.documents
-                    AND (holder.topic OR length(holder.label) > length(short.label))
-                ELSE holder.topic END AS fits
+                WHEN holder.label ^@ (short.label || ' of ') THEN false
+                WHEN holder.type = 'ORG' AND holder.label ^@ (short.label || ' ')
+                    THEN 4 * holder.documents >= short.documents
+                ELSE holder.topic AND contains(short.label, ' ') END AS fits
         FROM claimed JOIN short USING (form) JOIN sized AS holder ON holder.node = claimed.node
         WHERE short.node <> holder.node
             AND (holder.type = short.type OR (attested AND letters AND holder.type <> 'PER'))
