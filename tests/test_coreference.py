@@ -171,6 +171,11 @@ def test_slots_are_resolved_and_keep_their_own_text(settings):
     assert not resolved(plain)
 
 
+def test_what_is_unsure_stays_unresolved():
+    text = "She owns a vineyard. Mara Lind met Jon Lind. Lind sold the grapes."
+    assert [t.subject_resolved for t in Extractor(resolve_pronouns=True)(text)] == [None] * 3
+
+
 def test_a_model_of_format_1_takes_its_names_from_the_shipped_one():
     text = "Mara Lind teaches chemistry. She owns a vineyard."
     settings = {"model": str(FORMAT_1), "threshold": 0}

@@ -119,7 +119,14 @@ void Resolver::identify_name(int index) {
     for (const EntityPointer& one : found) candidates_.push_back({one});
     const Decision decision =
         decide({*sentence_, syntax_, occurrence(index), kSharedName, {}, 0, name.feminine});
-    if (decision.sure) entity = decision.best;
+    // Being the subject is not enough: the text must have dwelt on one of the namesakes.
+    const auto equal = [&](const EntityPointer& other) {
+      return other != decision.best && other->mentions >= decision.best->mentions;
+    };
+    if (decision.sure && (decision.best == memory_.topic || decision.best->shortened ||
+                          std::none_of(found.begin(), found.end(), equal))) {
+      entity = decision.best;
+    }
   }
   if (!entity) entity = memory_.new_entity();
   naming_.add(name, entity);
