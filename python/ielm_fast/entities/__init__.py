@@ -1,1 +1,1 @@
-"""Names, dates and pronouns in English text: their spans, kinds, relations and antecedents."""
+"""Mentions and coreference, which names are the same, and the values of dates and amounts."""
