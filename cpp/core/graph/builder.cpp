@@ -1,6 +1,7 @@
 #include "core/graph/builder.h"
 
 #include <cmath>
+#include <unordered_set>
 #include <utility>
 
 #include "core/graph/edges.h"
@@ -155,7 +156,7 @@ Record Builder::Document::describe(int index, const Values& values) const {
   key << kKinds[entity.kind];
   if (entity.kind == Entity::kConcept) {
     record.type = "CONCEPT";
-    if (!entity.generic && !entity.topic) key << digest.value();
+    if (!entity.generic) key << digest.value();
   } else if (entity.kind == Entity::kLocal) {
     key << digest.value() << static_cast<uint64_t>(index);
   } else if (entity.kind == Entity::kValue) {
@@ -192,7 +193,13 @@ void Builder::Document::settle(const Values& values) {
     for (const Edge& edge : row.edges)
       ++entities[edge.subject].edges, ++entities[edge.object].edges;
   }
+  std::unordered_set<std::string> kinds;
+  for (const Entity& entity : entities.all) {
+    if (entity.kind == Entity::kConcept && (entity.generic || entity.topic))
+      kinds.insert(entity.label);
+  }
   for (Entity& entity : entities.all) {
+    entity.generic = entity.kind == Entity::kConcept && kinds.count(entity.label);
     if (entity.ordinary && !entity.topic && entity.label.find(' ') == entity.label.npos) {
       entity.kind = Entity::kLocal, entity.label.insert(0, "the ");
     }

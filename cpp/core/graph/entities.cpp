@@ -75,9 +75,10 @@ bool is_ordinary(const Phrases& phrases, int phrase) {
   const NounPhrase& own = phrases.all[phrase];
   const Token& token = phrases.token(own.head);
   const Name type = phrases.type(phrase);
+  const bool modifies = own.link == NounPhrase::kInside && phrases.all[own.parent].owner != phrase;
   if (own.first < own.last || !own.first || type == Name::kLoc || type == Name::kNorp ||
       token.shape != kCapitalised || token.piece_count > 1 || token.pieces[0] >= kCommonPieces ||
-      own.link == NounPhrase::kInside || own.title >= 0) {
+      modifies || own.title >= 0) {
     return false;
   }
   return own.owner >= 0 || phrases.pos(own.start) == Pos::kDet ||
@@ -386,9 +387,11 @@ int Entities::first_mention(const Sentence& sentence, const Phrases& phrases, in
   }
   const int index = made(Entity::kConcept, std::move(label), or_any);
   all[index].indefinite = kIndefinite.has(phrases.token(own.first));
-  all[index].generic = !all[index].indefinite &&
-                       (type == Name::kNone || phrases.plural(own.head)) &&
-                       phrases.thing(own.head) != Thing::kTime;
+  // In "she made films" they are some films, and in "films cost money" they are the kind.
+  all[index].generic =
+      !all[index].indefinite &&
+      (type == Name::kNone || (phrases.plural(own.head) && is_subject(phrases, own))) &&
+      phrases.thing(own.head) != Thing::kTime;
   return index;
 }
 

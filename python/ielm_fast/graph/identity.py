@@ -154,8 +154,8 @@ def _by_sort(variants: list[Variant], surname: bool, common: bool) -> dict[str, 
         vague = all(v.type == "MISC" or (v.type == "NORP" and main != "PER") for v in sorts[sort])
         outweighed = main in firm and _documents(sorts[sort]) <= _documents(sorts[main])
         outweighed &= not (common and "PER" in (sort, main))
-        # Two things seldom share an unusual word, and the tagger is least sure of those.
-        if not (short and common) or rare or vague or outweighed:
+        # The tagger takes an unusual word for a person's name more often than it is one.
+        if not short or rare or vague or outweighed or ("PER" in (sort, main) and not common):
             sorts[main] += sorts.pop(sort)
     return sorts
 

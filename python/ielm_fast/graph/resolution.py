@@ -29,13 +29,13 @@ _SHORT_FORMS = f"""
             bool_or(sense IS NOT NULL) AS topic, bool_or(born IS NOT NULL) AS dated
         FROM judged JOIN variants USING (key) GROUP BY node),
     short AS (
-        SELECT *, replace(label, '.', '') AS form, regexp_full_match(form, '[A-Z&]+') AS letters
+        SELECT *, replace(label, '.', '') AS form, regexp_full_match(form, '[A-Z&]{{2,}}') AS letters
         FROM sized WHERE NOT lone AND NOT topic AND NOT dated),
     claimed AS (
         SELECT node, form, bool_or(attested) AS attested FROM (
             SELECT node, replace(alias, '.', '') AS form, true AS attested
             FROM other_names JOIN judged USING (key)
-            UNION ALL SELECT node, initials, false FROM sized WHERE initials IS NOT NULL)
+            UNION ALL SELECT node, initials, false FROM sized WHERE initials[2:] <> '')
         WHERE form IN (SELECT form FROM short) GROUP BY ALL),
     chosen AS (
         SELECT short.node, holder.node AS joins, holder.documents AS known,
@@ -128,7 +128,7 @@ def _judged(database: DuckDBPyConnection, given: set[str]) -> Iterator[tuple[Any
         for entity in identity.resolve([Variant(*row[1:]) for row in block], given):
             node, type = entity.id, entity.type
             label = entity.label(type)
-            initials = names.acronym(label) if type != "PER" and " " in label else None
+            initials = names.acronym(label) if type != "PER" and " " in label else ""
             lone = type == "PER" and names.parse(label, type).lone
             for variant in entity.variants:
                 yield variant.key, node, label, type, initials, lone
