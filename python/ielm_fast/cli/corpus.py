@@ -142,6 +142,4 @@ def _export(options: Namespace) -> None:
     unit = "edges" if graph else "rows"
     for step, count in removed.by.items():
         say(f"{step}: removed {count:,}")
-    say(
-        f"wrote {removed.written:,} of {removed.read:,} {unit} to {options.output}"
-    )
+    say(f"wrote {removed.written:,} of {removed.read:,} {unit} to {options.output}")

@@ -29,7 +29,8 @@ _SHORT_FORMS = f"""
             bool_or(sense IS NOT NULL) AS topic, bool_or(born IS NOT NULL) AS dated
         FROM judged JOIN variants USING (key) GROUP BY node),
     short AS (
-        SELECT *, replace(label, '.', '') AS form, regexp_full_match(form, '[A-Z&]{{2,}}') AS letters
+        SELECT *, replace(label, '.', '') AS form,
+            regexp_full_match(form, '[A-Z&]{{2,}}') AS letters
         FROM sized WHERE NOT lone AND NOT topic AND NOT dated),
     claimed AS (
         SELECT node, form, bool_or(attested) AS attested FROM (
