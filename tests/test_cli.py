@@ -52,12 +52,12 @@ def test_broken_records_and_other_languages_are_counted(ielm):
         (["a.jsonl", "--threads", "0"], "threads must be", 1),
         (["a.jsonl", "--encoding", "runes"], "unknown encoding", 1),
         (["a.jsonl", "--preset", "best"], "invalid choice", 2),
-        (["a.pdf", "-o", "a.jsonl"], "not a supported", 1),
+        (["a.xlsx", "-o", "a.jsonl"], "not a supported", 1),
     ],
 )
 def test_a_mistake_is_one_line_and_loses_nothing(ielm, arguments, message, status):
     Path("a.jsonl").write_text('{"text": "Ada owns boats."}')
-    Path("a.pdf").touch()
+    Path("a.xlsx").touch()
     (line,) = ielm("extract", *arguments, status=status).stderr.splitlines()
     assert message in line
     assert Path("a.jsonl").read_text() == '{"text": "Ada owns boats."}'

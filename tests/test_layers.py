@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from ielm_fast import _core
+
 ROOT = Path(__file__).parent.parent
 PACKAGE = ROOT / "python/ielm_fast"
 # A part imports only from the lines above its own.
@@ -54,6 +56,10 @@ OWNERS = {
     "llama_index": "integrations.llama_index",
     "sklearn": "",
 }
+
+
+# Where the native encoder does not cover the processor, ONNX Runtime takes its place.
+FOR_THE_ENCODER = [] if _core.Encoder.instruction_sets() else ["numpy", "onnxruntime"]
 
 
 def name_of(path):
@@ -116,8 +122,8 @@ def test_each_heavy_library_keeps_to_its_owners():
     [
         ("import ielm_fast.cli", []),
         ("import ielm_fast.scoring.report, ielm_fast.scoring.edl", ["numpy"]),
-        ("from ielm_fast import extract; extract('Ada owns boats.')", ["numpy", "onnxruntime"]),
-        ("from ielm_fast.kb import FactExtractor as F; F('tac2013')", ["numpy", "onnxruntime"]),
+        ("from ielm_fast import extract; extract('Ada owns boats.')", FOR_THE_ENCODER),
+        ("from ielm_fast.kb import FactExtractor as F; F('tac2013')", FOR_THE_ENCODER),
     ],
 )
 def test_libraries_load_only_when_used(code, needed):

@@ -8,7 +8,9 @@ from pathlib import Path
 
 import pytest
 
+import ielm_fast
 import tiny_benchmarks
+from ielm_fast import kb
 from ielm_fast.paper import huggingface
 
 ROOT = Path(__file__).parent.parent
@@ -91,3 +93,9 @@ def test_its_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8"))
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+def test_the_reference_lists_every_public_name():
+    listed = re.findall(r"`(?:Graph\.)?(\w+)", (ROOT / "docs/python.md").read_text("utf-8"))
+    members = [name for name in vars(ielm_fast.Graph) if not name.startswith("_")]
+    assert {*ielm_fast.__all__, *kb.__all__, *members} - set(listed) == set()

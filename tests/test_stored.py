@@ -7,12 +7,19 @@ from pathlib import Path
 import pyarrow.parquet as pq
 import pytest
 
+from ielm_fast import Extractor
+
 
 @pytest.fixture(
     autouse=True, params=sorted((Path(__file__).parent / "stored").iterdir()), ids=lambda p: p.name
 )
 def release(request, tmp_path):
     shutil.copytree(request.param, tmp_path, dirs_exist_ok=True)
+
+
+def need(name):
+    if not Path(name).exists():
+        pytest.skip(f"this release has no new {name}")
 
 
 def test_a_corpus_run(ielm):
@@ -24,26 +31,39 @@ def test_a_corpus_run(ielm):
     ]
 
 
+def test_the_graph_of_a_corpus_run(ielm):
+    (found,) = ielm("graph", "show", "run", "Mara Lind").rows
+    assert [edge["relation"] for edge in found["edges"]] == ["was born in", "founded"]
+
+
+def test_a_model_folder():
+    need("model")
+    (triple,) = Extractor(model="model", resolve_pronouns=True)("Ada Orlo owns boats.")
+    assert (triple.subject, triple.relation, triple.object) == ("Ada Orlo", "owns", "boats")
+
+
 def test_a_knowledge_base_and_a_schema(ielm):
+    need("kb")
     Path("a.txt").write_text("Mara Lind was born in Oslo.")
     (fact,) = ielm("kb", "facts", "a.txt", "--schema", "knowledgenet.toml", "--kb", "kb").rows
     assert (fact["predicate"], fact["subject_id"]) == ("PLACE_OF_BIRTH", "E0000001")
 
 
 def test_a_slot_filling_index(ielm):
+    need("index")
     lines = ielm("tac", "fill", "index", "--kb", "kb", "--name", "Mara Lind").stdout
     assert "per:place_of_birth ielm1 a.txt E0000003 Oslo" in lines
 
 
 def test_a_built_data_set(ielm):
+    need("tac-kbp-oie")
     (result,) = ielm("benchmark", "tac-kbp-oie", "--data", ".", "--json").rows
     assert result["gold"] == 6
 
 
 @pytest.mark.parametrize(("run", "column"), [("kept-run", "url"), ("facts-run", "predicate")])
 def test_runs_with_other_columns(ielm, run, column):
-    if not Path(run).exists():
-        pytest.skip("this release left no such run")
+    need(run)
     stored = pq.read_table(f"{run}/shards").to_pylist()
     ielm("corpus", "export", run, "-o", "a.parquet")
     exported = pq.read_table("a.parquet").to_pylist()

@@ -32,7 +32,6 @@ NEEDS = {
     "draw Ada -o a.png": "paper",
     "tac edl a.md -o a.tsv": "edl",
     "train a.md --gold carb/test.tsv --out model": "train",
-    "kb train . --out model": "train",
     "tac train . -o a.npz": "train",
 }
 
