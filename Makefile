@@ -41,7 +41,8 @@ bench: .venv/.built
 	$(BIN)/python bench/table.py
 
 bench-scale: .venv/.built
-	$(BIN)/pytest -q bench/test_corpus.py bench/test_kb.py bench/test_tac.py --benchmark-columns=median
+	$(BIN)/pytest -q bench/test_corpus.py bench/test_graph.py bench/test_page.py bench/test_kb.py \
+	  bench/test_tac.py --benchmark-columns=median
 
 dist: | $(BIN)/python
 	tools/dist.sh $(BIN)/python

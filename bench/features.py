@@ -115,7 +115,7 @@ def reader(kind, data, folder, scale):
 
 def export(name, data, folder, scale):
     extension, _, merge = name.partition(", ")
-    rows = round(scale * (50_000 if extension == "html" else 1_200_000))
+    rows = round(scale * 1_200_000)
     count, output = inputs.run(inputs.articles(data, 4e5), rows, folder), f"{OUT}/a.{extension}"
     commands = {
         "Python": call("export", folder, output, merge),
@@ -216,7 +216,7 @@ def scorer(name, lines, data, folder, scale):
     return Case(count, "lines", commands, "memory", size_of(Path(gold)) + size_of(Path(run)))
 
 
-_EXPORTS = ["jsonl", "csv", "parquet", "parquet, merged", "nt", "graphml", "neo4j", "html"]
+_EXPORTS = ["jsonl", "csv", "parquet", "parquet, merged"]
 _SCORERS = {
     "carb": 3e4,
     "re-oie2016": 6e4,

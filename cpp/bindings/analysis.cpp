@@ -40,6 +40,9 @@ Analysis make_analysis(const py::list& passages, bool titles) {
   const py::str id("id"), source("source"), title("title"), pages("pages"), text_name("text"),
       offset_name("offset"), first_sentence("first_sentence");
   Analysis analysis;
+  size_t sentences = 0;
+  for (const py::handle item : passages) sentences += py::len(item[py::int_(1)]);
+  analysis.sentences.reserve(sentences);
   for (const py::handle item : passages) {
     const auto given = py::reinterpret_borrow<py::sequence>(item);
     const py::object document = given[0], text = document.attr(text_name);
@@ -243,7 +246,7 @@ void accept(TokenBatch& batch, size_t first, size_t last, const Array<uint8_t>& 
 }  // namespace
 
 void bind_analysis(py::module_& module) {
-  py::class_<Analysis>(module, "Analysis")
+  py::class_<Analysis>(module, "Analysis", py::release_gil_before_calling_cpp_dtor())
       .def(py::init(&make_analysis), py::arg("passages"), py::arg("titles") = false)
       .def("counts", counts)
       .def("adopt", adopt)

@@ -59,7 +59,8 @@ def to_arrow(triples: Iterable[Triple]) -> "pa.Table":
     """A table with a row for each triple."""
     import pyarrow as pa
 
-    rows, batches = iter(triples), []
+    rows = iter(triples)
+    batches: list[pa.RecordBatch] = []
     while not batches or len(batches[-1]) == _BATCH_ROWS:
         batches.append(pa.record_batch(table_of(Triple, islice(rows, _BATCH_ROWS))))
     return pa.Table.from_batches(batches)

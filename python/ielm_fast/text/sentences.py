@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import accumulate
 
 import sentencex
 
@@ -13,8 +14,9 @@ Splitter = Callable[[str], Iterator[Span]]
 BLOCK = 20_000
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_LINE = re.compile(r"[^\r\n\f\v\x85\u2028\u2029]+")
-_LINE_END = re.compile(r"\r\n|[\r\n\f\v\x85\u2028\u2029]")
+_LINE_ENDS = "\r\n\f\v\x85\u2028\u2029"
+_LINE = re.compile(f"[^{_LINE_ENDS}]+")
+_LINE_END = re.compile(f"\r\n|[{_LINE_ENDS}]")
 _ITEM = re.compile(
     r"\s*(?:[•◦▪‣·]|#{1,6}|(?P<dash>[-*+])|\(?(?P<count>\d{1,3}|[a-z](?=\)))[.)])\s+"
 )
@@ -29,12 +31,12 @@ _DANGLING = re.compile(
 _CLOSED = re.compile(r"[.:;!?][\"'”’)\]]*$")
 # What follows a footnote's mark, or a citation after "et al.", decides if its sentence ends there.
 _NOTE = re.compile(r"[.!?]\s?(?:\[[^\[\]]{1,30}\]|[⁰¹²³⁴-⁹†‡]){1,20}\s*")
-# The splitter takes these words for abbreviations, which before a capital they seldom are.
-_NO_ABBREVIATION = re.compile(
-    r"\.(?:(?<=\bMay.)|(?<= no.)|(?<= art.)|(?<=\bWar I.))\s+(?=[A-Z][a-z ])"
+# The splitter takes some words for abbreviations, which before a capital they seldom are. And it
+# does not know some titles, which never end a sentence before a name.
+_MISJUDGED = re.compile(
+    r"\.(?:(?:(?<=\bMay.)|(?<= no.)|(?<= art.)|(?<=\bWar I.))\s+(?=[A-Z][a-z ])"
+    r"|(?P<title>(?<=\bM[sx].)|(?<=\bAmb.)|(?<=\b(?:Atty|Cllr).))\s+(?=\w))"
 )
-# And it does not know these titles, which never end a sentence before a name.
-_TITLE = re.compile(r"\.(?:(?<=\bM[sx].)|(?<=\bAmb.)|(?<=\b(?:Atty|Cllr).))\s+(?=\w)")
 # A shorter line than this was not ended by a wrapping editor.
 _WRAP_WIDTH = 45
 
@@ -75,21 +77,24 @@ def split_with(
 ) -> Iterator[Span]:
     """Runs a splitter, which gives the offsets where sentences start, a block at a time."""
     while start < end:
-        stop = next(_blocks(text, start, end))[1]
+        stop = end if end - start <= BLOCK else next(_blocks(text, start, end))[1]
         cuts = [start + offset for offset in find_starts(encodable(text[start:stop])) if offset]
         if stop == end or not cuts:  # otherwise the last sentence goes on in the next block
             cuts.append(stop)
         for cut in cuts:
-            yield from _trimmed(text, start, cut)
+            sentence = text[start:cut].rstrip()
+            if sentence[:1].isalnum() and sentence[-1] < "\u200b":  # as nearly all are
+                yield start, start + len(sentence)
+            else:
+                yield from _trimmed(text, start, cut)
             start = cut
 
 
 def _sentence_starts(block: str) -> list[int]:
-    for line_end in "\r\n\f":
-        block = block.replace(line_end, " ")
-    starts = {found["start_index"] for found in sentencex.get_sentence_boundaries("en", block)}
-    starts.update(match.end() for match in _NO_ABBREVIATION.finditer(block))
-    starts.difference_update(match.end() for match in _TITLE.finditer(block))
+    block = block.replace("\r", " ").replace("\n", " ").replace("\f", " ")
+    starts = set(accumulate(map(len, sentencex.segment("en", block)[:-1])))
+    for stop in _MISJUDGED.finditer(block):
+        (starts.discard if stop["title"] is not None else starts.add)(stop.end())
     if "[" in block or not block.isascii():
         for note in _NOTE.finditer(block):
             if note[0][1] == " " and block[note.end() : note.end() + 1].isupper():
@@ -116,22 +121,20 @@ def _trimmed(text: str, start: int, end: int) -> Iterator[Span]:
 
 
 def _paragraphs(text: str) -> Iterator[Span]:
-    start = end = 0
+    start = end = after = 0
     previous, listing = "", False
-    for match in _LINE.finditer(text):
-        line = match.group().strip()
-        if not line:
+    for whole in text.splitlines(keepends=True):
+        first, after = after, after + len(whole)
+        if not (line := whole.strip()):
             continue
-        item, gap = _ITEM.match(text, *match.span()), text[end : match.start()]
-        fresh = not previous or _parts(gap) or previous.startswith("#")
-        if item and not (fresh or _opens_item(item, previous, listing)):
-            end, previous = match.end(), line
-            continue
-        if fresh or item or _breaks(previous, line):
+        last = first + len(whole.rstrip(_LINE_ENDS))
+        item = _ITEM.match(text, first, last)
+        fresh = not previous or _parts(text[end:first]) or previous.startswith("#")
+        if fresh or (_opens_item(item, previous, listing) if item else _breaks(previous, line)):
             if previous:
                 yield start, end
-            start, listing = item.end() if item else match.start(), bool(item)
-        end, previous = match.end(), line
+            start, listing = item.end() if item else first, bool(item)
+        end, previous = last, line
     if previous:
         yield start, end
 

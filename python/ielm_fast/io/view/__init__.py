@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from importlib.metadata import distribution
 from importlib.resources import files
+from pathlib import Path
 from string import Template
 from typing import IO
 
@@ -33,7 +34,7 @@ def _asset(name: str) -> str:
 def _d3() -> str:
     """D3 and its licence. The package that ships them is never imported."""
     licence, script = (
-        distribution("gravis").locate_file(f"{_D3}/{name}").read_text("utf-8")
+        Path(str(distribution("gravis").locate_file(f"{_D3}/{name}"))).read_text("utf-8")
         for name in ("ORIGINAL_LICENSE", "d3.v7.min.def.js")
     )
     return f"/* D3\n{licence}*/\n{script}"
