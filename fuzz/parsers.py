@@ -250,7 +250,7 @@ TARGETS = {
         [
             _example("lighthouses.txt"),
             "Ada (b. 1815), Bo's wife, and Cy don't own X.",
-            "> The mill[3] of A&amp;B isnt a ware-\n> house² at -$4 (Holt et al., 2009) or .5 \ufffc.",
+            "> The mill[3] of A&amp;B isnt a ware-\n> house² at -$4 (Li et al., 2009), .5 \ufffc.",
         ],
     ),
     "kb-xml": (partial(_kb_source, "a.xml"), [_DUMP, _example("tac/kb.xml"), _FREEBASE]),
