@@ -31,8 +31,8 @@ sanitize: .venv/.built
 
 fuzz: .venv/.built
 	$(BIN)/pip install --quiet atheris
-	$(BIN)/python fuzz/run.py '^(?!border|prose)'
-	tools/sanitize.sh $(BIN)/python fuzz/run.py 'border|prose' --seconds 120
+	$(BIN)/python fuzz/run.py '^(?!border|native)'
+	tools/sanitize.sh $(BIN)/python fuzz/run.py 'border|native' --seconds 120
 
 bench: .venv/.built
 	$(BIN)/pytest -q bench/test_presets.py bench/test_encoder.py bench/test_engine.py \

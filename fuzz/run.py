@@ -1,4 +1,4 @@
-"""Fuzzes the parsers and the tensor border, guided by coverage.
+"""Fuzzes the parsers, the native text path and the tensor border, guided by coverage.
 
     python fuzz/run.py [PATTERN] [--seconds N]
 
@@ -21,11 +21,16 @@ import atheris
 
 with atheris.instrument_imports(include=["ielm_fast", "border"]):
     import border
+    import native_text
     import parsers
     from ielm_fast import IelmError
     from ielm_fast.runtime.devices import thread_count
 
-TARGETS = {**parsers.TARGETS, "border": (border.cross, [bytes(range(200))])}
+TARGETS = {
+    **parsers.TARGETS,
+    "border": (border.cross, [bytes(range(200))]),
+    "native-text": (native_text.run, native_text.SEEDS),
+}
 FOUND = Path("build/fuzz")
 
 _STRETCHED = 200_000  # bytes
