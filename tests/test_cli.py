@@ -21,7 +21,7 @@ def test_folders_and_globs_name_files_from_their_common_folder(ielm):
 
 
 def test_carb_and_table_formats(ielm):
-    Path("a.txt").write_text("Ada never\towned \x1bboats\nBob sells carts\n")
+    Path("a.txt").write_text("Ada never\towned the \x1bboats\nBob sells carts\n")
     lines = ielm("extract", "a.txt", "--lines", "--format", "carb").stdout.splitlines()
     assert [line.split("\t")[2] for line in lines] == ["never owned", "sells"]
     table = ielm("extract", "a.txt", "--lines", "--format", "table").stdout

@@ -50,6 +50,8 @@ with tempfile.TemporaryDirectory() as folder:
     for format in formats.exported():
         ielm(f"corpus export run --merge --format {format} -o a.{format}")
     assert "two boats" in Path(folder, "a.graphml").read_text("utf-8")
+    assert '"Oslo"' in ielm("graph show run Oslo")
+    assert "a.md" in ielm("graph search run boats")
     ielm("kb build names.csv --out kb")
     assert '"object_id":"Oslo"' in ielm("kb facts a.md --schema tac2013 --kb kb")
     assert json.loads(ielm("benchmark carb --data . --json"))["f1"] == 1

@@ -174,6 +174,7 @@ void TokenBatch::finish() {
       sentence.triples.clear();
     }
     break_cycles(sentence.words);
+    join_numbers(sentence);
     split_long_lists(sentence);
     guard_values(sentence);
     render_triples(sentence);

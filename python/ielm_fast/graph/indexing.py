@@ -159,7 +159,7 @@ _LISTS = {
 def _write_lists(database: DuckDBPyConnection, query: str, order: str, stem: Path) -> None:
     """A NumPy file for each column. Its header is written last, when its length is known."""
     reader = database.sql(f"{query} ORDER BY {order}").to_arrow_reader(1 << 17)
-    types = [np.dtype(field.type.to_pandas_dtype()) for field in reader.schema]
+    types = [pa.array([], field.type).to_numpy().dtype for field in reader.schema]
     with ExitStack() as stack:
         files = [
             stack.enter_context(Path(f"{stem}.{name}.npy").open("wb"))
