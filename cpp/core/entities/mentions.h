@@ -28,10 +28,6 @@ inline TextView text_between(const Sentence& sentence, int first, int last) {
   return sentence.text().substr(start, sentence.tokens[last].end - start);
 }
 
-inline bool is_capitalised(const Token& token) {
-  return token.shape == kCapitalised || token.shape == kUpperCase;
-}
-
 Name type_of(Thing thing);
 Thing thing_of(Name type);
 

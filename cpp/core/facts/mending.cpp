@@ -115,10 +115,6 @@ void add_year_ranges(const Sentence& sentence, std::vector<Filler>& fillers) {
   }
 }
 
-bool is_capitalised(const Token& token) {
-  return token.shape == kCapitalised || token.shape == kUpperCase;
-}
-
 void make_name(const Sentence& sentence, int first, int last, Name type, Filler& filler) {
   const Mention* mention = filler.mention;
   filler = words_as(sentence, first, last, kind_of(type), type);

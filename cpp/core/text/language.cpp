@@ -7,10 +7,6 @@ namespace {
 
 constexpr int kForeign = -10;  // evidence that adds up to this or less means another language
 
-bool is_capital(const Token& token) {
-  return token.shape == kCapitalised || token.shape == kUpperCase;
-}
-
 }  // namespace
 
 int other_script_letters(TextView word) {
@@ -28,14 +24,15 @@ Language language_of(TextView text, const std::vector<Token>& tokens) {
   int depth = 0, small_words = 0, names = 0;
   for (const Token& token : tokens) {
     depth = std::max(0, depth + (token.spelling == kOpening) - (token.spelling == kClosing));
-    const int evidence = is_capital(token) ? token.english / 2 : token.english;
+    const int evidence = is_capitalised(token) ? token.english / 2 : token.english;
     const int script = evidence < 0 && other_script_letters(token.in(text)) ? evidence : 0;
     all.evidence += evidence;
     all.other_script += script;
     if (depth) continue;
     small_words += token.shape == kLowerCase;
     // The first word has its capital in any case, so it counts if it is a stop word.
-    const bool name = is_capital(token) && (&token != tokens.data() || token.english > kForeign);
+    const bool name =
+        is_capitalised(token) && (&token != tokens.data() || token.english > kForeign);
     if (name) {  // so that one doubtful word among names decides nothing
       prose.evidence += names++ < 2 ? 2 : 0;
       continue;

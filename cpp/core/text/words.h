@@ -41,6 +41,10 @@ struct Token {
   TextView in(TextView text) const { return text.substr(start, end - start); }
 };
 
+inline bool is_capitalised(const Token& token) {
+  return token.shape == kCapitalised || token.shape == kUpperCase;
+}
+
 // With `pretokenized`, on white space alone.
 void split_words(TextView text, bool pretokenized, std::vector<Token>& tokens);
 
