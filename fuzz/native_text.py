@@ -22,7 +22,7 @@ _CLASSES = {"implied": labels.IMPLIED, "modality": labels.MODALITIES, "tag": lab
 def run(content, _):
     text, chance = content[:2000].decode(errors="surrogateescape"), zlib.crc32(content)
     random = np.random.default_rng(chance)
-    analysis = _core.Analysis([Passage(Document(text, "d"), list(split_sentences(text)), 0, True)])
+    analysis = _core.Analysis([Passage(Document(text, "d"), split_sentences(text), 0, True)])
     weights = [0.0] * len(labels.EVIDENCE)
     options = _core.BatchOptions(weights, 0, bool(chance & 1), chance & 14 == 0, english_only=False)
     batch = _core.TokenBatch(analysis, folder.read_lexicon(folder.SHIPPED), options)

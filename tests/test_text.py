@@ -7,9 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from tokenizers.models import WordPiece
 
+from ielm_fast._core import SENTENCE_BLOCK as BLOCK
 from ielm_fast._core import windows
 from ielm_fast.reference import words as reference
-from ielm_fast.text.sentences import BLOCK, split_lines, split_sentences
+from ielm_fast.text.sentences import split_lines, split_sentences
 from ielm_fast.text.words import canonical, word_spans
 
 odd_text = st.text(
@@ -56,7 +57,7 @@ def test_sentences(text, expected):
 @given(odd_text)
 def test_no_letter_is_lost(text):
     for split in (split_sentences, split_lines):
-        spans = list(split(text))
+        spans = split(text)
         assert all(a[1] <= b[0] for a, b in pairwise(spans))
         kept = "".join(text[start:end] for start, end in spans)
         assert [c for c in kept if c in "Bé这"] == [c for c in text if c in "Bé这"]
@@ -64,7 +65,7 @@ def test_no_letter_is_lost(text):
 
 def test_text_without_breaks_is_cut_into_blocks():
     text = "word " * BLOCK
-    spans = list(split_sentences(text))
+    spans = split_sentences(text)
     assert max(end - start for start, end in spans) <= BLOCK
     assert sum(text[start:end].count("word") for start, end in spans) == BLOCK
 

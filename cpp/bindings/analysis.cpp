@@ -20,10 +20,7 @@ bool on_quoted_line(py::handle text, int64_t start) {
 
 Sentence& add_sentence(Analysis& analysis, py::handle text, int64_t start, int64_t end) {
   Sentence& sentence = analysis.sentences.emplace_back();
-  sentence.source = text_of(text, start, end);
-  for (char32_t& code : sentence.source) {
-    code = unicode::is_surrogate(code) ? unicode::kReplacement : code;
-  }
+  sentence.source = unicode::encodable(text_of(text, start, end));
   return sentence;
 }
 

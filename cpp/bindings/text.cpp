@@ -1,9 +1,10 @@
-// Words, the lexicon, and Python's Unicode tables for the core.
+// Sentences, words, the lexicon, and Python's Unicode tables for the core.
 #include <pybind11/stl.h>
 
 #include "bindings/bindings.h"
 #include "core/text/language.h"
 #include "core/text/lexicon.h"
+#include "core/text/sentences.h"
 #include "core/text/windows.h"
 
 namespace ielm {
@@ -74,20 +75,47 @@ const char* language(const Lexicon& lexicon, const py::str& given) {
   return found == kEnglish ? "english" : found == kOtherLatin ? "other latin" : "other script";
 }
 
-}  // namespace
+// `segment` cuts a string into its sentences, and leaves nothing out.
+Segmenter segmenter_of(py::handle segment) {
+  return [segment](TextView block) {
+    if (PyErr_CheckSignals()) throw py::error_already_set();
+    std::vector<int64_t> starts;
+    size_t end = 0;
+    for (const py::handle sentence : py::list(segment(string_of(block)))) {
+      end += py::len(sentence);
+      if (end && end < block.size()) starts.push_back(static_cast<int64_t>(end));
+    }
+    return starts;
+  };
+}
 
-Text text_of(py::handle string, int64_t start, int64_t end) {
+py::list list_of(const std::vector<Span>& spans) {
+  py::list list;
+  for (const Span& span : spans) list.append(py::make_tuple(span.start, span.end));
+  return list;
+}
+
+Text copy_of(py::handle string, int64_t start, int64_t end) {
   if (!PyUnicode_Check(string.ptr())) throw py::type_error("expected a string");
   const int64_t length = PyUnicode_GetLength(string.ptr());
   if (end == INT64_MAX) end = length;
   if (start < 0 || start > end || end > length) throw py::index_error("a span is out of range");
-  if (end - start > INT32_MAX / 8) throw py::value_error("a string is too long");
   Text text(static_cast<size_t>(end - start), 0);
   const auto copy = [&](const auto* data) { std::copy(data + start, data + end, text.begin()); };
   const auto kind = PyUnicode_KIND(string.ptr());
   kind == PyUnicode_1BYTE_KIND   ? copy(PyUnicode_1BYTE_DATA(string.ptr()))
   : kind == PyUnicode_2BYTE_KIND ? copy(PyUnicode_2BYTE_DATA(string.ptr()))
                                  : copy(PyUnicode_4BYTE_DATA(string.ptr()));
+  return text;
+}
+
+Text document_of(const py::str& text) { return unicode::encodable(copy_of(text, 0, INT64_MAX)); }
+
+}  // namespace
+
+Text text_of(py::handle string, int64_t start, int64_t end) {
+  Text text = copy_of(string, start, end);
+  if (text.size() > INT32_MAX / 8) throw py::value_error("a string is too long");
   return text;
 }
 
@@ -111,6 +139,15 @@ void bind_text(py::module_& module) {
       .def_property_readonly("unknown", &Lexicon::unknown)
       .def("entries", look_up)
       .def("language", language);
+  module.attr("SENTENCE_BLOCK") = kSentenceBlock;
+  module.def("segmented", [](const py::str& text, const py::function& segment) {
+    return list_of(segmented(document_of(text), segmenter_of(segment)));
+  });
+  module.def("sentences_of_lines",
+             [](const py::str& text) { return list_of(sentences_of_lines(document_of(text))); });
+  module.def("sentences_of_prose", [](const py::str& text, const py::function& segment) {
+    return list_of(sentences_of_prose(document_of(text), segmenter_of(segment)));
+  });
   module.def("word_spans", [](const py::str& text, bool pretokenized) {
     std::vector<Token> tokens;
     split_words(text_of(text), pretokenized, tokens);

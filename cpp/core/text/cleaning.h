@@ -6,11 +6,6 @@
 
 namespace ielm {
 
-// [start, end) in code points.
-struct Span {
-  int64_t start, end;
-};
-
 struct Cleaned {
   Text text;
   std::vector<Span> origins;  // where each character came from; both are empty if nothing changed

@@ -36,6 +36,11 @@ void fold(TextView text, Text& out) {
   }
 }
 
+Text encodable(Text text) {
+  for (char32_t& code : text) code = is_surrogate(code) ? kReplacement : code;
+  return text;
+}
+
 void append_utf8(TextView text, std::string& out) {
   char32_t bits = 0;
   for (const char32_t code : text) bits |= code;

@@ -14,6 +14,13 @@ namespace ielm {
 using Text = std::u32string;
 using TextView = std::u32string_view;
 
+// [start, end) in code points.
+struct Span {
+  int64_t start, end;
+
+  TextView in(TextView text) const { return text.substr(start, end - start); }
+};
+
 namespace unicode {
 
 constexpr char32_t kLast = 0x10ffff, kReplacement = 0xfffd;
@@ -75,7 +82,8 @@ inline char32_t at(TextView text, ptrdiff_t index) {
 
 // Appends `text` in lower case and without accents.
 void fold(TextView text, Text& out);
-// A surrogate becomes U+FFFD.
+// In these three, a surrogate becomes U+FFFD.
+Text encodable(Text text);
 void append_utf8(TextView text, std::string& out);
 std::string utf8(TextView text);
 

@@ -27,7 +27,7 @@ _THIRD_PERSON = frozenset(
 def passages_of(texts: Iterable[tuple[str, str | None]], split: Splitter) -> list[Passage]:
     """Each text, with its title, as a whole document whose id is its number."""
     return [
-        Passage(Document(text, str(number), title=title), list(split(text)), 0, True)
+        Passage(Document(text, str(number), title=title), split(text), 0, True)
         for number, (text, title) in enumerate(texts)
     ]
 

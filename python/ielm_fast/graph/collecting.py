@@ -62,7 +62,7 @@ def _extractor() -> "Extractor":
     from ielm_fast.extractor import Extractor
 
     extractor = Extractor().with_graph()
-    extractor.split = lambda text: iter(text.spans)  # type: ignore[attr-defined]
+    extractor.split = lambda text: text.spans  # type: ignore[attr-defined]
     return extractor
 
 

@@ -1,16 +1,16 @@
 """The paper's sentences, words and noun chunks, from spaCy."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import spacy
 from spacy.tokens import Doc
 
+from ielm_fast._core import segmented
 from ielm_fast.kernel import Kind
 from ielm_fast.paper.pipelines import load_pipeline
 from ielm_fast.paper.subwords import Unit
 from ielm_fast.records import Span
-from ielm_fast.text.sentences import split_with
 
 
 class Chunker:
@@ -42,12 +42,12 @@ class Sentencizer:
         self._nlp.add_pipe("sentencizer")
         self._lock = threading.Lock()
 
-    def __call__(self, text: str) -> Iterator[Span]:
-        return split_with(self._starts, text, 0, len(text))
+    def __call__(self, text: str) -> list[Span]:
+        return segmented(text, self._segment)
 
-    def _starts(self, block: str) -> list[int]:
+    def _segment(self, block: str) -> list[str]:
         with self._lock, self._nlp.memory_zone():
-            return [sentence.start_char for sentence in self._nlp(block).sents]
+            return [sentence.text_with_ws for sentence in self._nlp(block).sents]
 
 
 def _units(doc: Doc, sentence: str) -> list[Unit]:

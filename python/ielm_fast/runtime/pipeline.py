@@ -7,7 +7,6 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from itertools import islice
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
 from ielm_fast.config import Settings
@@ -153,12 +152,12 @@ class Pipeline(ABC, Generic[Analysis, Row]):
         try:
             for position, given in enumerate(texts):
                 document = as_document(given, position)
-                sentences, number, last = self.split(document.text), document.first_sentence, False
+                sentences, done, last = self.split(document.text), 0, False
                 while not last:
-                    spans = list(islice(sentences, room))
-                    last = len(spans) < room
-                    passages.append(Passage(document, spans, number, last))
-                    number += len(spans)
+                    spans = sentences[done : done + room]
+                    last = done + room >= len(sentences)
+                    passages.append(Passage(document, spans, document.first_sentence + done, last))
+                    done += room
                     size = spans[-1][1] - spans[0][0] if spans else len(document.text)
                     room -= max(len(spans), size // _SENTENCE_CHARACTERS, 1)
                     if room <= 0:
