@@ -30,6 +30,16 @@ struct Argument {
 // What a confidence is computed from: 1, salience, quality, fit, and how the triple was derived.
 inline constexpr const char* kEvidenceNames[] = {"bias",  "salience",       "quality", "fit",
                                                  "split", "later conjunct", "implied", "derived"};
+enum EvidenceIndex {
+  kBias,
+  kSalience,
+  kQuality,
+  kFit,
+  kWasSplit,
+  kLaterConjunct,
+  kImplied,
+  kDerived
+};
 constexpr size_t kEvidence = std::size(kEvidenceNames);
 using Evidence = std::array<double, kEvidence>;
 
@@ -56,6 +66,10 @@ struct Labelled {
   const Word* words;
   const uint8_t* cells;
   int size, own_first, own_last;
+
+  const uint8_t* row(int anchor) const { return cells + int64_t{anchor} * size; }
+  int spelling(int word) const { return tokens[word].spelling; }
+  int tag(int word) const { return words[word].tag; }
 };
 
 std::vector<Triple> compose(const Labelled& sentence, const ComposeOptions& options);

@@ -1,6 +1,6 @@
 #include "core/openie/mending.h"
 
-#include <algorithm>
+#include "core/openie/slots.h"
 
 namespace ielm {
 namespace {
@@ -62,7 +62,7 @@ LongList list_at(const Sentence& sentence, int comma) {
   return list;
 }
 
-Argument* slot_holding(Triple& triple, int word) {
+Argument* phrase_holding(Triple& triple, int word) {
   const auto holds = [&](const Argument& slot) {
     return !slot.clause && std::count(slot.words.begin(), slot.words.end(), word);
   };
@@ -79,10 +79,9 @@ void append(Words& words, int first, int last) {
 void distribute(const Sentence& sentence, Triple triple, const LongList& list,
                 std::vector<Triple>& out) {
   const int comma = list.items[0].first, end = list.items.back().last;
-  auto& qualifiers = triple.qualifiers;
   const auto inside = [&](const Argument& q) { return q.words[0] >= comma && q.words[0] < end; };
-  qualifiers.erase(std::remove_if(qualifiers.begin(), qualifiers.end(), inside), qualifiers.end());
-  Words& words = slot_holding(triple, comma - 1)->words;
+  drop_if(triple.qualifiers, inside);
+  Words& words = phrase_holding(triple, comma - 1)->words;
   words.erase(std::find(words.begin(), words.end(), comma - 1) + 1, words.end());
   if (list.alternatives) append(words, comma, end);
   out.push_back(triple);
@@ -101,7 +100,7 @@ void split(Sentence& sentence, const LongList& list) {
   std::vector<Triple> triples;
   std::vector<int> anchors;
   for (Triple& triple : sentence.triples) {
-    if (!slot_holding(triple, comma - 1)) continue;
+    if (!phrase_holding(triple, comma - 1)) continue;
     distribute(sentence, triple, list, triples);
     anchors.push_back(triple.anchor);
   }
@@ -110,7 +109,7 @@ void split(Sentence& sentence, const LongList& list) {
   };
   for (Triple& triple : sentence.triples) {
     const bool replaced = std::count(anchors.begin(), anchors.end(), triple.anchor) &&
-                          (slot_holding(triple, comma - 1) || within(triple.object) ||
+                          (phrase_holding(triple, comma - 1) || within(triple.object) ||
                            std::any_of(triple.qualifiers.begin(), triple.qualifiers.end(), within));
     // A later window may take the list's last items for the subject of what follows.
     const bool spurious = (triple.anchor > comma && triple.anchor < end) || within(triple.subject);
@@ -162,7 +161,7 @@ void split_long_lists(Sentence& sentence) {
   const int size = static_cast<int>(sentence.tokens.size());
   for (int word = 1; word + 2 * static_cast<int>(kLongList - 1) <= size; ++word) {
     if (!is_comma(sentence, word)) continue;
-    const auto holds = [&](Triple& triple) { return slot_holding(triple, word - 1) != nullptr; };
+    const auto holds = [&](Triple& triple) { return phrase_holding(triple, word - 1) != nullptr; };
     if (std::none_of(sentence.triples.begin(), sentence.triples.end(), holds)) continue;
     const LongList list = list_at(sentence, word);
     if (list.items.size() < kLongList) continue;

@@ -1,16 +1,11 @@
 #include "core/openie/values.h"
 
-#include <algorithm>
+#include "core/openie/slots.h"
 
 namespace ielm {
 namespace {
 
 using namespace unicode;
-
-template <typename Item, typename Test>
-void erase_if(std::vector<Item>& items, const Test& test) {
-  items.erase(std::remove_if(items.begin(), items.end(), test), items.end());
-}
 
 // Takes in the ">", "$" or "%" beside a slot's numbers, unless the relation has it.
 void complete(const Sentence& sentence, const Words& relation, Words& words) {
@@ -61,11 +56,11 @@ void guard_values(Sentence& sentence) {
       complete(sentence, triple.relation.words, qualifier.words);
     }
     if (!holed) continue;
-    erase_if(triple.qualifiers,
-             [&](const Argument& q) { return touches_hole(sentence, {&q.words}); });
+    drop_if(triple.qualifiers,
+            [&](const Argument& q) { return touches_hole(sentence, {&q.words}); });
   }
   if (!holed) return;
-  erase_if(sentence.triples, [&](const Triple& triple) {
+  drop_if(sentence.triples, [&](const Triple& triple) {
     return touches_hole(sentence,
                         {&triple.subject.words, &triple.relation.words, &triple.object.words});
   });
