@@ -7,6 +7,13 @@
 #include "core/merge.h"
 #include "core/openie/word.h"
 
+// Asks a CPU's compiler to vectorise the next loop.
+#ifdef __CUDACC__
+#define IELM_SIMD(directive)
+#else
+#define IELM_SIMD(directive) _Pragma(#directive)
+#endif
+
 namespace ielm {
 
 enum Label { kNone, kSubject, kRelation, kObject, kTime, kPlace, kOther, kAttribution, kLabels };
@@ -26,8 +33,8 @@ enum Head {
 // A cell of an anchor's row holds a label and these flags.
 enum Cell : uint8_t { kLabelMask = 7, kStarts = 8, kSplits = 16, kClause = 32 };
 
-// Where the search came from, for one word: the best label before it, and a bit for each label
-// whose segment starts here.
+// Where the search came from, for one word. There is a bit for each label that was best before it,
+// and for each whose segment starts here.
 struct Backpointer {
   uint8_t previous, starts;
 };
@@ -41,31 +48,56 @@ class Labeller {
 
   // Fills `word`, and its `row` if it is an anchor. Returns false on a NaN or an infinity.
   IELM_SHARED bool run(int index, Word& word, uint8_t* row, Backpointer* scratch) {
-    checksum_ = 0;
+    finite_ = true;
     word = {};
     decide(nodes_[index], word);
     if (parses() && nodes_[index].first < nodes_[index].last) parse(index, word);
     if (word.role != kPlain) word.fit = static_cast<float>(search(nodes_[index], row, scratch));
-    return is_finite(checksum_);
+    return finite_;
   }
 
   // Whether run() will read the word's rows of the labelling heads. This reads only the scores.
   IELM_SHARED bool has_row(int index) const {
-    double role[kRoles] = {};
+    float role[kRoles] = {};
     word_scores<kRoles>(nodes_[index], kRoleColumn, role);
-    return best_of(role, kRoles) != kPlain;
+    return best_of<kRoles>(role) != kPlain;
   }
 
  private:
+  static constexpr int kRun = 8;  // words whose doubts are computed together
+  static constexpr float kLowest = -1e30f;
+
+  // A branch on a score would often be mispredicted, so the choices below are arithmetic.
   template <typename Number>
-  IELM_SHARED static int best_of(const Number* values, int count) {
-    int best = 0;
-    Number top = values[0];
-    for (int index = 1; index < count; ++index) {
-      best = values[index] > top ? index : best;
-      top = values[index] > top ? values[index] : top;
+  IELM_SHARED static Number larger(Number a, Number b) {
+    return a > b ? a : b;
+  }
+
+  template <int kCount, typename Number>
+  IELM_SHARED static Number top_of(const Number* values) {
+    if constexpr (kCount == 1) {
+      return *values;
+    } else if constexpr (kCount <= 8) {
+      return larger(top_of<kCount / 2>(values), top_of<(kCount + 1) / 2>(values + kCount / 2));
+    } else {
+      Number tops[(kCount + 7) / 8 * 4];
+      constexpr int kHalf = sizeof tops / sizeof *tops;
+      IELM_SIMD(omp simd)
+      for (int at = 0; at < kHalf; ++at) tops[at] = larger(values[at], values[kCount - kHalf + at]);
+      return top_of<kHalf>(tops);
     }
-    return best;
+  }
+
+  // The first of the highest values.
+  template <int kCount>
+  IELM_SHARED static uint8_t best_of(const float* values) {
+    const float top = top_of<kCount>(values);
+    float ranks[kCount];
+    IELM_SIMD(omp simd)
+    for (int at = 0; at < kCount; ++at) {
+      ranks[at] = static_cast<float>(-int{values[at] == top} & (kCount - 1 - at));
+    }
+    return static_cast<uint8_t>(kCount - 1 - static_cast<int>(top_of<kCount>(ranks)));
   }
 
   // Adds kCount cells that lie `stride` apart to `totals`.
@@ -76,32 +108,29 @@ class Labeller {
       for (int at = 0; at < kCount; ++at) totals[at] += load(dtype, first + at * stride);
     } else if (stride != sizeof(float)) {
       for (int at = 0; at < kCount; ++at) totals[at] += read_as<float>(first + at * stride);
-    } else {  // the same again, in a form that vectorises
+    } else {
+      IELM_SIMD(omp simd)
       for (int at = 0; at < kCount; ++at) totals[at] += read_as<float>(first + at * sizeof(float));
     }
   }
 
-  template <int kCount>
-  IELM_SHARED static void average(double* totals, const Node& node) {
+  template <int kCount, typename Number>
+  IELM_SHARED static void average(Number* totals, const Node& node) {
     if (node.last - node.first < 2) return;
-    for (int index = 0; index < kCount; ++index) totals[index] = per_subword(totals[index], node);
+    for (int at = 0; at < kCount; ++at) totals[at] /= static_cast<Number>(node.last - node.first);
   }
 
-  // In four parts, which do not wait for each other.
-  template <int kCount, typename Number>
-  IELM_SHARED void check(const Number* values) {
-    Number parts[4] = {};
-    for (int first = 0; first < kCount; first += 4) {
-      for (int part = 0; part < 4 && first + part < kCount; ++part) {
-        parts[part] += values[first + part] * 0;
-      }
-    }
-    checksum_ += (parts[0] + parts[1]) + (parts[2] + parts[3]);
+  template <int kCount>
+  IELM_SHARED void check(const float* values) {
+    int wrong = 0;
+    IELM_SIMD(omp simd reduction(| : wrong))
+    for (int at = 0; at < kCount; ++at) wrong |= -int{values[at] - values[at] != 0};
+    finite_ &= !wrong;
   }
 
   // `means` starts as zeros.
   template <int kCount>
-  IELM_SHARED void word_scores(const Node& node, int column, double* means) const {
+  IELM_SHARED void word_scores(const Node& node, int column, float* means) const {
     for (int subword = node.first; subword < node.last; ++subword) {
       add_cells<kCount>(scores_.dtype, scores_.address(item_, 0, subword, column),
                         scores_.strides[3], means);
@@ -111,59 +140,68 @@ class Labeller {
 
   IELM_SHARED bool parses() const { return attention_.shape[1] > kFormat1Heads; }
 
-  // The best of `count` classes, of which the first `early` lie apart from the later ones.
-  IELM_SHARED uint8_t choose(const double* first, int early, const double* later, int count) const {
-    const int best = best_of(first, early);
-    if (!parses()) return static_cast<uint8_t>(best);
-    const int rival = best_of(later, count - early);
-    return static_cast<uint8_t>(later[rival] > first[best] ? early + rival : best);
+  // The best of kCount classes, of which the first kEarly lie apart from the later ones.
+  template <int kEarly, int kCount>
+  IELM_SHARED uint8_t choose(const float* early, const float* later) const {
+    const int best = best_of<kEarly>(early);
+    if (!parses() || !(top_of<kCount - kEarly>(later) > early[best])) {
+      return static_cast<uint8_t>(best);
+    }
+    return static_cast<uint8_t>(kEarly + best_of<kCount - kEarly>(later));
   }
 
   IELM_SHARED void decide(const Node& node, Word& word) {
-    double score[kEssentialColumn] = {};
+    float score[kEssentialColumn] = {};
     if (parses()) {
       word_scores<kEssentialColumn>(node, 0, score);
     } else {
       word_scores<kFormat1Columns>(node, 0, score);
     }
     check<kEssentialColumn>(score);
-    word.role = static_cast<uint8_t>(best_of(score + kRoleColumn, kRoles));
+    word.role = best_of<kRoles>(score + kRoleColumn);
     word.implied =
-        choose(score + kImpliedColumn, kFirstImplieds, score + kLaterImpliedColumn, kImplieds);
-    word.modality = choose(score + kModalityColumn, kFirstModalities, score + kLaterModalityColumn,
-                           kModalities);
-    word.tag = static_cast<uint8_t>(best_of(score + kTagColumn, kTags));
+        choose<kFirstImplieds, kImplieds>(score + kImpliedColumn, score + kLaterImpliedColumn);
+    word.modality = choose<kFirstModalities, kModalities>(score + kModalityColumn,
+                                                          score + kLaterModalityColumn);
+    word.tag = best_of<kTags>(score + kTagColumn);
     word.negated = score[kNegatedColumn] > 0;
-    word.salience = static_cast<float>(score[kRoleColumn + word.role] - score[kRoleColumn]);
-    word.quality = static_cast<float>(score[kQualityColumn]);
+    word.salience = score[kRoleColumn + word.role] - score[kRoleColumn];
+    word.quality = score[kQualityColumn];
   }
 
   template <typename Class>
   IELM_SHARED static Class classify(const float* scores) {
-    return static_cast<Class>(best_of(scores, static_cast<int>(Class::kCount)));
+    return static_cast<Class>(best_of<static_cast<int>(Class::kCount)>(scores));
   }
 
-  IELM_SHARED float pointing(int head, int from, int to) const {
-    const Node& node = nodes_[to];
-    if (node.first == node.last) return -1e30f;
-    return attention_.at(item_, head, nodes_[from].first, node.first);
-  }
-
-  IELM_SHARED int target(int head, int from) {
-    int best = 0;
-    float top = -1e30f;
-    for (int to = 0; to < size_; ++to) {
-      const float value = pointing(head, from, to);
-      checksum_ += value;
-      best = value > top ? to : best;
-      top = value > top ? value : top;
+  // Calls visit(word, logit) for each word that `from` can point to.
+  template <typename Visit>
+  IELM_SHARED void point(int head, int from, const Visit& visit) const {
+    const char* row = attention_.address(item_, head, nodes_[from].first, 0);
+    const int64_t stride = attention_.strides[3];
+    const DType dtype = attention_.dtype;
+    for (int to = 0, size = size_; to < size; ++to) {
+      const Node& node = nodes_[to];
+      if (node.first != node.last) visit(to, load(dtype, row + node.first * stride));
     }
+  }
+
+  IELM_SHARED int target(int head, int from, float& top) {
+    int best = 0;
+    bool wrong = false;
+    top = kLowest;
+    point(head, from, [&](int to, float logit) {
+      wrong |= logit - logit != 0;
+      best += -int{logit > top} & (to - best);
+      top = larger(logit, top);
+    });
+    finite_ &= !wrong;
     return best;
   }
 
   IELM_SHARED void parse(int index, Word& word) {
     constexpr int kCount = kSpareColumn - kEssentialColumn;
-    float read[kCount] = {};
+    float read[kCount] = {}, top, sum = 0;
     add_cells<kCount>(scores_.dtype,
                       scores_.address(item_, 0, nodes_[index].first, kEssentialColumn),
                       scores_.strides[3], read);
@@ -179,81 +217,110 @@ class Labeller {
     word.name = classify<Name>(at(kNameColumn));
     word.phrase = classify<Phrase>(at(kPhraseColumn));
     word.kind = classify<Thing>(at(kKindColumn));
-    word.head = static_cast<int16_t>(target(kArcHead, index) - index);
+    word.head = static_cast<int16_t>(target(kArcHead, index, top) - index);
     if (word.pos != Pos::kPron) return;
-    const int antecedent = target(kAntecedentHead, index);
-    const float top = pointing(kAntecedentHead, index, antecedent);
-    float sum = 0;
-    for (int to = 0; to < size_; ++to) sum += expf(pointing(kAntecedentHead, index, to) - top);
-    word.antecedent = static_cast<int16_t>(antecedent - index);
+    word.antecedent = static_cast<int16_t>(target(kAntecedentHead, index, top) - index);
+    point(kAntecedentHead, index, [&](int, float logit) { sum += expf(logit - top); });
     word.antecedent_share = 1 / sum;
   }
 
   // These heads hold logits, so keys are averaged like queries. `means` starts as zeros.
-  template <int kHeads>
-  IELM_SHARED void logits_of(const Node& anchor, const Node& node, int head, double* means) const {
+  IELM_SHARED void logits_of(const Node& anchor, const Node& node, double* means) const {
     for (int query = anchor.first; query < anchor.last; ++query) {
       for (int key = node.first; key < node.last; ++key) {
-        add_cells<kHeads>(attention_.dtype, attention_.address(item_, head, query, key),
-                          attention_.strides[1], means);
+        add_cells<kFormat1Heads>(attention_.dtype, attention_.address(item_, 0, query, key),
+                                 attention_.strides[1], means);
       }
     }
-    average<kHeads>(means, anchor);
-    average<kHeads>(means, node);
+    average<kFormat1Heads>(means, anchor);
+    average<kFormat1Heads>(means, node);
+  }
+
+  // A bit for each label of which `holds`.
+  template <typename Holds>
+  IELM_SHARED static uint8_t labels_where(const Holds& holds) {
+    int bits = 0;
+    for (int label = kLabels - 1; label >= 0; --label) bits = 2 * bits + holds(label);
+    return static_cast<uint8_t>(bits);
+  }
+
+  IELM_SHARED static int first_label(uint8_t labels) {
+    int label = 0;
+    while (label + 1 < kLabels && !(labels >> label & 1)) ++label;
+    return label;
   }
 
   // Viterbi. A labelling scores its words' logits plus the start logit wherever a segment starts,
   // and a label can change only there. Returns the row's fit.
   IELM_SHARED double search(const Node& anchor, uint8_t* row, Backpointer* scratch) {
-    double total[kLabels] = {}, fit = 0, product = 1;
-    for (int index = 0; index < size_; ++index) {
+    const int size = size_;
+    double total[kLabels] = {}, top = 0, fit = 0, product = 1, sum = 0;
+    const auto leads = [&](int label) { return total[label] >= top; };
+    float run[kLabels][kRun] = {};
+    for (int index = 0; index < size; ++index) {
       double logits[1 + kFormat1Heads] = {};  // of the labels, then of the flags
       const double* heads = logits + 1;
-      logits_of<kFormat1Heads>(anchor, nodes_[index], 0, logits + 1);
-      if (index == 0) logits[1 + kStartHead] = 0;
-      check<kFormat1Heads>(heads);
-      const int previous = best_of(total, kLabels);
-      const double restart = total[previous] + heads[kStartHead];
-      int starts = index ? 0 : (1 << kLabels) - 1;
+      logits_of(anchor, nodes_[index], logits + 1);
+      const double restart = index ? top + heads[kStartHead] : 0;
+      scratch[index] = {labels_where(leads),
+                        labels_where([&](int label) { return restart > total[label]; })};
+      double own = restart + heads[kSplitHead] + heads[kClauseHead];
       for (int label = 0; label < kLabels; ++label) {
-        starts |= int{restart > total[label]} << label;
-        total[label] = (restart > total[label] ? restart : total[label]) + logits[label];
+        total[label] = larger(restart, total[label]) + logits[label];
+        run[label][index % kRun] = static_cast<float>(logits[label]);
+        own += logits[label];
       }
-      scratch[index] = {static_cast<uint8_t>(previous), static_cast<uint8_t>(starts)};
+      sum += own;
+      top = top_of<kLabels>(total);
       row[index] = static_cast<uint8_t>((heads[kSplitHead] > 0) * kSplits |
                                         (heads[kClauseHead] > 0) * kClause);
-      product *= doubt(logits);  // one logarithm serves many words
-      if (product > 1e300 || index + 1 == size_) fit -= log(product), product = 1;
+      if (index % kRun != kRun - 1 && index + 1 < size) continue;
+      product *= doubt(run, index % kRun + 1);  // one logarithm serves many words
+      if (product > 1e290 || index + 1 == size) fit -= log(product), product = 1;
     }
-    for (int index = size_ - 1, label = best_of(total, kLabels); index >= 0; --index) {
-      const bool starts = scratch[index].starts >> label & 1;
+    finite_ &= is_finite(sum);
+    for (int index = size - 1, label = first_label(labels_where(leads)); index >= 0; --index) {
+      const bool starts = !index || scratch[index].starts >> label & 1;
       row[index] = static_cast<uint8_t>(row[index] | label | (starts ? kStarts : 0));
-      if (starts) label = scratch[index].previous;
+      if (starts) label = first_label(scratch[index].previous);
     }
     return fit;
   }
 
-  // One over the probability of a word's likeliest part in the triple. Whether it is the object or
-  // a qualifier changes no claim, so those are one part; a wrong subject does, so that counts
-  // twice.
-  IELM_SHARED static float doubt(const double* logits) {
-    const double top = logits[best_of(logits, kLabels)];
-    float terms[kLabels];  // exp(logit - top) to a few parts in a million; expf does not vectorise
-#ifndef __CUDACC__
-#pragma omp simd
-#endif
-    for (int label = 0; label < kLabels; ++label) {
-      const float x = static_cast<float>(top - logits[label]) / 32;
-      float power = 1 + x * (1 + x * (0.5f + x * (1.f / 6 + x * (1.f / 24))));  // exp(x)
-      power *= power, power *= power, power *= power, power *= power;
-      terms[label] = 1 / (power * power);
+  // One over the probability of each of `count` words' likeliest part in the triple. Whether it is
+  // the object or a qualifier changes no claim, so those are one part; a wrong subject does, so
+  // that counts twice.
+  IELM_SHARED static double doubt(const float (&logits)[kLabels][kRun], int count) {
+    float tops[kRun] = {}, terms[kLabels][kRun], doubts[kRun];
+    for (int label = 1; label < kLabels; ++label) {
+      IELM_SIMD(omp simd)
+      for (int at = 0; at < kRun; ++at) tops[at] = larger(logits[label][at], tops[at]);
     }
-    const float outside = terms[kNone] + terms[kAttribution], subject = terms[kSubject];
-    const float argument = terms[kObject] + terms[kTime] + terms[kPlace] + terms[kOther];
-    const float others = outside + terms[kRelation] + argument, sum = subject + others;
-    const auto larger = [](float a, float b) { return a > b ? a : b; };
-    const float likeliest = larger(larger(outside, subject), larger(terms[kRelation], argument));
-    return sum * sum / (likeliest * larger(subject, others));
+    for (int label = 0; label < kLabels; ++label) {
+      IELM_SIMD(omp simd)
+      for (int at = 0; at < kRun; ++at) terms[label][at] = falling(tops[at] - logits[label][at]);
+    }
+    IELM_SIMD(omp simd)
+    for (int at = 0; at < kRun; ++at) {
+      const float outside = terms[kNone][at] + terms[kAttribution][at];
+      const float subject = terms[kSubject][at], relation = terms[kRelation][at];
+      const float argument =
+          terms[kObject][at] + terms[kTime][at] + terms[kPlace][at] + terms[kOther][at];
+      const float others = outside + relation + argument, sum = subject + others;
+      const float likeliest = larger(larger(outside, subject), larger(relation, argument));
+      doubts[at] = sum * sum / (likeliest * larger(subject, others));
+    }
+    double product = 1;
+    for (int at = 0; at < count; ++at) product *= doubts[at];
+    return product;
+  }
+
+  // exp(-gap) to a few parts in a million, since expf does not vectorise.
+  IELM_SHARED static float falling(float gap) {
+    const float x = gap / 32;
+    float power = 1 + x * (1 + x * (0.5f + x * (1.f / 6 + x * (1.f / 24))));
+    power *= power, power *= power, power *= power, power *= power;
+    return 1 / (power * power);
   }
 
   const Tensor& attention_;
@@ -261,7 +328,7 @@ class Labeller {
   int item_;
   const Node* nodes_;
   int size_;
-  double checksum_ = 0;
+  bool finite_ = true;
 };
 
 }  // namespace ielm
