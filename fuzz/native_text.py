@@ -35,7 +35,7 @@ def run(content, _):
         cells = random.integers(0, 64, (sizes**2).sum(), np.uint8)
         batch.accept(0, count, words.view(np.uint8), cells)
     batch.finish()
-    for line in analysis.triples(kind_of(Triple)).json_lines().split(b"\n")[:-1]:
+    for line in bytes(analysis.triples(kind_of(Triple)).json_lines()).split(b"\n")[:-1]:
         row = json.loads(line)
         first, last = row["sentence_start"], row["sentence_start"] + len(row["sentence"])
         assert all(first <= start < end <= last for start, end in row["subject_spans"])

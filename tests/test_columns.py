@@ -47,7 +47,7 @@ def test_every_way_out_gives_the_rows_that_went_in(given_rows):
     table = table_of(Row, given_rows)
     plain = json.loads(json.dumps(list(map(asdict, given_rows))))
     assert table.objects(kind_of(Row)) == given_rows
-    assert list(map(json.loads, table.json_lines().split(b"\n")[:-1])) == plain
+    assert list(map(json.loads, bytes(table.json_lines()).split(b"\n")[:-1])) == plain
     batch = pa.record_batch(table)
     del table
     batch.validate(full=True)

@@ -10,7 +10,8 @@ namespace ielm {
 namespace {
 
 constexpr int64_t kLongestQuotedLine = 1000;
-constexpr size_t kLongestTitle = 300;  // bytes; a longer one names no topic
+constexpr int64_t kMostPrefetched = 1 << 16;  // bytes
+constexpr size_t kLongestTitle = 300;         // bytes; a longer one names no topic
 
 bool on_quoted_line(py::handle text, int64_t start) {
   const Text before = text_of(text, std::max<int64_t>(0, start - kLongestQuotedLine), start);
@@ -192,6 +193,16 @@ py::tuple layout(const TokenBatch& batch, size_t first, size_t last) {
   return py::make_tuple(export_bytes(std::move(nodes)), export_bytes(std::move(offsets)));
 }
 
+// A library's outputs for a batch are larger than the nearest caches.
+void prefetch([[maybe_unused]] const Tensor& tensor, [[maybe_unused]] int item,
+              [[maybe_unused]] int head) {
+#ifdef __GNUC__
+  const char* first = tensor.address(item, head, 0, 0);
+  const int64_t size = std::min(tensor.shape[2] * tensor.strides[2], kMostPrefetched);
+  for (int64_t offset = 0; offset < size; offset += 64) __builtin_prefetch(first + offset, 0, 2);
+#endif
+}
+
 void label(TokenBatch& batch, size_t first, size_t last, const py::capsule& attention_capsule,
            const py::capsule& scores_capsule) {
   const Range range(batch, first, last);
@@ -199,6 +210,8 @@ void label(TokenBatch& batch, size_t first, size_t last, const py::capsule& atte
   range.check(tensors.second);
   const py::gil_scoped_release released;
   for (int item = 0; item < range.size; ++item) {
+    prefetch(tensors.second, item, 0);
+    if (tensors.first.shape[1] > kArcHead) prefetch(tensors.first, item, kArcHead);
     batch.label(range.windows[item], tensors.first, tensors.second, item);
   }
 }

@@ -2,6 +2,7 @@
 // A `kind` is ielm_fast.runtime.columns.Kind: a name, a Python type, and the children's kinds.
 #include "bindings/bindings.h"
 #include "core/columns/arrow.h"
+#include "core/columns/json.h"
 
 namespace ielm {
 namespace {
@@ -144,6 +145,11 @@ Table make_table(const py::tuple& kind) {
 }
 
 void bind_table(py::module_& module) {
+  py::class_<JsonLines>(module, "JsonLines", py::buffer_protocol())
+      .def_buffer([](const JsonLines& lines) {
+        return py::buffer_info(reinterpret_cast<const uint8_t*>(lines.text().data()),
+                               static_cast<py::ssize_t>(lines.text().size()));
+      });
   py::class_<Column, Table>(module, "Table")
       .def(py::init([](const py::tuple& kind, const py::iterable& rows) {
         Table table = make_table(kind);
@@ -159,22 +165,9 @@ void bind_table(py::module_& module) {
            [](const Column& table, const py::tuple& kind) {
              return ObjectMaker(table, kind).rows(0, table.size, false);
            })
-      .def("json_lines",
-           [](const Column& table) {
-             std::string lines;
-             {
-               const py::gil_scoped_release released;
-               lines = json_lines(table);
-             }
-             py::object bytes = checked(
-                 PyBytes_FromStringAndSize(nullptr, static_cast<py::ssize_t>(lines.size())));
-             char* data = PyBytes_AS_STRING(bytes.ptr());
-             {
-               const py::gil_scoped_release released;
-               std::string(std::move(lines)).copy(data, std::string::npos);
-             }
-             return bytes;
-           })
+      .def(
+          "json_lines", [](const Column& table) { return JsonLines(table); },
+          py::call_guard<py::gil_scoped_release>())
       .def(
           "__arrow_c_array__",
           [](const Table& table, const py::object&) {

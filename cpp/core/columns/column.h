@@ -109,7 +109,4 @@ inline void Column::add_null() {
   ++size;
 }
 
-// A line of JSON for each row of a table.
-std::string json_lines(const Column& table);
-
 }  // namespace ielm
