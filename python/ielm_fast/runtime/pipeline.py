@@ -98,17 +98,17 @@ class Pipeline(ABC, Generic[Analysis, Row]):
         if isinstance(texts, str):
             raise TypeError("expected several texts; for one, call extract")
         pool: ThreadPoolExecutor | None = None
+        one_core = self._threads == 1 and self._policy.concurrent
         waiting: deque[Future[_Finished]] = deque()
         unfinished: Future[_Finished] | None = None
         try:
             for passages, more, error in self._batches(texts):
-                if passages and (more or pool):
+                if more and not one_core:
                     pool = pool or ThreadPoolExecutor(self._threads, "ielm")
-                    waiting.append(pool.submit(self._run, passages, unfinished))
+                if passages:
+                    waiting.append((pool.submit if pool else _now)(self._run, passages, unfinished))
                     unfinished = None if passages[-1].last else waiting[-1]
-                elif passages:
-                    yield self._counted(self._run(passages, None)[0])
-                while len(waiting) > (2 * self._threads if more else 0):
+                while len(waiting) > (2 * self._threads if more and pool else 0):
                     yield self._counted(waiting.popleft().result()[0])
                 if error:
                     raise error
@@ -167,6 +167,13 @@ class Pipeline(ABC, Generic[Analysis, Row]):
             yield passages, False, error
         else:
             yield passages, False, None
+
+
+def _now(job: Callable[..., _Finished], *arguments: Any) -> Future[_Finished]:
+    """Runs a job on this thread."""
+    done: Future[_Finished] = Future()
+    done.set_result(job(*arguments))
+    return done
 
 
 def as_document(given: str | Document, position: int) -> Document:
