@@ -140,16 +140,30 @@ def test_a_full_disk_stops_the_run_and_loses_nothing(tmp_path):
     assert results() == sorted(texts)
 
 
+_FORKING = """
+import sys
+from ielm_fast.runtime.processes import can_fork, lean_libraries
+with lean_libraries():
+    from ielm_fast.corpus.runner import run
+    from stages import Echo
+assert can_fork() == (sys.platform == "linux")
+run(["in"], "in/out", Echo(pause=0.01))
+"""
+
+
+def test_a_forked_worker_that_dies_is_replaced():
+    write("a.jsonl", [*MANY[:20], "die", *MANY[20:40]])
+    subprocess.run([sys.executable, "-c", _FORKING], check=True)
+    assert results() == sorted(MANY[:40])
+    assert go().failed == 1
+
+
 def test_kills_neither_lose_nor_double():
     write("a.jsonl", texts := [f"record{n}" for n in range(600)])
-    code = (
-        "from stages import *; from ielm_fast.corpus.runner import run; "
-        "run(['in'], 'in/out', Echo(pause=0.01))"
-    )
     chance = random.Random(0)
     for attempt in range(4):
         done = len(list(Path("in/out/shards").glob("*.parquet")))
-        with subprocess.Popen([sys.executable, "-c", code]) as process:
+        with subprocess.Popen([sys.executable, "-c", _FORKING]) as process:
             while len(list(Path("in/out/shards").glob("[!.]*"))) <= done and process.poll() is None:
                 time.sleep(0.01)
             if attempt == 0:

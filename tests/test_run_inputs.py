@@ -22,7 +22,7 @@ MANY = [f"record{n}" for n in range(60)]
 class InProcess:
     """A worker with no process to start, which these tests have no use for."""
 
-    def __init__(self, load):
+    def __init__(self, load, fork):
         self._worker = load()
 
     def available(self, unneeded):

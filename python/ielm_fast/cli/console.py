@@ -22,10 +22,11 @@ def progress_bar(**options: Any) -> Any:
     """Shows once work has gone on for a while: smoothly on a terminal, and rarely in a log."""
     from tqdm import tqdm
 
+    tqdm.monitor_interval = 0  # its thread would keep a run from forking its workers
     pace = (
         {"delay": 1} if sys.stderr.isatty() else {"delay": 30, "mininterval": 30, "maxinterval": 60}
     )
-    return tqdm(leave=False, dynamic_ncols=True, smoothing=0.05, **pace, **options)
+    return tqdm(leave=False, miniters=1, dynamic_ncols=True, smoothing=0.05, **pace, **options)
 
 
 def named_bar(items: Iterable[Any], total: int, name: str) -> Iterable[Any]:

@@ -66,8 +66,11 @@ def add_commands(commands: Any) -> None:
 
 
 def _run(options: Namespace) -> int:
-    from ielm_fast.corpus import graphs, runner
-    from ielm_fast.corpus.store import Store
+    from ielm_fast.runtime.processes import lean_libraries
+
+    with lean_libraries():
+        from ielm_fast.corpus import graphs, runner
+        from ielm_fast.corpus.store import Store
 
     stage = stage_of(options)
     for_graph = options.kb if options.schema is None else None

@@ -17,7 +17,7 @@ ENDS = "ends"
 # In characters. The first shards are small enough to keep every worker busy on a small corpus, and
 # no smaller, since a small shard fills its batches less.
 _FIRST_SHARD = range(1 << 16, 1 << 18)
-_SHARDS_FOR_A_WORKER = 8
+_SHARDS_FOR_A_WORKER = 16
 
 
 class Stamp(NamedTuple):

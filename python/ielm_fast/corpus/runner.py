@@ -25,9 +25,9 @@ from ielm_fast.io.formats import RECORD
 from ielm_fast.io.readers.reader import Reader
 from ielm_fast.io.readers.records import ReadOptions
 from ielm_fast.runtime.devices import each_device, thread_count
+from ielm_fast.runtime.processes import can_fork, lean_libraries
 
 _WATCH_SECONDS = 0.1
-_ARROW_POOL = "ARROW_DEFAULT_MEMORY_POOL"  # a worker reads it as it starts
 
 
 @dataclass(frozen=True)
@@ -128,9 +128,7 @@ def _workers(
     stack: ExitStack, stage: Stage, store: Store, reading: ReadOptions, options: RunOptions
 ) -> Sequence[Worker]:
     device = stage.settings.device
-    if _ARROW_POOL not in os.environ:  # with Arrow's own allocator, a worker grows by 20 MB more
-        os.environ[_ARROW_POOL] = "system"
-        stack.callback(os.environ.pop, _ARROW_POOL, None)
+    stack.enter_context(lean_libraries())
 
     def loader(threads: int, device: str) -> Callable[[], ShardWorker]:
         return partial(
@@ -147,8 +145,9 @@ def _workers(
     threads = thread_count(stage.settings.threads)
     devices = each_device(device)
     count = options.workers or (threads if device == "cpu" else len(devices))
+    fork = device == "cpu" and can_fork()  # CUDA does not survive a fork
     return [
-        LocalWorker(loader(max(1, threads // count), devices[number % len(devices)]))
+        LocalWorker(loader(max(1, threads // count), devices[number % len(devices)]), fork)
         for number in range(count)
     ]
 

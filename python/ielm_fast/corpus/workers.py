@@ -33,23 +33,28 @@ class Worker(Protocol):
 
 
 class LocalWorker:
-    def __init__(self, load: Loader) -> None:
-        self._load = load
-        self._running: tuple[Any, Connection] | None = None
+    def __init__(self, load: Loader, fork: bool = False) -> None:
+        self._load, self._loaded = load, False
+        self._running = self._start("fork") if fork else None
+
+    def _start(self, method: str) -> tuple[Any, Connection]:
+        context: Any = multiprocessing.get_context(method)
+        ours, theirs = context.Pipe()
+        process = context.Process(target=_serve, args=(self._load, theirs), daemon=True)
+        process.start()
+        theirs.close()
+        self._loaded = False
+        return process, ours
 
     def available(self, unneeded: threading.Event) -> bool:
         return True
 
     def call(self, method: str, *arguments: Any, timeout: float | None = None) -> Any:
-        if self._running is None:
-            context = multiprocessing.get_context("spawn")
-            ours, theirs = context.Pipe()
-            process = context.Process(target=_serve, args=(self._load, theirs), daemon=True)
-            process.start()
-            theirs.close()
-            self._running = process, ours
-            self.call("signature")  # loading the model does not count against the timeout
+        self._running = self._running or self._start("spawn")
         connection = self._running[1]
+        if not self._loaded:
+            self._loaded = True
+            self.call("signature")  # loading the model does not count against the timeout
         try:
             connection.send((method, arguments))
             answered = connection.poll(timeout)

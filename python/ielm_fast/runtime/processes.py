@@ -7,6 +7,8 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Self, TypeVar
 
 from ielm_fast.errors import IelmError
@@ -14,6 +16,29 @@ from ielm_fast.errors import IelmError
 Result = TypeVar("Result")
 _JOBS_ALONE = 3  # so little work is done before a process could start
 _MOST_PROCESSES = 8  # one parent cannot feed more
+_THREADS = Path("/proc/self/task")
+_LEAN = {
+    "ARROW_DEFAULT_MEMORY_POOL": "system",  # with Arrow's own, a worker grows by 20 MB more
+    "JE_ARROW_MALLOC_CONF": "background_thread:false",
+    "OPENBLAS_NUM_THREADS": "1",
+}
+
+
+@contextmanager
+def lean_libraries() -> Iterator[None]:
+    """Libraries that load meanwhile, here or in a child, start no threads and hoard no memory."""
+    added = {name: value for name, value in _LEAN.items() if name not in os.environ}
+    os.environ.update(added)
+    try:
+        yield
+    finally:
+        for name in added:
+            os.environ.pop(name, None)
+
+
+def can_fork() -> bool:
+    """A forked child has nothing to import. That is safe only if this process has one thread."""
+    return len(list(_THREADS.glob("*"))) == 1
 
 
 def follow_parent() -> None:
