@@ -145,24 +145,28 @@ class Pipeline(ABC, Generic[Analysis, Row]):
     def _batches(
         self, texts: Iterable[str | Document]
     ) -> Iterator[tuple[list[Passage], bool, Exception | None]]:
-        """Each batch, whether more may follow, and the error that ended the input."""
+        """Each batch, whether more may follow, and the error that ended the input.
+
+        A batch grows to end with its document, since one that starts inside a document must wait
+        for the batch before it.
+        """
         sizes = self._sizes()
         passages: list[Passage] = []
-        room = next(sizes)
+        room = slack = next(sizes)
         try:
             for position, given in enumerate(texts):
                 document = as_document(given, position)
                 sentences, done, last = self.split(document.text), 0, False
                 while not last:
-                    spans = sentences[done : done + room]
-                    last = done + room >= len(sentences)
+                    last = len(sentences) - done <= room + slack
+                    spans = sentences[done : None if last else done + room]
                     passages.append(Passage(document, spans, document.first_sentence + done, last))
                     done += room
                     size = spans[-1][1] - spans[0][0] if spans else len(document.text)
                     room -= max(len(spans), size // _SENTENCE_CHARACTERS, 1)
                     if room <= 0:
                         yield passages, True, None
-                        passages, room = [], next(sizes)
+                        passages, room = [], (slack := next(sizes))
         except Exception as error:
             yield passages, False, error
         else:
