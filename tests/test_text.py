@@ -32,6 +32,10 @@ odd_text = st.text(
             "The prize went to\nMarie Curie in that year.",
             ["The prize went to\nMarie Curie in that year."],
         ),
+        (
+            "We left (it was raining.) Gen. (ret.) Holt stayed.",
+            ["We left (it was raining.)", "Gen. (ret.) Holt stayed."],
+        ),
         ("Bring:\n- a rope\n2. a lamp", ["Bring:", "a rope", "a lamp"]),
         ("\ufeff  \n", []),
         ("> Ada never said\n> Bob won.\nI agree.", ["Ada never said\n> Bob won.", "I agree."]),

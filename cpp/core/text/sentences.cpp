@@ -12,6 +12,8 @@ using Starts = std::vector<int64_t>;
 
 constexpr size_t kLongestNote = 30;
 constexpr int kMostNotes = 20;
+constexpr int kShortestWord = 5;  // that is taken for no abbreviation
+constexpr TextView kClosers = U")\"\u201d";
 constexpr TextView kRaisedMarks =
     U"\u2070\u00b9\u00b2\u00b3\u2074\u2075\u2076\u2077\u2078\u2079\u2020\u2021";
 
@@ -54,7 +56,7 @@ class Mender {
   void run() {
     for (int64_t index = 0, size = block_.size(); index < size; ++index) {
       const char32_t code = block_[index];
-      if (code == '.') abbreviation(index);
+      if (code == '.') among(get(index + 1), kClosers) ? closed(index) : abbreviation(index);
       if (code == '.' || code == '!' || code == '?') index = notes(index);
     }
   }
@@ -92,6 +94,17 @@ class Mender {
     } else if (follows(stop, {U"Ms", U"Mx", U"Amb", U"Atty", U"Cllr"})) {
       if (has(get(next), kWordPart)) settle(next, next, false);
     }
+  }
+
+  // A full stop inside a closing bracket or quote ends a sentence, if a capital follows.
+  void closed(int64_t stop) {
+    for (int back = 1; back <= kShortestWord; ++back) {
+      if (!has(get(stop - back), kLower)) return;
+    }
+    int64_t end = stop + 1;
+    while (among(get(end), kClosers)) ++end;
+    const int64_t next = after_spaces(end);
+    if (next > end && has(get(next), kUpper)) settle(stop + 1, next, true);
   }
 
   int64_t note_length(int64_t start) const {
