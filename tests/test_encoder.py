@@ -16,7 +16,7 @@ from ielm_fast import Extractor, _core
 from ielm_fast.errors import ModelError
 from ielm_fast.model import backends, folder
 from ielm_fast.model.encoder import open_encoder
-from ielm_fast.model.network import Encoder, Network, dequantised
+from ielm_fast.model.network import Network, dequantised
 from ielm_fast.model.shape import MOST_SUBWORDS, Dimensions
 from ielm_fast.runtime.onnx_graph import quantise
 
@@ -25,17 +25,16 @@ pytestmark = pytest.mark.skipif(not SETS, reason="the encoder has no kernels for
 
 VOCABULARY = 50
 SHAPES = {
-    "narrow": (Network, Dimensions(2, 64, 2, 64, VOCABULARY), 23),
-    "wide": (Network, Dimensions(1, 320, 10, 192, VOCABULARY), 130),
-    "no pointers": (Encoder, Dimensions(1, 128, 4, 128, VOCABULARY), 1),
+    "narrow": (Dimensions(2, 64, 2, 64, VOCABULARY), 23),
+    "wide": (Dimensions(1, 320, 10, 192, VOCABULARY), 130),
 }
 LENGTHS = st.lists(st.integers(1, 40) | st.integers(1, MOST_SUBWORDS), min_size=1, max_size=6)
 
 
-def random_model(path, kind, size, columns):
+def random_model(path, size, columns):
     """Saves a network, and returns it with its weights and inputs rounded as they are stored."""
     torch.manual_seed(0)
-    network, stored = kind(size, columns).requires_grad_(False), {}
+    network, stored = Network(size, columns).requires_grad_(False), {}
     for name, values in network.named_parameters():
         if "norm" in name or "distance" in name:
             values += torch.randn_like(values) * (0.2 if "norm" in name else 1)
@@ -75,8 +74,8 @@ def batch(lengths, seed=0, vocabulary=VOCABULARY):
 
 
 def window(outputs, item, length):
-    *logits, scores = outputs
-    return [own[item, :, :length, :length] for own in logits] + [scores[item, :length]]
+    logits, scores = outputs
+    return logits[item, :, :length, :length], scores[item, :length]
 
 
 @settings(max_examples=25)
@@ -167,7 +166,7 @@ def test_extraction_does_not_import_onnx_runtime():
     "size", [Dimensions(1, 96, 3, 64, 9), Dimensions(1, 64, 4, 64, 9), Dimensions(1, 64, 2, 48, 9)]
 )
 def test_other_shapes_are_left_to_onnx_runtime(tmp_path, size):
-    random_model(tmp_path, Network, size, 23)
+    random_model(tmp_path, size, 23)
     assert open_encoder(tmp_path) is None
 
 

@@ -34,9 +34,9 @@ void copy_rows(const Tensor& from, int64_t head, float* to, int64_t stride) {
   }
 }
 
-// Like the torch network: logits, where the model has pointer heads, and scores. Piece 0 pads the
-// end of a row, and its outputs are zero.
-py::list run(const Encoder& model, const Array<int32_t>& pieces, const Array<int32_t>& shapes) {
+// Like the torch network: logits and scores. Piece 0 pads the end of a row, and its outputs are
+// zero.
+py::tuple run(const Encoder& model, const Array<int32_t>& pieces, const Array<int32_t>& shapes) {
   require(pieces.ndim() == 2 && shapes.ndim() == 2 && pieces.shape(0) == shapes.shape(0) &&
               pieces.shape(1) == shapes.shape(1),
           "pieces and shapes must both be [batch, T]");
@@ -67,10 +67,7 @@ py::list run(const Encoder& model, const Array<int32_t>& pieces, const Array<int
       }
     });
   }
-  py::list outputs;
-  if (heads) outputs.append(logits);
-  outputs.append(scores);
-  return outputs;
+  return py::make_tuple(logits, scores);
 }
 
 }  // namespace

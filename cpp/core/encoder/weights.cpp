@@ -246,7 +246,6 @@ Weights::Weights(const StoredWeights& stored, int lanes) {
   const double step = packer.step("scores");  // the heads all read the same bytes
   columns = packer.size("scores.matrix", 1);
   network.scores = packer.dense(packer.linear("scores", width, columns, step, 128));
-  if (!packer.has("query.matrix")) return;
   pointer_heads = packer.size("distance", 0, kWidest / kHeadWidth);
   Linear query = packer.linear("query", width, pointer_heads * kHeadWidth, step, 128);
   for (int column = 0; column < query.columns; ++column) {

@@ -1,4 +1,4 @@
-"""The shipped models in torch, for training and for GPUs."""
+"""The default model in torch, for training and for GPUs."""
 
 from pathlib import Path
 
@@ -42,10 +42,18 @@ class Layer(nn.Module):
         return self.down_norm(states + self.down(functional.relu(self.up(states))))
 
 
-class Encoder(nn.Module):
-    """A small transformer that gives `columns` scores for each subword. Piece 0 pads."""
+class Network(nn.Module):
+    """A small transformer whose top heads point from an anchor to the words of its triple.
 
-    def __init__(self, size: Dimensions, columns: int) -> None:
+    It also gives `columns` scores for each subword. Piece 0 pads.
+    """
+
+    cos: Tensor
+    sin: Tensor
+
+    def __init__(
+        self, size: Dimensions, columns: int = COLUMNS, pointers: int = HEADS, relations: int = 0
+    ) -> None:
         super().__init__()
         self.size = size
         self.pieces: nn.Module = nn.Embedding(size.vocabulary, size.width)
@@ -54,32 +62,6 @@ class Encoder(nn.Module):
         self.norm = nn.LayerNorm(size.width, NORM_EPSILON)
         self.layers = nn.ModuleList(Layer(size) for _ in range(size.layers))
         self.scores = nn.Linear(size.width, columns)
-
-    def forward(self, pieces: Tensor, shapes: Tensor) -> tuple[Tensor, ...]:
-        return (self.scores(self.encode(pieces, shapes)),)
-
-    def encode(self, pieces: Tensor, shapes: Tensor) -> Tensor:
-        positions = self.positions.weight[: pieces.shape[1]]
-        states: Tensor = self.norm(self.pieces(pieces) + self.shapes(shapes) + positions)
-        if torch.is_autocast_enabled("cpu"):
-            states = states.bfloat16()
-        mask = (pieces == 0)[:, None, None].to(states.dtype) * -1e4
-        distances = _distances(states)
-        for layer in self.layers:
-            states = layer(states, distances, mask)
-        return states
-
-
-class Network(Encoder):
-    """The default model: its top heads point from an anchor to the words of its triple."""
-
-    cos: Tensor
-    sin: Tensor
-
-    def __init__(
-        self, size: Dimensions, columns: int = COLUMNS, pointers: int = HEADS, relations: int = 0
-    ) -> None:
-        super().__init__(size, columns)
         self.query = nn.Linear(size.width, pointers * POINTER_WIDTH)
         self.key = nn.Linear(size.width, pointers * POINTER_WIDTH)
         self.distance = nn.Parameter(torch.zeros(pointers, 2 * REACH + 1))
@@ -98,6 +80,17 @@ class Network(Encoder):
         """Attention logits `[batch, HEADS, T, T]` and scores `[batch, T, COLUMNS]`."""
         return self.point(self.encode(pieces, shapes))
 
+    def encode(self, pieces: Tensor, shapes: Tensor) -> Tensor:
+        positions = self.positions.weight[: pieces.shape[1]]
+        states: Tensor = self.norm(self.pieces(pieces) + self.shapes(shapes) + positions)
+        if torch.is_autocast_enabled("cpu"):
+            states = states.bfloat16()
+        mask = (pieces == 0)[:, None, None].to(states.dtype) * -1e4
+        distances = _distances(states)
+        for layer in self.layers:
+            states = layer(states, distances, mask)
+        return states
+
     def point(self, states: Tensor) -> tuple[Tensor, Tensor]:
         query, key = self._rotate(self.query(states)), self._rotate(self.key(states))
         bias = self.distance[:, _distances(states)].to(query.dtype)
@@ -114,13 +107,11 @@ def _distances(states: Tensor) -> Tensor:
     return (steps[None] - steps[:, None]).clamp(-REACH, REACH) + REACH
 
 
-def dequantised(weights: Path, size: Dimensions) -> Encoder:
+def dequantised(weights: Path, size: Dimensions) -> Network:
     """The network in a model folder, whose matrices are int8, inputs by outputs, with scales."""
     stored = load_file(weights)
     columns, relations = len(stored["scores.bias"]), len(stored.get("pairs.bias", ()))
-    network = Encoder(size, columns)
-    if "query.matrix" in stored:
-        network = Network(size, columns, len(stored["distance"]), relations)
+    network = Network(size, columns, len(stored["distance"]), relations)
     state = {name: stored.get(name) for name in network.state_dict()}
     for name, module in network.named_modules():
         if isinstance(module, nn.Linear):
