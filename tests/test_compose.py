@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ielm_fast.kernel import WORD
-from ielm_fast.model.labels import DEPS, IMPLIED, Cell, Tag
+from ielm_fast.model.labels import DEPS, IMPLIED, POS, Cell, Tag
 from ielm_fast.training.examples import Example
 
 CODES = "-SROTPXA"
@@ -27,6 +27,15 @@ def labelled(text, rows, tags=None, **fields):
             else:
                 cells[-1].append(CODES.index(code.upper()) | Cell.STARTS * code.isupper())
     return Example(words, table, np.array(cells, np.uint8))
+
+
+def parsed(parse, rows, **fields):
+    """`parse` has word/POS/dependency/head for each word."""
+    words, tags, deps, heads = zip(*(item.split("/") for item in parse.split()), strict=True)
+    fields["pos"] = dict(enumerate(map(POS.index, tags)))
+    fields["dep"] = dict(enumerate(map(DEPS.index, deps)))
+    fields["head"] = {index: int(head) - index for index, head in enumerate(heads)}
+    return labelled(" ".join(words), rows, **fields)
 
 
 def shown(example, **options):
@@ -119,6 +128,66 @@ def test_a_triple_that_adds_nothing_is_dropped():
     assert shown(example) == ["(Ada; has seen; red boats)"]
 
 
+@pytest.mark.parametrize(
+    ("parse", "rows", "expected"),
+    [
+        pytest.param(
+            "Ada/PROPN/nsubj/1 says/VERB/ROOT/1 Bob/PROPN/nsubj/3 owns/VERB/ccomp/1 it/PRON/dobj/3",
+            {3: "S-SRO"}, ["(Bob; owns; it)"], id="two subjects",
+        ),
+        pytest.param(
+            "Ada/PROPN/nsubj/1 ran/VERB/ROOT/1 and/CCONJ/cc/1 won/VERB/conj/1 it/PRON/dobj/3",
+            {1: "SR---", 3: "---RO"}, ["(Ada; won; it)"], id="no subject",
+        ),
+        pytest.param(
+            "Ada/PROPN/nsubj/1 sent/VERB/ROOT/1 it/PRON/dobj/1 to/ADP/prep/1 Bob/PROPN/pobj/3",
+            {1: "SROX-"}, ["(Ada; sent; it; to Bob)"], id="a cut phrase",
+        ),
+        pytest.param(
+            "Ada/PROPN/nsubj/1 sent/VERB/ROOT/1 it/PRON/dobj/1 to/ADP/prep/1",
+            {1: "SROX"}, ["(Ada; sent; it)"], id="a dangling preposition",
+        ),
+        pytest.param(
+            "plans/NOUN/ROOT/0 she/PRON/nsubj/2 spoke/VERB/relcl/0 of/ADP/prep/2",
+            {2: "OSR-"}, ["(she; spoke of; plans)"], id="a stranded preposition",
+        ),
+        pytest.param(
+            "Ask/VERB/ROOT/0 what/DET/det/2 films/NOUN/dobj/4 he/PRON/nsubj/4 made/VERB/ccomp/0",
+            {4: "-OoSR"}, [], id="an open question",
+        ),
+        pytest.param(
+            "no/DET/det/1 file/NOUN/ROOT/1 sent/VERB/acl/1 to/ADP/prep/2 us/PRON/pobj/3",
+            {2: "SsRrO"}, [], id="nothing to speak of",
+        ),
+        pytest.param(
+            "if/SCONJ/mark/2 Ada/PROPN/nsubj/2 owns/VERB/advcl/2 it/PRON/dobj/2",
+            {2: "-SRO"}, ["(Ada; owns; it) [conditional]"], id="a missed condition",
+        ),
+    ],
+)  # fmt: skip
+def test_the_parse_mends_the_labels(parse, rows, expected):
+    assert shown(parsed(parse, rows)) == expected
+
+
+@pytest.mark.parametrize(("subject", "expected"), [("She", ["(She; breaking; it)"]), ("It", [])])
+def test_a_participle_needs_a_subject_that_can_act(subject, expected):
+    parse = f"{subject}/PRON/nsubj/1 fell/VERB/ROOT/1 breaking/VERB/advcl/1 it/PRON/dobj/2"
+    assert shown(parsed(parse, {2: "S-RO"}, implied={2: IMPLIED.index("was _")})) == expected
+
+
+@pytest.mark.parametrize(("fit", "count"), [(-1, 2), (-5, 1)])
+def test_a_doubtful_list_stays_whole(fit, count):
+    parse = "We/PRON/nsubj/1 sell/VERB/ROOT/1 hats/NOUN/dobj/1 and/CCONJ/cc/2 caps/NOUN/conj/2"
+    rows = {1: "SRO&o", 3: "--O-O"}
+    assert len(shown(parsed(parse, rows, salience={3: 3}, fit={3: fit}))) == count
+
+
+@pytest.mark.parametrize(("fit", "count"), [(-1, 1), (-5, 0)])
+def test_a_nearly_chosen_verb_needs_a_sure_row(fit, count):
+    parse = "We/PRON/nsubj/1 sell/VERB/ROOT/1 hats/NOUN/dobj/1"
+    assert len(shown(parsed(parse, {1: "SRO"}, salience={1: -1}, fit={1: fit}))) == count
+
+
 @given(st.integers(0, 2**32), st.integers(1, 14), st.booleans())
 def test_any_labels_give_whole_triples(seed, size, binary):
     random = np.random.default_rng(seed)
@@ -126,6 +195,9 @@ def test_any_labels_give_whole_triples(seed, size, binary):
     words = np.zeros(size, WORD)
     for name, count in (("role", 3), ("implied", len(IMPLIED)), ("tag", len(Tag))):
         words[name] = random.integers(0, count, size)
+    for name, count in (("pos", len(POS)), ("dep", len(DEPS)), ("phrase", 3), ("negated", 2)):
+        words[name] = random.integers(0, count, size)
+    words["head"] = random.integers(-1, size + 1, size) - np.arange(size)
     rows = random.integers(0, 64, (np.count_nonzero(words["role"]), size)).astype(np.uint8)
     for triple in Example(text, words, rows).triples(binary):
         assert triple.subject and triple.relation and triple.object

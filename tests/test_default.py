@@ -49,7 +49,21 @@ def slots(triples):
             "President Bush signed the bill.",
             [("Bush", "is", "President"), ("President Bush", "signed", "the bill")],
         ),
-        ("Korva sued the driver, not the owner.", [("Korva", "sued", "the driver")]),
+        (
+            "The Nordic Paint Council (NPC) report blamed Korva.",
+            [
+                ("The Nordic Paint Council (NPC) report", "blamed", "Korva"),
+                ("Nordic Paint Council", "is abbreviated", "NPC"),
+            ],
+        ),
+        (
+            "After joining Korva, Mara moved to Oslo.",
+            [("Mara", "joining", "Korva"), ("Mara", "moved to", "Oslo")],
+        ),
+        (
+            "Mara and Jon have sold the mill.",
+            [("Mara", "has sold", "the mill"), ("Jon", "has sold", "the mill")],
+        ),
         ("Korva Paints, Ltd. employs chemists.", [("Korva Paints, Ltd.", "employs", "chemists")]),
         (
             "Mara was unfairly blamed for the fire.",
@@ -100,6 +114,9 @@ def test_kinds_of_sentence(text, expected):
         ("It is false that Korva bought the mill.", "negated", True),
         ("It is not true that Korva bought the mill.", "negated", True),
         ("The report that Korva bought the mill is untrue.", "negated", True),
+        ("It is not false that Korva bought the mill.", "caveats", ["possible"]),
+        ("Nobody denies that Korva bought the mill.", "caveats", ["possible"]),
+        ("It is not false that Korva never bought the mill.", "negated", True),
         ("It is true that Korva bought the mill.", "caveats", []),
         ("Korva may have bought the mill.", "modality", "possible"),
         ("Unless Korva bought the mill, the town loses jobs.", "modality", "conditional"),
@@ -124,6 +141,29 @@ def test_kinds_of_sentence(text, expected):
 def test_a_claim_keeps_its_stance(text, field, value):
     (triple,) = [t for t in extract(text) if t.subject == "Korva"]
     assert getattr(triple, field) == value
+
+
+@pytest.mark.parametrize(
+    ("text", "fact", "denial"),
+    [
+        ("Korva sued Jon, not Eve.", "(Korva; sued; Jon)", "(Korva; not sued; Eve)"),
+        ("Jon, not Eve, paid the fine.", "(Jon; paid; the fine)", "(Eve; not paid; the fine)"),
+        ("It is a barn, not a mill.", "(It; is; a barn)", "(It; is not; a mill)"),
+        (
+            "He rests on Mondays, not on Fridays.",
+            "(He; rests on; Mondays)",
+            "(He; not rests on; Fridays)",
+        ),
+        ("She sent it to Bob, not Eve.", "(She; sent; it; to Bob)", "(She; not sent; it; to Eve)"),
+    ],
+)
+def test_a_contrast_gives_a_fact_and_a_denial(text, fact, denial):
+    assert list(map(str, extract(text))) == [fact, f"{denial} [negated]"]
+
+
+def test_list_items_and_owned_things_are_trusted():
+    assert len({triple.confidence for triple in extract("Mara visited Oslo, Riga and Bern.")}) == 1
+    assert ("Mara", "has", "brother") in slots(extract("Mara's brother left.", threshold=0.6))
 
 
 def test_qualifiers_and_binary_triples():
@@ -174,6 +214,12 @@ def test_the_ends_of_a_long_sentence_are_kept(extractor):
     found = extractor(f"The hall holds {items}, and a caretaker locks the door.")
     held = {("The hall", "holds", f"{n} oak chairs") for n in range(2, 300)}
     assert slots(found) >= held | {("a caretaker", "locks", "the door")}
+
+
+def test_a_clause_after_a_long_list_does_not_take_its_items(extractor):
+    items = ", ".join(f"{n} iron pails" for n in range(2, 100))
+    found = extractor(f"The barn holds {items}, and the old farmer feeds the hens.")
+    assert [t.subject for t in found if t.relation == "feeds"] == ["the old farmer"]
 
 
 def test_a_bad_text_does_not_cost_the_earlier_ones(extractor):

@@ -140,6 +140,7 @@ void bind_labels(py::module_& module) {
   module.attr("THINGS") = names(kThingNames);
   module.attr("MODALITIES") = names(kModalityNames);
   module.attr("IMPLIED") = names(kImpliedForms);
+  module.attr("ANCHOR_LEEWAY") = kAnchorLeeway;
   module.attr("EVIDENCE") = names(kEvidenceNames);
   module.attr("WORD") = word_layout();
 }

@@ -28,6 +28,7 @@ DEPS: tuple[str, ...]
 NAMES: tuple[str, ...]
 THINGS: tuple[str, ...]
 IMPLIED: tuple[str, ...]
+ANCHOR_LEEWAY: float
 EVIDENCE: tuple[str, ...]
 WORD: Any
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/encoder/encoder.h"
+#include "core/openie/evidence.h"
 #include "core/openie/mending.h"
 #include "core/openie/render.h"
 #include "core/openie/values.h"
@@ -176,6 +177,8 @@ void TokenBatch::finish() {
     break_cycles(sentence.words);
     join_numbers(sentence);
     split_long_lists(sentence);
+    keep_confident(options_.compose, sentence.triples);
+    bare_participles(sentence);
     guard_values(sentence);
     render_triples(sentence);
   }

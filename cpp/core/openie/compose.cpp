@@ -1,83 +1,36 @@
 #include "core/openie/compose.h"
 
-#include <numeric>
-
 #include "core/openie/binary.h"
+#include "core/openie/evidence.h"
 #include "core/openie/lists.h"
+#include "core/openie/repair.h"
 #include "core/openie/slots.h"
+#include "core/openie/stance.h"
+#include "core/openie/syntax.h"
 
 namespace ielm {
 namespace {
 
-// The first qualifier after the anchor, or else the last one, stands in for a missing object.
-void promote_qualifier(Triple& triple) {
-  const auto chosen = std::find_if(triple.qualifiers.begin(), triple.qualifiers.end() - 1,
-                                   [&](const Argument& q) { return q.words[0] > triple.anchor; });
-  triple.object = std::move(*chosen);
-  triple.qualifiers.erase(chosen);
-}
-
-// Whether the anchor's sentence ends in a question mark that is not a quotation's own.
-bool asks(const Labelled& sentence, int anchor) {
-  bool quoted = false;
-  for (int word = anchor; word < sentence.size && sentence.spelling(word) != kFullStop; ++word) {
-    if (sentence.spelling(word) == kQuote || sentence.spelling(word) == kOpening ||
-        sentence.spelling(word) == kClosing) {
-      quoted = !quoted;
-    }
-    if (sentence.spelling(word) == kQuestionMark && (!quoted || word + 1 == sentence.size))
-      return true;
-  }
-  return false;
-}
-
-// Whatever the model says, a "not" in the relation or right before one of its words negates.
-void guard_negation(const Labelled& sentence, Triple& triple) {
-  Words& relation = triple.relation.words;
-  for (size_t index = 0; index < relation.size(); ++index) {
-    const int before = relation[index] - 1;
-    if (before >= 0 && relation[index] <= triple.anchor && sentence.spelling(before) == kNegator &&
-        (sentence.row(triple.anchor)[before] & kLabelMask) == kNone) {
-      relation.insert(relation.begin() + static_cast<ptrdiff_t>(index++), before);
-    }
-  }
-  for (int word : relation) triple.negated |= sentence.spelling(word) == kNegator;
-}
+constexpr float kLeastNearFit = -3;
 
 Triple read(const Labelled& sentence, int anchor) {
-  const Word& word = sentence.words[anchor];
   Triple triple{};
   triple.anchor = anchor;
-  triple.implied = word.implied;
-  // Format 1 parses nothing, so each of its anchors counts as a main verb.
-  const bool main = word.dep == Dep::kRoot || word.dep == Dep::kDep;
-  triple.modality = main && asks(sentence, anchor) ? int{kQuestion} : int{word.modality};
-  triple.negated = word.negated;
-  triple.evidence = {1, std::min(word.salience, 6.f), word.quality,
-                     -std::sqrt(std::max(-word.fit, 0.f))};
-  triple.evidence[kImplied] = word.implied != 0;
+  triple.implied = sentence.words[anchor].implied;
   for (Argument& segment : segments(sentence, anchor)) {
     if (segment.label == kAttribution) {
-      if (triple.attribution.empty()) triple.attribution = segment.words;
+      if (triple.attribution.empty()) triple.attribution = std::move(segment.words);
     } else if (segment.label >= kTime) {
       triple.qualifiers.push_back(std::move(segment));
     } else {
       Argument& slot = segment.label == kSubject    ? triple.subject
                        : segment.label == kRelation ? triple.relation
                                                     : triple.object;
-      // Where the model wavers between two subjects, the one nearer to the anchor stands.
-      if (segment.label == kSubject && !slot.words.empty() &&
-          std::min(slot.words.size(), segment.words.size()) == 1 &&
-          segment.words[0] > slot.words.back() + 1) {
-        if (segment.words[0] > anchor) continue;
-        slot.words.clear();
-      }
       if (slot.words.empty()) slot.clause = segment.clause;
-      slot.words = joined(std::move(slot.words), segment.words);
+      slot.words = slot.words.empty() ? std::move(segment.words)
+                                      : joined(std::move(slot.words), segment.words);
     }
   }
-  if (triple.object.words.empty() && !triple.qualifiers.empty()) promote_qualifier(triple);
-  guard_negation(sentence, triple);
   return triple;
 }
 
@@ -109,14 +62,9 @@ bool repeats(const Labelled& sentence, const Triple& triple, const Triple& other
          std::includes(many.begin(), many.end(), few.begin(), few.end());
 }
 
-void keep(const Labelled& sentence, const ComposeOptions& options, Triple triple,
-          std::vector<Triple>& triples) {
+void keep(const Labelled& sentence, Triple triple, std::vector<Triple>& triples) {
   if (triple.subject.words.empty() || triple.object.words.empty()) return;
   if (triple.relation.words.empty() && triple.implied == 0) return;
-  const double logit = std::inner_product(triple.evidence.begin(), triple.evidence.end(),
-                                          options.weights.begin(), 0.0);
-  triple.confidence = 1 / (1 + std::exp(-logit));
-  if (triple.confidence < options.threshold) return;
   for (Triple& other : triples) {
     if (repeats(sentence, triple, other)) return;
     if (repeats(sentence, other, triple)) {
@@ -127,21 +75,48 @@ void keep(const Labelled& sentence, const ComposeOptions& options, Triple triple
   triples.push_back(std::move(triple));
 }
 
+void add(const Labelled& sentence, bool binary, Triple whole, std::vector<Triple>& triples) {
+  for (Triple& triple : distribute(sentence, std::move(whole))) {
+    tidy(sentence, triple);
+    if (!binary) {
+      keep(sentence, std::move(triple), triples);
+      continue;
+    }
+    for (Triple& part : binary_parts(sentence, triple)) keep(sentence, std::move(part), triples);
+  }
+}
+
+// A verb that the model only nearly chose counts if it heads a clause, if its row is fairly sure,
+// and if no surer anchor has it in its relation.
+bool gives_triples(const Labelled& sentence, int anchor) {
+  const Word& own = sentence.words[anchor];
+  if (own.role != kAnchor || own.salience >= 0) return own.role == kAnchor;
+  const bool heads_clause = is_one_of(own.dep, Dep::kRoot, Dep::kConj, Dep::kAdvcl, Dep::kCcomp,
+                                      Dep::kXcomp, Dep::kPcomp, Dep::kRelcl, Dep::kAcl);
+  if (!heads_clause || own.fit < kLeastNearFit) return false;
+  for (int other = 0; other < sentence.size; ++other) {
+    const Word& word = sentence.words[other];
+    if (word.role == kAnchor && word.salience > own.salience &&
+        sentence.label(other, anchor) == kRelation) {
+      return false;
+    }
+  }
+  return true;
+}
+
 }  // namespace
 
 std::vector<Triple> compose(const Labelled& sentence, const ComposeOptions& options) {
   std::vector<Triple> triples;
   for (int anchor = sentence.own_first; anchor < sentence.own_last; ++anchor) {
-    if (sentence.words[anchor].role != kAnchor) continue;
-    for (Triple& triple : distribute(sentence, read(sentence, anchor))) {
-      tidy(sentence, triple);
-      if (options.binary) {
-        for (Triple& part : binary_parts(sentence, triple))
-          keep(sentence, options, std::move(part), triples);
-      } else {
-        keep(sentence, options, std::move(triple), triples);
-      }
-    }
+    if (!gives_triples(sentence, anchor)) continue;
+    Triple triple = read(sentence, anchor);
+    if (!repair(sentence, triple)) continue;
+    take_stance(sentence, triple);
+    gather_evidence(sentence, triple);
+    std::optional<Triple> denial = take_contrast(sentence, triple);
+    add(sentence, options.binary, std::move(triple), triples);
+    if (denial) add(sentence, options.binary, std::move(*denial), triples);
   }
   return triples;
 }

@@ -1,6 +1,7 @@
 // From the labelled words of a sentence to its triples.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <iterator>
 #include <vector>
@@ -19,6 +20,9 @@ inline constexpr const char* kImpliedForms[kImplieds] = {
     "have _",    "is in _", "is _ of",         "was born in _", "was born on _", "died in _",
     "died on _", "lived _", "is abbreviated _"};
 
+// Each plural form comes right after its singular.
+enum Implied { kImpliedAre = 2, kImpliedWere = 4, kImpliedHave = 6 };
+
 using Words = std::vector<int>;
 
 struct Argument {
@@ -27,19 +31,27 @@ struct Argument {
   bool clause = false;
 };
 
-// What a confidence is computed from: 1, salience, quality, fit, and how the triple was derived.
-inline constexpr const char* kEvidenceNames[] = {"bias",  "salience",       "quality", "fit",
-                                                 "split", "later conjunct", "implied", "derived"};
+// What a confidence is computed from.
 enum EvidenceIndex {
   kBias,
-  kSalience,
+  kSalience,  // these three are the anchor's
   kQuality,
   kFit,
   kWasSplit,
   kLaterConjunct,
   kImplied,
-  kDerived
+  kDerived,     // a binary triple made from a qualifier
+  kListFit,     // that of the lists which were split
+  kNearAnchor,  // the model only nearly chose the anchor
+  kRepaired,
+  kAdverbObject,
+  kPossessive,
+  kOwnedThing  // a possessive of a person, an organisation, a place or a work
 };
+inline constexpr const char* kEvidenceNames[] = {
+    "bias",           "salience",      "quality",    "fit",        "split",
+    "later conjunct", "implied",       "derived",    "list fit",   "near anchor",
+    "repaired",       "adverb object", "possessive", "owned thing"};
 constexpr size_t kEvidence = std::size(kEvidenceNames);
 using Evidence = std::array<double, kEvidence>;
 
@@ -70,8 +82,13 @@ struct Labelled {
   const uint8_t* row(int anchor) const { return cells + int64_t{anchor} * size; }
   int spelling(int word) const { return tokens[word].spelling; }
   int tag(int word) const { return words[word].tag; }
+  int label(int anchor, int word) const { return row(anchor)[word] & kLabelMask; }
+  Pos pos(int word) const { return words[word].pos; }
+  Dep dep(int word) const { return words[word].dep; }
+  int head(int word) const { return std::clamp(word + words[word].head, 0, size - 1); }
 };
 
+// The triples have their evidence, but as yet no confidence.
 std::vector<Triple> compose(const Labelled& sentence, const ComposeOptions& options);
 
 }  // namespace ielm

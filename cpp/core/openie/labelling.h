@@ -50,8 +50,14 @@ class Labeller {
   IELM_SHARED bool run(int index, Word& word, uint8_t* row, Backpointer* scratch) {
     finite_ = true;
     word = {};
-    decide(nodes_[index], word);
+    float score[kEssentialColumn] = {};
+    decide(nodes_[index], score, word);
     if (parses() && nodes_[index].first < nodes_[index].last) parse(index, word);
+    const float* role = score + kRoleColumn;
+    if (word.role == kPlain && is_near(role) && (word.pos == Pos::kVerb || word.pos == Pos::kAux)) {
+      word.role = kAnchor;
+    }
+    word.salience = role[word.role] - role[kPlain];
     if (word.role != kPlain) word.fit = static_cast<float>(search(nodes_[index], row, scratch));
     return finite_;
   }
@@ -60,7 +66,7 @@ class Labeller {
   IELM_SHARED bool has_row(int index) const {
     float role[kRoles] = {};
     word_scores<kRoles>(nodes_[index], kRoleColumn, role);
-    return best_of<kRoles>(role) != kPlain;
+    return best_of<kRoles>(role) != kPlain || is_near(role);
   }
 
  private:
@@ -150,8 +156,12 @@ class Labeller {
     return static_cast<uint8_t>(kEarly + best_of<kCount - kEarly>(later));
   }
 
-  IELM_SHARED void decide(const Node& node, Word& word) {
-    float score[kEssentialColumn] = {};
+  IELM_SHARED static bool is_near(const float* role) {
+    return role[kAnchor] - role[kPlain] > -kAnchorLeeway;
+  }
+
+  // `score` starts as zeros.
+  IELM_SHARED void decide(const Node& node, float* score, Word& word) {
     if (parses()) {
       word_scores<kEssentialColumn>(node, 0, score);
     } else {
@@ -165,7 +175,6 @@ class Labeller {
                                                           score + kLaterModalityColumn);
     word.tag = best_of<kTags>(score + kTagColumn);
     word.negated = score[kNegatedColumn] > 0;
-    word.salience = score[kRoleColumn + word.role] - score[kRoleColumn];
     word.quality = score[kQualityColumn];
   }
 

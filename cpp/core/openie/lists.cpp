@@ -1,6 +1,8 @@
 #include "core/openie/lists.h"
 
+#include "core/openie/evidence.h"
 #include "core/openie/slots.h"
+#include "core/openie/syntax.h"
 
 namespace ielm {
 namespace {
@@ -18,11 +20,61 @@ std::vector<Argument> conjuncts_of(const Labelled& sentence, int coordinator) {
     if (!found.empty() && found.back().words.back() == before - 1 &&
         sentence.spelling(before) == kJoiner) {
       found.back().words = joined(joined(found.back().words, {before}), segment.words);
+    } else if (!found.empty() && found.back().words.back() == before &&
+               sentence.dep(before) != Dep::kDep &&
+               sentence.spelling(before) != kSeparator) {  // nothing parts them
+      found.back().words = joined(found.back().words, segment.words);
     } else {
       found.push_back(std::move(segment));
     }
   }
   return found;
+}
+
+// A whole list is always true, so it is split only if its items are complete and of one kind.
+bool is_sound(const Labelled& sentence, int coordinator, const std::vector<Argument>& conjuncts) {
+  if (conjuncts.size() < 2 || conjuncts.front().words.back() >= coordinator ||
+      conjuncts.back().words.front() <= coordinator) {
+    return false;
+  }
+  const Word& own = sentence.words[coordinator];
+  if (own.dep == Dep::kDep) return true;
+  if (own.salience + own.fit < 0) return false;  // as likely as not, it is misread
+  const auto is_adverbial = [&](const Words& words) {
+    return is_preposition(sentence, words[0]) ||
+           (words.size() == 1 && sentence.pos(words[0]) == Pos::kAdv);
+  };
+  const int start = conjuncts[0].words[0];
+  const bool adverbial =
+      is_adverbial(conjuncts[0].words) || (start && is_preposition(sentence, start - 1));
+  for (size_t index = 1; index < conjuncts.size(); ++index) {
+    const Words &before = conjuncts[index - 1].words, &words = conjuncts[index].words;
+    if (is_preposition(sentence, before.back()) || (!adverbial && is_adverbial(words)))
+      return false;
+  }
+  return true;
+}
+
+// "A and B were sold" gives "A; was sold". Other verbs keep the form that the text gives them.
+void make_singular(const Labelled& sentence, Triple& triple) {
+  constexpr std::pair<int32_t, int> kPlurals[] = {{form_number(U"are"), kImpliedAre},
+                                                  {form_number(U"were"), kImpliedWere},
+                                                  {form_number(U"have"), kImpliedHave}};
+  Words& relation = triple.relation.words;
+  for (const auto& [form, implied] : kPlurals) {
+    const bool helps =
+        !triple.implied && relation.size() > 1 && sentence.tokens[relation[0]].form == form &&
+        sentence.pos(relation[0]) == Pos::kAux && sentence.spelling(relation[1]) != kNegator;
+    if (helps) relation.erase(relation.begin());
+    if (helps || triple.implied == implied) triple.implied = implied - 1;
+  }
+}
+
+bool is_singular(const Labelled& sentence, const Words& words) {
+  return is_noun(sentence, words.back()) && std::none_of(words.begin(), words.end(), [&](int word) {
+           return sentence.words[word].plural ||
+                  is_one_of(sentence.pos(word), Pos::kNum, Pos::kCconj, Pos::kPron);
+         });
 }
 
 void split(const Labelled& sentence, Triple triple, int coordinator,
@@ -45,7 +97,11 @@ void split(const Labelled& sentence, Triple triple, int coordinator,
     drop_if(slot_holding(part, coordinator)->words, [&](int word) {
       return (word >= first && word <= last && !holds(*conjunct, word)) || announces(word);
     });
+    if (holds(triple.subject.words, coordinator) && is_singular(sentence, part.subject.words)) {
+      make_singular(sentence, part);
+    }
     part.evidence[kWasSplit] = 1;
+    part.evidence[kListFit] += misfit(sentence.words[coordinator]);
     if (conjunct != inside.front()) part.evidence[kLaterConjunct] = 1;
   }
 }
@@ -77,8 +133,7 @@ std::vector<Triple> distribute(const Labelled& sentence, Triple whole) {
       continue;
     if (sentence.spelling(word) == kJoiner) continue;
     std::vector<Argument> conjuncts = conjuncts_of(sentence, word);
-    if (conjuncts.size() > 1 && conjuncts.front().words.back() < word &&
-        conjuncts.back().words.front() > word) {
+    if (is_sound(sentence, word, conjuncts)) {
       lists.emplace_back(word, std::move(conjuncts));
     }
   }

@@ -1,6 +1,7 @@
 #include "core/openie/mending.h"
 
 #include "core/openie/slots.h"
+#include "core/openie/syntax.h"
 
 namespace ielm {
 namespace {
@@ -67,12 +68,9 @@ Argument* phrase_holding(Triple& triple, int word) {
     return !slot.clause && std::count(slot.words.begin(), slot.words.end(), word);
   };
   if (holds(triple.object)) return &triple.object;
+  if (triple.anchor < word && word < triple.object.words[0]) return nullptr;  // an aside
   const auto found = std::find_if(triple.qualifiers.begin(), triple.qualifiers.end(), holds);
   return found == triple.qualifiers.end() ? nullptr : &*found;
-}
-
-void append(Words& words, int first, int last) {
-  for (int word = first; word < last; ++word) words.push_back(word);
 }
 
 // `triple` holds the list's first item. Whatever stands before that item is shared by them all.
@@ -105,14 +103,24 @@ void split(Sentence& sentence, const LongList& list) {
     anchors.push_back(triple.anchor);
   }
   const auto within = [&](const Argument& slot) {
-    return slot.words.back() >= comma - 1 && slot.words.back() < end;
+    return std::any_of(slot.words.begin(), slot.words.end(),
+                       [&](int word) { return word >= comma - 1 && word < end; });
   };
+  const bool clause_follows = end + 1 < static_cast<int>(sentence.tokens.size()) &&
+                              sentence.tokens[end + 1].spelling == kConjunction;
   for (Triple& triple : sentence.triples) {
+    // The commas settle what the model was in doubt about: the items are no part of this clause.
+    if (clause_follows && triple.subject.words[0] <= end + 2 &&
+        triple.subject.words.back() > end + 1) {
+      drop_if(triple.subject.words, [&](int word) { return word <= end + 1; });
+      triple.evidence[kFit] = 0;
+    }
     const bool replaced = std::count(anchors.begin(), anchors.end(), triple.anchor) &&
                           (phrase_holding(triple, comma - 1) || within(triple.object) ||
                            std::any_of(triple.qualifiers.begin(), triple.qualifiers.end(), within));
     // A later window may take the list's last items for the subject of what follows.
-    const bool spurious = (triple.anchor > comma && triple.anchor < end) || within(triple.subject);
+    const bool spurious = (triple.anchor > comma && triple.anchor < end) ||
+                          (within(triple.subject) && triple.subject.words.back() < end);
     if (!replaced && !spurious) triples.push_back(std::move(triple));
   }
   sentence.triples = std::move(triples);
@@ -154,6 +162,20 @@ void join_numbers(Sentence& sentence) {
         index > 1 && !number.name_starts && sentence.words[index - 2].name == number.name;
     number.name = scale.name = goes_on ? number.name : scale.name;
     scale.name_starts = false;
+  }
+}
+
+void bare_participles(Sentence& sentence) {
+  for (Triple& triple : sentence.triples) {
+    if (!triple.implied || triple.implied > kImpliedWere) continue;
+    const Words& words = triple.relation.words;
+    const auto verb = std::find_if(words.begin(), words.end(), [&](int word) {
+      return is_one_of(sentence.words[word].pos, Pos::kVerb, Pos::kAux);
+    });
+    if (verb == words.end() || sentence.words[triple.anchor].implied == 0) continue;
+    const TextView text = sentence.text_of(*verb);
+    if (text.size() > 4 && unicode::listed(text.substr(text.size() - 3), U"ing"))
+      triple.implied = 0;
   }
 }
 

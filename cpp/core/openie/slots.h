@@ -8,7 +8,7 @@
 namespace ielm {
 
 inline bool holds(const Words& words, int word) {
-  return std::binary_search(words.begin(), words.end(), word);
+  return std::find(words.begin(), words.end(), word) != words.end();
 }
 
 template <typename Item, typename Test>
@@ -19,6 +19,10 @@ void drop_if(std::vector<Item>& items, const Test& test) {
 inline Words joined(Words words, const Words& more) {
   words.insert(words.end(), more.begin(), more.end());
   return words;
+}
+
+inline void append(Words& words, int first, int last) {
+  for (int word = first; word < last; ++word) words.push_back(word);
 }
 
 // The runs of words that a row labels.

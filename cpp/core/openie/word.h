@@ -7,6 +7,8 @@ namespace ielm {
 
 // A coordinator ("and") is an anchor too: its row marks each conjunct as an object.
 enum Role { kPlain, kAnchor, kCoordinator, kRoles };
+// A verb is an anchor even where its log-odds of being one are this far below 0.
+constexpr float kAnchorLeeway = 3;
 enum Modality { kAsserted, kPossible, kConditional, kQuestion, kPlanned, kRequired, kModalities };
 // Where binary triples cut an argument.
 enum Tag { kUntagged, kPreposition, kPhraseTail, kClauseTail, kAdverb, kTags };

@@ -25,7 +25,7 @@ class Card:
 
     dimensions: Dimensions
     revision: str  # a digest of the weights
-    evidence: dict[str, float]  # the weight of each of labels.EVIDENCE in a confidence
+    evidence: dict[str, float]  # the weight of each of labels.EVIDENCE in a confidence, or else 0
     threshold: float
     relations: list[str] = field(default_factory=list)  # that it scores pairs of mentions for
     language: str = "en"
@@ -43,7 +43,7 @@ class Card:
             stored = json.loads((folder / CONFIG).read_bytes())
             if stored["format"] not in (1, FORMAT):
                 raise ModelError(f"{folder} has model format {stored['format']}, not 1 or 2")
-            evidence = {name: float(stored["evidence"][name]) for name in EVIDENCE}
+            evidence = {name: float(stored["evidence"].get(name, 0)) for name in EVIDENCE}
             dimensions = Dimensions(**{k: index(v) for k, v in stored["dimensions"].items()})
             return cls(
                 dimensions, stored["revision"], evidence, float(stored["threshold"]),

@@ -1,6 +1,7 @@
 """The default model's labels. Their numbers and meanings are in `cpp/core/openie`."""
 
 from ielm_fast._core import (
+    ANCHOR_LEEWAY,
     DEPS,
     EVIDENCE,
     IMPLIED,
@@ -19,8 +20,8 @@ from ielm_fast._core import (
 )
 
 __all__ = [
-    "DEPS", "EVIDENCE", "IMPLIED", "MODALITIES", "NAMES", "POS", "THINGS", "Cell", "Label", "Shape",
-    "Spelling", "Tag", "WordRole",
+    "ANCHOR_LEEWAY", "DEPS", "EVIDENCE", "IMPLIED", "MODALITIES", "NAMES", "POS", "THINGS", "Cell",
+    "Label", "Shape", "Spelling", "Tag", "WordRole",
 ]  # fmt: skip
 
 # Head h scores label h + 1, the next three score the flags, and the last two point at words.

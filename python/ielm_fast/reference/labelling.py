@@ -10,6 +10,7 @@ from ielm_fast.model.labels import Cell, Label, WordRole
 
 Matrix = Sequence[Sequence[float]]
 _PRONOUN = labels.POS.index("PRON")
+_VERBS = (labels.POS.index("VERB"), labels.POS.index("AUX"))
 
 
 @dataclass
@@ -48,8 +49,11 @@ def _decide(scores: Matrix, node: Node) -> dict[str, float]:
     for name, column in labels.ODDS.items():
         if column < len(own):
             fields[name] = own[column] if name in ("quality", "feminine") else own[column] > 0
-    roles = [own[column] for column in labels.CHOICES["role"]]
-    return fields | {"salience": max(roles) - roles[WordRole.PLAIN]}
+    odds = [own[column] - own[labels.CHOICES["role"][0]] for column in labels.CHOICES["role"]]
+    near = odds[WordRole.ANCHOR] > -labels.ANCHOR_LEEWAY
+    if fields["role"] == WordRole.PLAIN and near and fields.get("pos") in _VERBS:
+        fields["role"] = WordRole.ANCHOR
+    return fields | {"salience": odds[int(fields["role"])]}
 
 
 def _point(

@@ -23,7 +23,7 @@ from ielm_fast.training.examples import Example
 
 # The share of triples that the threshold drops. Gold tuples leave out many true facts, so their
 # best F1 would drop too many.
-_DROPPED = 0.02
+_DROPPED = 0.03
 # Full triples give no evidence on the ones that binary mode derives from their qualifiers.
 _DERIVED = -0.3
 # A triple follows the teacher if a triple of the teacher's has this share of its words, slot for
@@ -48,9 +48,15 @@ def calibrate(folder: Path, gold: BySentence, held_out: Sequence[Example]) -> No
     # Scaled, so that these sentences say which triples are better, and the gold how good.
     scale = np.mean(targets) / max(np.mean(worth or [0]), 0.5 * np.mean(targets), 1e-3)
     right = np.concatenate([targets, scale * np.array(worth)])
-    wrong = np.maximum(1 - right, 0)
+    # Gold tuples leave out many a possessive and later item of a list that is true. So an item's
+    # place counts for nothing, and an owned thing is as good as the average if the teacher has it.
+    evidence[:, EVIDENCE.index("later conjunct")] = 0
+    owned = evidence[:, EVIDENCE.index("owned thing")] > 0
+    right[owned & (right > 0)] = np.mean(right[right > 0]) if right.any() else 0
+    counted = np.tile(~owned | (np.arange(len(right)) >= len(targets)), 2)
+    shares = np.append(right, np.maximum(1 - right, 0)) * counted
     model = LogisticRegression(C=1.0).fit(
-        np.tile(evidence[:, 1:], (2, 1)), np.repeat([1, 0], len(right)), np.append(right, wrong)
+        np.tile(evidence[:, 1:], (2, 1)), np.repeat([1, 0], len(right)), shares
     )
     weights = np.concatenate([model.intercept_, model.coef_[0]]).round(4)
     threshold = 1 / (1 + np.exp(-np.quantile(evidence @ weights, _DROPPED)))
