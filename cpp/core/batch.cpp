@@ -27,55 +27,50 @@ T* room(std::vector<T>& buffer, int64_t size) {
   return buffer.data();
 }
 
-class Merger {
- public:
-  void run(const Tensor& attention, const Layout& layout, int sentence, Heads heads, double* out) {
-    const Node* nodes = layout.of(sentence);
-    const int size = layout.size(sentence);
-    int side = 0;
-    for (int node = 0; node < size; ++node) side = std::max(side, nodes[node].last);
-    float* square = room(square_, int64_t{side} * side);
-    double* rows = room(rows_, int64_t{side} * size);
-    if (!merge_sentence({attention, sentence, side, nodes, size, heads, square, rows, out})) {
-      throw NotFinite(sentence);
-    }
-  }
-
- private:
-  std::vector<float> square_;
-  std::vector<double> rows_;
-};
+Weights require_finite(const std::optional<Weights>& weights, int sentence) {
+  if (!weights) throw NotFinite(sentence);
+  return *weights;
+}
 
 // One thread's buffers and results, on cache lines of their own.
 class alignas(64) Searcher {
  public:
   void run(const Tensor& attention, const Layout& layout, int sentence, Heads heads,
            const WalkOptions& options) {
-    const Node* nodes = layout.of(sentence);
-    const int size = layout.size(sentence);
+    // No path leaves the nodes from the first chunk to the last, so only those are merged.
+    const Node *first = layout.of(sentence), *last = first + layout.size(sentence);
+    while (first != last && first->kind != kChunk) ++first;
+    while (first != last && last[-1].kind != kChunk) --last;
+    const auto size = static_cast<int32_t>(last - first);
     sentence_ = sentence;
-    merger_.run(attention, layout, sentence, heads, room(weights_, int64_t{size} * size));
-    Walk walk(weights_.data(), nodes, size, options,
-              {room(hypotheses_, hypothesis_count(options.beam)),
-               room(trail_, trail_size(options.beam, size))});
-    if (const int64_t most = options.max_triples) {
-      const auto before = static_cast<ptrdiff_t>(found.paths.size());
-      BestPaths(nodes, size, options, {room(best_, most), room(best_relations_, most * size)})
-          .run(walk, *this);
-      std::sort(found.paths.begin() + before, found.paths.end(), precedes);
+    skipped_ = static_cast<int32_t>(first - layout.of(sentence));
+    const Weights weights =
+        require_finite(merger_.run(attention, sentence, first, size, heads), sentence);
+    const paper::Lattice lattice{weights, first, size, options};
+    paper::Arena arena{room(memory_, paper::arena_size(options, size))};
+    const size_t before = found.relations.size();
+    if (options.max_triples) {
+      paper::BestPaths(lattice, arena).run(*this);
     } else {
-      for_each_pair(layout, sentence,
-                    [&](int left, int right) { walk.run(left, right, *this, options.threshold); });
+      paper::Walk walk(lattice, arena);
+      paper::for_each_pair(first, size, [&](int32_t left, int32_t right) {
+        walk.between(left, right, *this, options.threshold);
+      });
     }
+    for (size_t at = before; at < found.relations.size(); ++at) found.relations[at] += skipped_;
   }
 
   // As the walk's sink.
   int32_t* add(Path path) {
     path.sentence = sentence_;
+    path.subject += skipped_;
+    path.object += skipped_;
     path.relation = static_cast<int32_t>(found.relations.size());
     if (path.relation > INT32_MAX - path.length)
       throw std::length_error("too many paths in one batch");
-    found.paths.push_back(path);
+    auto place = found.paths.end();
+    while (place != found.paths.begin() && precedes(path, place[-1])) --place;
+    found.paths.insert(place, path);
     found.relations.resize(path.relation + path.length);
     return found.relations.data() + path.relation;
   }
@@ -83,13 +78,9 @@ class alignas(64) Searcher {
   Paths found;
 
  private:
-  int sentence_ = 0;
+  int32_t sentence_ = 0, skipped_ = 0;
   Merger merger_;
-  std::vector<double> weights_;
-  std::vector<Hypothesis> hypotheses_;
-  std::vector<Step> trail_;
-  std::vector<Path> best_;
-  std::vector<int32_t> best_relations_;
+  std::vector<int64_t> memory_;
 };
 
 }  // namespace
@@ -97,13 +88,19 @@ class alignas(64) Searcher {
 std::vector<double> merge_batch(const Tensor& attention, const Layout& layout, Heads heads,
                                 const Executor& executor) {
   const std::vector<int64_t> squares = square_offsets(layout);
-  std::vector<double> merged(squares.back());
+  std::vector<double> cells(squares.back());
   const int threads = thread_count(layout, executor);
   std::vector<Merger> mergers(threads);
   for_each_sentence(layout, threads, [&](int thread, int sentence) {
-    mergers[thread].run(attention, layout, sentence, heads, merged.data() + squares[sentence]);
+    const int size = layout.size(sentence);
+    const Weights weights = require_finite(
+        mergers[thread].run(attention, sentence, layout.of(sentence), size, heads), sentence);
+    double* out = cells.data() + squares[sentence];
+    for (int from = 0; from < size; ++from) {
+      for (int to = 0; to < size; ++to) *out++ = weights.at(from, to);
+    }
   });
-  return merged;
+  return cells;
 }
 
 Paths search_batch(const Tensor& attention, const Layout& layout, Heads heads,

@@ -10,6 +10,9 @@
 
 namespace ielm {
 
+using paper::Path;
+using paper::WalkOptions;
+
 // Where the work runs: the CPU reads `threads`, and CUDA the rest.
 struct Executor {
   int threads;
@@ -47,17 +50,6 @@ inline std::vector<int64_t> square_offsets(const Layout& layout) {
         offsets[sentence] + int64_t{layout.size(sentence)} * layout.size(sentence);
   }
   return offsets;
-}
-
-template <typename Visit>
-void for_each_pair(const Layout& layout, int32_t sentence, const Visit& visit) {
-  const Node* nodes = layout.of(sentence);
-  for (int32_t left = 0, size = layout.size(sentence); left < size; ++left) {
-    if (nodes[left].kind != kChunk) continue;
-    for (int32_t right = left + 1; right < size; ++right) {
-      if (nodes[right].kind == kChunk) visit(left, right);
-    }
-  }
 }
 
 // The tensors and the layout have been validated; the layout is in host memory.

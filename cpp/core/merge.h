@@ -28,10 +28,13 @@ IELM_SHARED float reduce_cell(const Tensor& attention, int item, int query, int 
   return finish<kHeads>(total, attention.shape[1]);
 }
 
-// The mean over a node's subwords; a node without any has zero.
+// For a mean over a node's subwords, which is zero if it has none.
+IELM_SHARED int32_t divisor(const Node& node) {
+  return node.last - node.first > 1 ? node.last - node.first : 1;
+}
+
 IELM_SHARED double per_subword(double total, const Node& node) {
-  const int subwords = node.last - node.first;
-  return subwords > 1 ? total / subwords : total;
+  return divisor(node) > 1 ? total / divisor(node) : total;
 }
 
 // The mean over `from`'s subwords as queries of the sum over `to`'s subwords as keys.
@@ -43,5 +46,15 @@ IELM_SHARED double merge_cell(const Node& from, const Node& to, const Cell& cell
   }
   return per_subword(total, from);
 }
+
+// A sentence's merged attention.
+struct Weights {
+  const double* cells;
+  int32_t from_stride, to_stride;
+
+  IELM_SHARED double at(int32_t from, int32_t to) const {
+    return cells[from * from_stride + to * to_stride];
+  }
+};
 
 }  // namespace ielm

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <memory>
 #include <stdexcept>
 
 #if defined(__GNUC__) && defined(__x86_64__)
@@ -11,16 +12,36 @@
 namespace ielm {
 namespace {
 
-// Rows are short, so a run of kLanes keys stays in registers across the heads, and the last run
-// overlaps the one before it in place of a scalar tail.
+constexpr int kBand = 8;        // nodes whose rows are merged together
+constexpr int kMostLanes = 16;  // keys that an instruction set reads at once
+
+constexpr int64_t padded(int64_t size, int unit) { return (size + unit - 1) / unit * unit; }
+
+// One sentence of a batch. Its nodes lie within the subwords [first, side).
+struct Merging {
+  const Tensor& attention;
+  int item, first, side;
+  const Node* nodes;
+  int size;
+  Heads heads;
+  int64_t stride;  // of `square` and `band`: the side, padded to whole runs of keys
+  float* square;   // scratch for the reduced heads
+  double* band;    // scratch for a band's rows, and then for its columns
+  double* out;     // a column for each node, padded to whole bands
+};
+
+// Rows are short, so a run of kLanes keys stays in registers across the heads. The last run reads
+// on into the padding, or where there is none overlaps the run before it.
 template <DType kType, Heads kHeads, int kLanes>
-IELM_SHARED void reduce_runs(const Tensor& attention, int item, int side, float* square) {
+IELM_SHARED void reduce_runs(const Merging job) {
   constexpr int kWidth = kType == DType::kFloat32 ? 4 : 2;
+  const Tensor attention = job.attention;
   const int64_t heads = attention.shape[1], head_stride = attention.strides[1];
-  for (int query = 0; query < side; ++query) {
-    for (int next = 0; next < side; next += kLanes) {
-      const int key = std::min(next, side - kLanes);
-      const char* run = attention.address(item, 0, query, key);
+  for (int64_t query = job.first; query < job.side; ++query) {
+    const char* row = attention.address(job.item, 0, query, 0);
+    for (int64_t next = 0; next < job.side; next += kLanes) {
+      const int64_t key = std::min(next, attention.shape[3] - kLanes);
+      const char* run = row + key * kWidth;
       float total[kLanes];
 #pragma omp simd
       for (int lane = 0; lane < kLanes; ++lane) total[lane] = load<kType>(run + lane * kWidth);
@@ -31,7 +52,7 @@ IELM_SHARED void reduce_runs(const Tensor& attention, int item, int side, float*
           total[lane] = combine<kHeads>(total[lane], load<kType>(run + lane * kWidth));
         }
       }
-      float* out = square + int64_t{query} * side + key;
+      float* out = job.square + query * job.stride + key;
 #pragma omp simd
       for (int lane = 0; lane < kLanes; ++lane) out[lane] = finish<kHeads>(total[lane], heads);
     }
@@ -39,66 +60,82 @@ IELM_SHARED void reduce_runs(const Tensor& attention, int item, int side, float*
 }
 
 template <Heads kHeads, int kLanes>
-IELM_SHARED void reduce_any_type(const Tensor& attention, int item, int side, float* square) {
-  if (side < kLanes || attention.strides[3] != byte_width(attention.dtype)) {
-    for (int query = 0; query < side; ++query) {
-      for (int key = 0; key < side; ++key)
-        *square++ = reduce_cell<kHeads>(attention, item, query, key);
+IELM_SHARED void reduce_any_type(const Merging& job) {
+  const Tensor& attention = job.attention;
+  if (attention.shape[3] < kLanes || attention.strides[3] != byte_width(attention.dtype)) {
+    for (int query = job.first; query < job.side; ++query) {
+      for (int key = job.first; key < job.side; ++key) {
+        job.square[query * job.stride + key] = reduce_cell<kHeads>(attention, job.item, query, key);
+      }
     }
   } else if (attention.dtype == DType::kFloat32) {
-    reduce_runs<DType::kFloat32, kHeads, kLanes>(attention, item, side, square);
+    reduce_runs<DType::kFloat32, kHeads, kLanes>(job);
   } else if (attention.dtype == DType::kFloat16) {
-    reduce_runs<DType::kFloat16, kHeads, kLanes>(attention, item, side, square);
+    reduce_runs<DType::kFloat16, kHeads, kLanes>(job);
   } else {
-    reduce_runs<DType::kBFloat16, kHeads, kLanes>(attention, item, side, square);
+    reduce_runs<DType::kBFloat16, kHeads, kLanes>(job);
   }
 }
 
-// Nodes have few subwords, and how many cannot be predicted, so no inner loop runs over them.
-IELM_SHARED bool merge_nodes(const Merging& job) {
-  const int64_t side = job.side, size = job.size;
-  for (int64_t from = 0; from < size; ++from) {
-    double* row = job.rows + from * side;
-    const Node node = job.nodes[from];
-    if (node.first == node.last) std::fill_n(row, side, 0.0);
-    for (int64_t query = node.first; query < node.last; ++query) {
-      const float* cells = job.square + query * side;
-      if (query == node.first) {
+IELM_SHARED void sum_queries(const Merging& job, const Node node, double* row) {
+  for (int64_t key = 0; key < job.stride; key += kMostLanes) {
+    double sum[kMostLanes] = {};
+    const float* cells = job.square + node.first * job.stride + key;
+    for (const float* end = job.square + node.last * job.stride + key; cells != end;
+         cells += job.stride) {
 #pragma omp simd
-        for (int64_t key = 0; key < side; ++key) row[key] = cells[key];
-      } else {
+      for (int lane = 0; lane < kMostLanes; ++lane) sum[lane] += cells[lane];
+    }
 #pragma omp simd
-        for (int64_t key = 0; key < side; ++key) row[key] += cells[key];
+    for (int lane = 0; lane < kMostLanes; ++lane) row[key + lane] = sum[lane];
+  }
+}
+
+// Compilers turn this loop into shuffles of whole vectors.
+IELM_SHARED void transpose(const double* __restrict rows, int64_t stride, double* __restrict out) {
+  for (int64_t key = 0; key < stride; ++key) {
+    for (int row = 0; row < kBand; ++row) out[key * kBand + row] = rows[row * stride + key];
+  }
+}
+
+// A band of nodes' rows is transposed, so that summing over a node's keys adds whole vectors too.
+IELM_SHARED bool merge_nodes(const Merging job) {
+  const int64_t height = padded(job.size, kBand);
+  double* columns = job.band + kBand * job.stride;
+  double poison[kBand] = {};  // a lane is NaN once it has seen a NaN or an infinity
+  for (int first = 0; first < job.size; first += kBand) {
+    double subwords[kBand];
+    for (int row = 0; row < kBand; ++row) {
+      const Node node = first + row < job.size ? job.nodes[first + row] : Node{};
+      subwords[row] = divisor(node);
+      sum_queries(job, node, job.band + row * job.stride);
+    }
+    transpose(job.band, job.stride, columns);
+    for (int to = 0; to < job.size; ++to) {
+      double sum[kBand] = {};
+      const double* end = columns + job.nodes[to].last * kBand;
+      for (const double* cells = columns + job.nodes[to].first * kBand; cells != end;
+           cells += kBand) {
+#pragma omp simd
+        for (int row = 0; row < kBand; ++row) sum[row] += cells[row];
+      }
+      double* out = job.out + to * height + first;
+#pragma omp simd
+      for (int row = 0; row < kBand; ++row) {
+        out[row] = sum[row] / subwords[row];
+        poison[row] += sum[row] - sum[row];
       }
     }
   }
-  std::fill_n(job.out, size * size, 0.0);
-  for (int64_t to = 0; to < size; ++to) {
-    for (int64_t key = job.nodes[to].first; key < job.nodes[to].last; ++key) {
-      for (int64_t from = 0; from < size; ++from) {
-        job.out[from * size + to] += job.rows[from * side + key];
-      }
-    }
-  }
-  for (int64_t from = 0; from < size; ++from) {
-    const Node node = job.nodes[from];
-    if (node.last - node.first < 2) continue;
-    double* row = job.out + from * size;
-#pragma omp simd
-    for (int64_t to = 0; to < size; ++to) row[to] = per_subword(row[to], node);
-  }
-  int64_t bad = 0;
-#pragma omp simd reduction(| : bad)
-  for (int64_t cell = 0; cell < size * size; ++cell) bad |= !is_finite(job.out[cell]);
-  return !bad;
+  return std::all_of(poison, poison + kBand, is_finite);
 }
 
 template <int kLanes>
 IELM_SHARED bool merge(const Merging& job) {
   if (job.heads == Heads::kMean) {
-    reduce_any_type<Heads::kMean, kLanes>(job.attention, job.item, job.side, job.square);
+    reduce_any_type<Heads::kMean, kLanes>(job);
   } else {
-    reduce_any_type<Heads::kMax, kLanes>(job.attention, job.item, job.side, job.square);
+    reduce_any_type<Heads::kMax, kLanes>(job);
   }
   return merge_nodes(job);
 }
@@ -107,13 +144,23 @@ bool merge_baseline(const Merging& job) { return merge<4>(job); }
 
 #ifdef IELM_X86
 __attribute__((target("avx2"))) bool merge_avx2(const Merging& job) {
-  return job.side < 8 ? merge_baseline(job) : merge<8>(job);
+  return job.attention.shape[3] < 8 ? merge_baseline(job) : merge<8>(job);
 }
 
 __attribute__((target("avx512f,avx512bw,avx512vl"))) bool merge_avx512(const Merging& job) {
-  return job.side < 16 ? merge_avx2(job) : merge<16>(job);
+  return job.attention.shape[3] < 16 ? merge_avx2(job) : merge<16>(job);
 }
 #endif
+
+// Room for `size` items from the start of a cache line.
+template <typename T>
+T* aligned_room(std::vector<T>& buffer, int64_t size) {
+  constexpr size_t kLine = 64;
+  size_t bytes = size * sizeof(T) + kLine;
+  if (buffer.size() * sizeof(T) < bytes) buffer.assign(bytes / sizeof(T), 0);
+  void* start = buffer.data();
+  return static_cast<T*>(std::align(kLine, bytes - kLine, start, bytes));
+}
 
 struct InstructionSet {
   const char* name;
@@ -137,7 +184,28 @@ std::atomic<const InstructionSet*> chosen{&kAvailable.back()};
 
 }  // namespace
 
-bool merge_sentence(const Merging& job) { return chosen.load()->merge(job); }
+std::optional<Weights> Merger::run(const Tensor& attention, int item, const Node* nodes, int size,
+                                   Heads heads) {
+  int first = INT32_MAX, side = 0;
+  for (int node = 0; node < size; ++node) {
+    first = std::min(first, nodes[node].first);
+    side = std::max(side, nodes[node].last);
+  }
+  const int64_t stride = padded(side, kMostLanes), height = padded(size, kBand);
+  const Merging job{attention,
+                    item,
+                    first,
+                    side,
+                    nodes,
+                    size,
+                    heads,
+                    stride,
+                    aligned_room(square_, side * stride),
+                    aligned_room(band_, 2 * kBand * stride),
+                    aligned_room(out_, size * height)};
+  if (!chosen.load()->merge(job)) return std::nullopt;
+  return Weights{job.out, 1, static_cast<int32_t>(height)};
+}
 
 std::vector<std::string> instruction_sets() {
   std::vector<std::string> names;

@@ -1,6 +1,7 @@
 // Head reduction and merging on the CPU, with vector instructions chosen at run time.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -8,20 +9,17 @@
 
 namespace ielm {
 
-// One sentence of a batch. Its nodes lie within the first `side` subwords.
-struct Merging {
-  const Tensor& attention;
-  int item, side;
-  const Node* nodes;
-  int size;
-  Heads heads;
-  float* square;  // scratch, side by side
-  double* rows;   // scratch, size by side
-  double* out;    // size by size
-};
+// Merges one sentence after another in the same memory.
+class Merger {
+ public:
+  // merge_cell for each pair of nodes, valid until the next call; or nothing if one is not finite.
+  std::optional<Weights> run(const Tensor& attention, int item, const Node* nodes, int size,
+                             Heads heads);
 
-// Equals merge_cell for each pair of nodes. Returns whether all of them are finite.
-bool merge_sentence(const Merging& job);
+ private:
+  std::vector<float> square_;
+  std::vector<double> band_, out_;
+};
 
 // The instruction sets that this processor has, best last. The best is used unless another is set.
 std::vector<std::string> instruction_sets();

@@ -81,8 +81,9 @@ void merge_into(const Session& session, const DeviceBatch& batch, const Tensor& 
 std::vector<Pair> chunk_pairs(const Layout& layout) {
   std::vector<Pair> pairs;
   for (int32_t sentence = 0; sentence < layout.sentences; ++sentence) {
-    for_each_pair(layout, sentence,
-                  [&](int32_t left, int32_t right) { pairs.push_back({sentence, left, right}); });
+    paper::for_each_pair(
+        layout.of(sentence), layout.size(sentence),
+        [&](int32_t left, int32_t right) { pairs.push_back({sentence, left, right}); });
   }
   return pairs;
 }
@@ -121,17 +122,11 @@ Paths search_batch(const Tensor& attention, const Layout& layout, Heads heads,
   const Buffer<double> weights(session, batch.cells());
   merge_into(session, batch, attention, heads, weights.get());
 
-  const int32_t nodes = longest(layout);
-  const int64_t steps = trail_size(options.beam, nodes);
-  const auto each = static_cast<int64_t>(steps * sizeof(Step) +
-                                         hypothesis_count(options.beam) * sizeof(Hypothesis) +
-                                         most * (sizeof(Path) + nodes * sizeof(int32_t)));
-  const int64_t threads = std::min(count, blocks_for(count, kScratchBytes / each) * kBlock);
+  const int64_t arena = paper::arena_size(options, longest(layout));
+  const int64_t most_threads = kScratchBytes / (arena * int64_t{sizeof(int64_t)});
+  const int64_t threads = std::min(count, blocks_for(count, most_threads) * kBlock);
   const Buffer<Pair> device_pairs(session, pair_count, pairs.data());
-  const Buffer<Hypothesis> hypotheses(session, threads * hypothesis_count(options.beam));
-  const Buffer<Step> trails(session, threads * steps);
-  const Buffer<Path> best(session, threads * most);
-  const Buffer<int32_t> best_relations(session, threads * most * nodes);
+  const Buffer<int64_t> memory(session, threads * arena);
   const Buffer<Count> used(session, 2);
   // The room for results is a guess. The search counts what it needs, and runs again if short.
   const Count guess = count * (most ? most : options.whole_beam ? std::min(options.beam, 8) : 1);
@@ -140,19 +135,13 @@ Paths search_batch(const Tensor& attention, const Layout& layout, Heads heads,
     const Buffer<Path> paths(session, room[0]);
     const Buffer<int32_t> relations(session, room[1]);
     const Found found{paths.get(), relations.get(), room[0], room[1], used.zeroed()};
-    const WalkJob job{batch.grid(),
-                      weights.get(),
-                      device_pairs.get(),
-                      options,
-                      {hypotheses.get(), trails.get()},
-                      {best.get(), best_relations.get()},
-                      nodes,
-                      found};
-    launch(session, job, count, kScratchBytes / each);
+    const WalkJob job{batch.grid(), weights.get(), device_pairs.get(), options, memory.get(),
+                      arena,        found};
+    launch(session, job, count, most_threads);
     const std::vector<Count> needed = used.download();
     if (needed[0] <= room[0] && needed[1] <= room[1]) {
       Paths result{paths.download(needed[0]), relations.download(needed[1])};
-      std::sort(result.paths.begin(), result.paths.end(), precedes);
+      std::sort(result.paths.begin(), result.paths.end(), paper::precedes);
       return result;
     }
     room = needed;

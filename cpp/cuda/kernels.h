@@ -4,8 +4,7 @@
 
 #include <cuda_runtime.h>
 
-#include "core/openie/labelling.h"
-#include "core/paper/best.h"
+#include "core/batch.h"
 
 namespace ielm {
 
@@ -89,26 +88,23 @@ struct WalkJob {
   const double* weights;
   const Pair* pairs;
   WalkOptions options;
-  WalkScratch scratch;  // for all threads, as is `best`
-  BestScratch best;
-  int32_t longest;  // sentence, in nodes
+  int64_t* memory;  // for all threads
+  int64_t arena_size;
   Found found;
 
   __device__ void operator()(int64_t item, int64_t thread) const {
     const int32_t sentence =
         options.max_triples ? static_cast<int32_t>(item) : pairs[item].sentence;
-    const Node* nodes = grid.layout.of(sentence);
     const int32_t size = grid.layout.size(sentence);
-    Walk walk(weights + grid.squares[sentence], nodes, size, options,
-              {scratch.hypotheses + thread * hypothesis_count(options.beam),
-               scratch.trail + thread * trail_size(options.beam, longest)});
+    const paper::Lattice lattice{
+        {weights + grid.squares[sentence], size, 1}, grid.layout.of(sentence), size, options};
+    paper::Arena arena{memory + thread * arena_size};
     PathSink sink{found, sentence};
     if (options.max_triples) {
-      const int64_t first = thread * options.max_triples;
-      BestPaths(nodes, size, options, {best.paths + first, best.relations + first * longest})
-          .run(walk, sink);
+      paper::BestPaths(lattice, arena).run(sink);
     } else {
-      walk.run(pairs[item].left, pairs[item].right, sink, options.threshold);
+      paper::Walk(lattice, arena)
+          .between(pairs[item].left, pairs[item].right, sink, options.threshold);
     }
   }
 };

@@ -1,43 +1,13 @@
 // The paper's beam search from one noun chunk to another.
+//
+// A processor cannot predict which score is higher, or which node is a word, and a wrong guess
+// costs more than a step of the search. So a loop that filters writes every item, and moves on only
+// past those that it keeps.
 #pragma once
 
-#include "core/tensor.h"
+#include "core/paper/lattice.h"
 
-namespace ielm {
-
-struct WalkOptions {
-  int32_t beam;
-  double threshold;
-  bool contiguous;      // the relation's words are neighbours in the sentence
-  bool through_chunks;  // a relation may hold noun chunks
-  bool both_directions;
-  bool one_per_pair;    // report only the more confident of the two directions
-  bool per_subword;     // a path's length counts subwords, and not nodes
-  bool whole_beam;      // report every path left in the beam, not only the best
-  bool causal;          // a step reads the later node's row
-  int32_t max_triples;  // report only a sentence's most confident paths; 0 for all
-};
-
-// A step of a path. `parent` indexes the scratch's trail, and is -1 at the first argument.
-struct Step {
-  int32_t node, parent;
-};
-
-struct Hypothesis {
-  double score;
-  Step tip;
-};
-
-// Room for the two searches between a pair of chunks.
-struct WalkScratch {
-  Hypothesis* hypotheses;
-  Step* trail;
-};
-
-IELM_SHARED int64_t trail_size(int32_t beam, int32_t nodes) {
-  return 2 * (int64_t{beam} * nodes + 1);
-}
-IELM_SHARED int64_t hypothesis_count(int32_t beam) { return 4 * int64_t{beam}; }
+namespace ielm::paper {
 
 // A finished path. Its relation is `length` node numbers from `relation` on, in a shared list.
 struct Path {
@@ -47,211 +17,191 @@ struct Path {
 
 class Walk {
  public:
-  // `weights` is the sentence's merged attention, size by size.
-  IELM_SHARED Walk(const double* weights, const Node* nodes, int32_t size,
-                   const WalkOptions& options, WalkScratch scratch)
-      : weights_(weights), nodes_(nodes), size_(size), options_(options), scratch_(scratch) {}
+  IELM_SHARED Walk(const Lattice& lattice, Arena& arena)
+      : lattice_(lattice),
+        width_(lattice.options.beam),
+        most_candidates_(width_ * (lattice.options.contiguous ? 2 : lattice.size) + lattice.size),
+        candidates_(arena.take<Hypothesis>(3 * int64_t{most_candidates_})),
+        trail_(arena.take<Step>(2 * (int64_t{width_} * lattice.size + 1))),
+        highest_(arena.take<double>(width_)),
+        kept_(arena.take<int32_t>(width_ + 1)) {}
 
-  // Searches between two chunks, `left` before `right`. Each path of at least the confidence
-  // `least` goes to sink.add(path), which returns where its relation's nodes go, or null to drop
-  // it.
+  // Searches between two chunks in each direction that the options ask for. Each path of at least
+  // the confidence `least` goes to sink.add(path), which returns where its relation's nodes go, or
+  // null to drop it.
   template <typename Sink>
-  IELM_SHARED void run(int32_t left, int32_t right, Sink& sink, double least) {
-    bool rightward = reaches(left, right, least);
-    bool leftward = options_.both_directions && reaches(right, left, least);
-    if (!rightward && !leftward) return;
-    if (options_.one_per_pair) {  // the weaker direction can still displace the other
-      rightward = true;
-      leftward = options_.both_directions;
+  IELM_SHARED void between(int32_t left, int32_t right, Sink& sink, double least) {
+    for (int32_t back = 0; back <= int32_t{lattice_.options.two_ways()}; ++back) {
+      run(back ? right : left, back ? left : right, sink, least);
     }
+  }
+
+  // One of those searches. With `one_per_pair` it covers both directions, and `start` is the left.
+  template <typename Sink>
+  IELM_SHARED void run(int32_t start, int32_t end, Sink& sink, double least) {
+    const WalkOptions& options = lattice_.options;
+    Hypothesis *const one = candidates_, *const two = one + most_candidates_;
     steps_ = 0;
-    const Beam forward = rightward ? search(left, right, scratch_.hypotheses) : Beam{};
-    const Beam backward =
-        leftward ? search(right, left, scratch_.hypotheses + 2 * options_.beam) : Beam{};
-    const bool reversed = options_.one_per_pair && backward.count &&
-                          confidence(backward.paths[0]) > confidence(forward.paths[0]) + kTie;
-    if (!reversed) report(forward, left, right, sink, least);
-    if (!options_.one_per_pair || reversed) report(backward, right, left, sink, least);
+    Beam beam = search(start, end, one, two);
+    if (beam.count == 0) return;
+    if (options.both_directions && options.one_per_pair) {
+      const Beam back = search(end, start, beam.paths == one ? two : one, two + most_candidates_);
+      if (confidence(*back.best()) > confidence(*beam.best()) + kTie) beam = back;
+    }
+    if (!options.whole_beam) beam = {beam.best(), 1};
+    const double price = just_below(least);
+    for (int32_t index = 0; index < beam.count; ++index) {
+      const Hypothesis& found = beam.paths[index];
+      if (found.score < price * found.length) continue;
+      const int32_t object = found.tip.node;
+      const Path path{0, start + end - object, object, beam.rank(index), 0, 0, confidence(found)};
+      if (path.confidence >= least) report(path, trail_[found.tip.parent], sink);
+    }
   }
 
  private:
-  // Scores that differ only by the order of their sum are a tie, which goes left to right.
-  static constexpr double kTie = 1e-9;
+  static constexpr int32_t kPapersWidth = 6;
 
-  // Most beams never fill, so one is kept in no order, and its worst is found only when needed.
-  struct Beam {
-    Hypothesis* paths;
-    int32_t count, worst;
+  // A step of a path. `parent` indexes the trail, and is -1 at the first argument.
+  struct Step {
+    int32_t node, parent;
   };
 
-  // False only if no path from `start` to `end` has the confidence `least`. One that has it scores
-  // at least `least` for each unit of its length, so one pass finds the largest surplus.
-  IELM_SHARED bool reaches(int32_t start, int32_t end, double least) const {
-    if (!options_.contiguous) return true;
-    constexpr double kNone = -1e300;
-    const double price = least - kTie * (1 + (least < 0 ? -least : least));
-    const int32_t step = end > start ? 1 : -1;
-    double open = kNone, closed = kNone;  // of the best path up to `node`, and on to `end`
-    for (int32_t node = start + step; node != end; node += step) {
-      const double begun = weight(start, node), continued = open + weight(node - step, node);
-      open = (begun > continued ? begun : continued) - price * length(node);
-      open = walkable(node) ? open : kNone;
-      const double ended = open + weight(node, end);
-      closed = ended > closed ? ended : closed;
-    }
-    return closed >= price * (length(start) + length(end));
-  }
+  struct Hypothesis {
+    double score;
+    Step tip;
+    int32_t length;  // with both arguments
+  };
 
-  // Returns the finished paths, with those that will be reported first and in order.
-  IELM_SHARED Beam search(int32_t start, int32_t end, Hypothesis* room) {
-    direction_ = end > start ? 1 : -1;
-    Beam next{room, 0, -1};
-    Hypothesis* spare = room + options_.beam;
-    const int32_t root = steps_++;
-    scratch_.trail[root] = {start, -1};
-    for (int32_t node = start + direction_; node != end; node += direction_) {
-      if (walkable(node)) offer(next, {weight(start, node), {node, root}});
+  // Paths stay in the order that settles ties: of two, the one that takes the shorter step where
+  // they first differ comes first.
+  struct Beam {
+    const Hypothesis* paths;
+    int32_t count;
+
+    IELM_SHARED const Hypothesis* best() const {
+      int32_t found = 0;
+      double top = paths[0].score;
+      for (int32_t index = 1; index < count; ++index) {
+        found += (paths[index].score > top) * (index - found);
+        top = larger(paths[index].score, top);
+      }
+      return paths + found;
     }
-    while (unfinished(next, end)) {
-      const Beam beam = next;
-      next = {spare, 0, -1};
-      spare = beam.paths;
-      for (int32_t index = 0; index < beam.count; ++index) {
-        const Hypothesis path = beam.paths[index];
-        if (path.tip.node == end) {
-          offer(next, path);
-        } else {
-          scratch_.trail[steps_] = path.tip;
-          extend(next, path, steps_++, end);
+
+    IELM_SHARED int32_t rank(int32_t index) const {
+      int32_t better = 0;
+      for (int32_t other = 0; other < count; ++other) {
+        const double lead = paths[other].score - paths[index].score;
+        better += int32_t{lead > 0} | (int32_t{lead >= 0} & int32_t{other < index});
+      }
+      return better;
+    }
+  };
+
+  // A beam keeps the candidates above `score`, and the first `ties` of those that equal it.
+  struct Cut {
+    double score;
+    int32_t ties;
+  };
+
+  // Returns the finished paths, which are in one of the two buffers.
+  IELM_SHARED Beam search(int32_t start, int32_t end, Hypothesis* next, Hypothesis* spare) {
+    const Lattice lattice = lattice_;  // copies, which no store can be thought to change
+    const int32_t direction = end > start ? 1 : -1;
+    int32_t steps = steps_, count = 0;
+    const auto offer = [&](const Hypothesis& path, int32_t node) {
+      next[count] = {path.score + lattice.weight(path.tip.node, node),
+                     {node, steps},
+                     path.length + lattice.length(node)};
+      count += lattice.is_word(node) & (node != end);
+    };
+    const auto offer_each = [&](const Hypothesis& path) {
+      for (int32_t node = path.tip.node; (node += direction) != end;) offer(path, node);
+    };
+    const Hypothesis root{0, {start, -1}, lattice.length(start) + lattice.length(end)};
+    offer_each(root);
+    trail_[steps++] = root.tip;
+    for (int32_t kept = 0; count > kept;) {  // until each path that is kept only finishes
+      Hypothesis* const paths = next;
+      kept = keep_best(paths, count);
+      next = spare;
+      spare = paths;
+      count = 0;
+      for (int32_t index = 0; index < kept; ++index) {
+        const Hypothesis& path = paths[kept_[index]];
+        const Step tip = path.tip;
+        const int32_t open = tip.node != end;  // a finished path is offered again as it is
+        if (lattice.options.contiguous) {
+          offer(path, tip.node + open * direction);
+        } else if (open) {
+          offer_each(path);
         }
+        next[count++] = {path.score + open * lattice.weight(tip.node, end),
+                         {end, tip.parent + open * (steps - tip.parent)},
+                         path.length};
+        trail_[steps] = tip;
+        steps += open;
       }
     }
-    for (int32_t rank = 0; rank < reported(next); ++rank) {
-      int32_t best = rank;
-      for (int32_t index = rank + 1; index < next.count; ++index) {
-        best = better(next.paths[index], next.paths[best]) ? index : best;
-      }
-      const Hypothesis chosen = next.paths[best];
-      next.paths[best] = next.paths[rank];
-      next.paths[rank] = chosen;
+    steps_ = steps;
+    return {next, count};
+  }
+
+  // Lists in kept_ as many of the best candidates as a beam holds, and returns how many.
+  IELM_SHARED int32_t keep_best(const Hypothesis* candidates, int32_t count) const {
+    double in_registers[kPapersWidth];
+    Cut cut = count <= width_          ? Cut{kLowest, 0}
+              : width_ == kPapersWidth ? find_cut(candidates, count, in_registers, kPapersWidth)
+                                       : find_cut(candidates, count, highest_, width_);
+    int32_t kept = 0;
+    for (int32_t index = 0; index < count; ++index) {
+      const double score = candidates[index].score;
+      const int32_t above = score > cut.score, tied = (score >= cut.score) - above;
+      kept_[kept] = index;
+      kept += above | (tied & int32_t{cut.ties > 0});
+      cut.ties -= tied;
     }
-    return next;
+    return kept;
   }
 
-  IELM_SHARED int32_t reported(const Beam& beam) const {
-    return options_.whole_beam ? beam.count : beam.count > 0;
-  }
-
-  IELM_SHARED int32_t length(int32_t node) const {
-    const int32_t subwords = nodes_[node].last - nodes_[node].first;
-    return options_.per_subword && subwords > 1 ? subwords : 1;
+  IELM_SHARED static Cut find_cut(const Hypothesis* candidates, int32_t count, double* highest,
+                                  int32_t width) {
+    find_highest(highest, width, count, [=](int32_t index) { return candidates[index].score; });
+    Cut cut{highest[width - 1], 0};
+    for (int32_t place = 0; place < width; ++place) cut.ties += highest[place] <= cut.score;
+    return cut;
   }
 
   // A decoder gives a path and its mirror image the same weights. Both are added from left to
   // right, so that they tie exactly.
   IELM_SHARED double confidence(const Hypothesis& path) const {
-    const bool mirrored = options_.causal && path.tip.node < scratch_.trail[path.tip.parent].node;
-    double score = mirrored ? 0 : path.score;
-    int32_t total = 0;
-    for (Step step = path.tip;; step = scratch_.trail[step.parent]) {
-      total += length(step.node);
-      if (step.parent < 0) return score / total;
-      if (mirrored) score += weight(step.node, scratch_.trail[step.parent].node);
+    const bool mirrored = lattice_.options.causal && path.tip.node < trail_[path.tip.parent].node;
+    if (!mirrored) return path.score / path.length;
+    double score = 0;
+    for (Step step = path.tip; step.parent >= 0; step = trail_[step.parent]) {
+      score += lattice_.weight(step.node, trail_[step.parent].node);
     }
+    return score / path.length;
   }
 
-  IELM_SHARED bool walkable(int32_t node) const {
-    return nodes_[node].kind == kWord || (options_.through_chunks && nodes_[node].kind == kChunk);
-  }
-
-  IELM_SHARED double weight(int32_t from, int32_t to) const {
-    return options_.causal && to > from ? weights_[to * size_ + from] : weights_[from * size_ + to];
-  }
-
-  IELM_SHARED static bool unfinished(const Beam& beam, int32_t end) {
-    bool any = false;
-    for (int32_t index = 0; index < beam.count; ++index) any |= beam.paths[index].tip.node != end;
-    return any;
-  }
-
-  IELM_SHARED void extend(Beam& beam, const Hypothesis& path, int32_t parent, int32_t end) const {
-    const int32_t tip = path.tip.node;
-    for (int32_t node = tip + direction_; node != end; node += direction_) {
-      if (walkable(node)) offer(beam, {path.score + weight(tip, node), {node, parent}});
-      if (options_.contiguous) break;
-    }
-    offer(beam, {path.score + weight(tip, end), {end, parent}});
-  }
-
-  IELM_SHARED void offer(Beam& beam, const Hypothesis& candidate) const {
-    if (beam.count < options_.beam) {
-      beam.paths[beam.count++] = candidate;
-      return;
-    }
-    if (beam.worst < 0) beam.worst = worst_of(beam);
-    if (better(candidate, beam.paths[beam.worst])) {
-      beam.paths[beam.worst] = candidate;
-      beam.worst = -1;
-    }
-  }
-
-  // Without a branch on the scores, which the processor could not predict.
-  IELM_SHARED int32_t worst_of(const Beam& beam) const {
-    double lowest = beam.paths[0].score;
-    for (int32_t index = 1; index < beam.count; ++index) {
-      lowest = beam.paths[index].score < lowest ? beam.paths[index].score : lowest;
-    }
-    int32_t ties = 0, worst = 0;
-    for (int32_t index = 0; index < beam.count; ++index) {
-      const int32_t low = beam.paths[index].score <= lowest;
-      ties += low;
-      worst += low * index;
-    }
-    if (ties == 1) return worst;
-    worst = 0;
-    for (int32_t index = 1; index < beam.count; ++index) {
-      if (better(beam.paths[worst], beam.paths[index])) worst = index;
-    }
-    return worst;
-  }
-
-  // On a tie, the path that takes the shorter step where the two first differ is better.
-  IELM_SHARED bool better(const Hypothesis& one, const Hypothesis& other) const {
-    if (one.score != other.score) return one.score > other.score;
-    bool nearer = false;
-    for (Step a = one.tip, b = other.tip; a.parent >= 0 || b.parent >= 0;) {
-      const int32_t lead = (a.node - b.node) * direction_;
-      if (lead != 0) nearer = lead > 0;
-      if (lead >= 0) a = scratch_.trail[a.parent];
-      if (lead <= 0) b = scratch_.trail[b.parent];
-    }
-    return nearer;
-  }
-
+  // `last` is the step to the relation's last word. The sink gets the words in sentence order.
   template <typename Sink>
-  IELM_SHARED void report(const Beam& beam, int32_t start, int32_t end, Sink& sink,
-                          double least) const {
-    for (int32_t rank = 0; rank < reported(beam); ++rank) {
-      Path path{0, start, end, rank, 0, 0, confidence(beam.paths[rank])};
-      if (path.confidence < least) continue;
-      const Step last = scratch_.trail[beam.paths[rank].tip.parent];
-      for (Step step = last; step.parent >= 0; step = scratch_.trail[step.parent]) ++path.length;
-      int32_t* relation = sink.add(path);  // it gets the nodes in sentence order
-      Step step = last;
-      for (int32_t index = 0; relation && index < path.length; ++index) {
-        relation[end > start ? path.length - 1 - index : index] = step.node;
-        step = scratch_.trail[step.parent];
-      }
+  IELM_SHARED void report(Path path, Step last, Sink& sink) const {
+    for (Step step = last; step.parent >= 0; step = trail_[step.parent]) ++path.length;
+    int32_t* relation = sink.add(path);
+    for (int32_t index = 0; relation && index < path.length; ++index, last = trail_[last.parent]) {
+      relation[path.subject < path.object ? path.length - 1 - index : index] = last.node;
     }
   }
 
-  const double* weights_;
-  const Node* nodes_;
-  int32_t size_;
-  WalkOptions options_;
-  WalkScratch scratch_;
+  const Lattice& lattice_;
+  const int32_t width_, most_candidates_;
+  Hypothesis* const candidates_;  // of a step, of the next, and of the other direction's last
+  Step* const trail_;
+  double* const highest_;
+  int32_t* const kept_;
   int32_t steps_ = 0;
-  int32_t direction_ = 1;
 };
 
-}  // namespace ielm
+}  // namespace ielm::paper
