@@ -3,7 +3,7 @@
 import os
 import subprocess
 import sys
-from statistics import median
+from statistics import median, quantiles
 
 import pytest
 
@@ -58,20 +58,30 @@ def attended(plain, sentences):
 
 @pytest.mark.parametrize("name", SEARCHES)
 def test_kernel(timed, state, attended, name):
+    """In turns with the reference. A figure is the median of the turns' own ratios."""
     options, count = SEARCHES[name], sum(len(nodes) for _, nodes in attended)
-    slow = median(seconds(lambda: [search(*b, options) for b in attended]) for _ in range(9))
     layouts = [(attention, kernel.Layout.of(nodes)) for attention, nodes in attended]
+    turns = []
 
-    def run(threads=None):
+    def slow():
+        return [path for batch in attended for path in search(*batch, options)]
+
+    def fast(threads):
         return [kernel.search(*batch, options, threads=threads) for batch in layouts]
 
-    alone = median(seconds(lambda: run(1)) for _ in range(200))
-    _, fast = timed(run, 1000)
-    state(
-        f"merge and search, {name}",
-        f"{slow / fast:.0f}x, {1e6 * fast / count:.1f} µs a sentence; "
-        f"{slow / alone:.0f}x on one core",
-    )
+    def typical(threads):
+        return median(seconds(lambda: fast(threads)) for _ in range(100))
+
+    timed(lambda: turns.append((seconds(slow), typical(1), typical(None))), 15)
+    assert [path[:4] for paths in fast(None) for path in paths] == [path[:4] for path in slow()]
+    for side, cores in ((1, "one core"), (2, "all cores")):
+        low, middle, high = quantiles([turn[0] / turn[side] for turn in turns])
+        state(
+            f"merge and search, {name}, {cores}",
+            f"{middle:.0f}x (quartiles {low:.0f} and {high:.0f}), "
+            f"{1e6 * median(turn[side] for turn in turns) / count:.1f} µs a sentence "
+            f"against {1e6 * median(turn[0] for turn in turns) / count:.0f}",
+        )
 
 
 @pytest.mark.parametrize("precision", ["float32", "int8"])

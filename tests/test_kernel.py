@@ -89,6 +89,20 @@ def test_passing_over_pairs_loses_none_of_the_best_paths(back_end, seed):
         assert found == [path for path in own if path in wanted and path.confidence >= 0.005]
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_the_best_paths_are_found_when_a_narrow_beam_drops_confident_ones(back_end, seed):
+    random = np.random.default_rng(seed)
+    attention = torch.tensor(random.integers(-8, 64, (6, 1, 30, 30)) / 64, dtype=torch.float32)
+    nodes = [tensors.random_nodes(random, 30) for _ in attention]
+    options = SearchOptions(
+        1 + seed % 2, [0, -1, 0.3][seed % 3], through_chunks=seed > 2, max_triples=4
+    )
+    options = replace(options, whole_beam=True, one_per_pair=False, per_subword=False)
+    wanted = search.search(attention, nodes, options)
+    assert wanted
+    assert list(kernel.search(attention, nodes, options)) == wanted
+
+
 def test_a_decoders_path_ties_exactly_with_its_mirror_image(back_end):
     attention = np.random.default_rng(0).random((30, 1, 15, 15), np.float32)
     nodes = [[Node(3 * first, 3 * last, kind) for first, last, kind in SENTENCE]] * 30
@@ -197,6 +211,8 @@ def test_a_nan_is_named_unless_it_is_in_padding(back_end, heads, dtype):
     attention[13, 1, 2, 3] = torch.nan
     with pytest.raises(NotFiniteError, match=r"NaN .* sentence 13"):
         kernel.search(attention, nodes, SearchOptions(heads=heads), threads=2)
+    with pytest.raises(NotFiniteError, match=r"NaN .* sentence 13"):
+        kernel.search(attention, [SENTENCE] * 20, SearchOptions(heads=heads))
 
 
 def test_labelling_checks_its_tensors(back_end):

@@ -32,15 +32,21 @@ Weights require_finite(const std::optional<Weights>& weights, int sentence) {
   return *weights;
 }
 
+// No path leaves the nodes from the first chunk to the last. A sentence with no pair of chunks is
+// taken whole, so that attention which is NaN throughout is always reported.
+std::pair<const Node*, const Node*> searched_part(const Node* nodes, int32_t size) {
+  const Node *first = nodes, *last = nodes + size;
+  while (first != last && first->kind != kChunk) ++first;
+  while (first != last && last[-1].kind != kChunk) --last;
+  return last - first > 1 ? std::pair(first, last) : std::pair(nodes, nodes + size);
+}
+
 // One thread's buffers and results, on cache lines of their own.
 class alignas(64) Searcher {
  public:
   void run(const Tensor& attention, const Layout& layout, int sentence, Heads heads,
            const WalkOptions& options) {
-    // No path leaves the nodes from the first chunk to the last, so only those are merged.
-    const Node *first = layout.of(sentence), *last = first + layout.size(sentence);
-    while (first != last && first->kind != kChunk) ++first;
-    while (first != last && last[-1].kind != kChunk) --last;
+    const auto [first, last] = searched_part(layout.of(sentence), layout.size(sentence));
     const auto size = static_cast<int32_t>(last - first);
     sentence_ = sentence;
     skipped_ = static_cast<int32_t>(first - layout.of(sentence));
@@ -71,7 +77,7 @@ class alignas(64) Searcher {
     auto place = found.paths.end();
     while (place != found.paths.begin() && precedes(path, place[-1])) --place;
     found.paths.insert(place, path);
-    found.relations.resize(path.relation + path.length);
+    for (int32_t index = 0; index < path.length; ++index) found.relations.push_back(0);
     return found.relations.data() + path.relation;
   }
 

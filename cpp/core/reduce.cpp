@@ -78,16 +78,21 @@ IELM_SHARED void reduce_any_type(const Merging& job) {
 }
 
 IELM_SHARED void sum_queries(const Merging& job, const Node node, double* row) {
+  if (node.first == node.last) {
+    std::fill_n(row, job.stride, 0.0);
+    return;
+  }
+  const float* cells = job.square + node.first * job.stride;
   for (int64_t key = 0; key < job.stride; key += kMostLanes) {
-    double sum[kMostLanes] = {};
-    const float* cells = job.square + node.first * job.stride + key;
-    for (const float* end = job.square + node.last * job.stride + key; cells != end;
-         cells += job.stride) {
 #pragma omp simd
-      for (int lane = 0; lane < kMostLanes; ++lane) sum[lane] += cells[lane];
+    for (int lane = 0; lane < kMostLanes; ++lane) row[key + lane] = cells[key + lane];
+  }
+  for (int query = node.first + 1; query < node.last; ++query) {
+    cells += job.stride;
+    for (int64_t key = 0; key < job.stride; key += kMostLanes) {
+#pragma omp simd
+      for (int lane = 0; lane < kMostLanes; ++lane) row[key + lane] += cells[key + lane];
     }
-#pragma omp simd
-    for (int lane = 0; lane < kMostLanes; ++lane) row[key + lane] = sum[lane];
   }
 }
 
