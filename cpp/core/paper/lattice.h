@@ -45,6 +45,9 @@ struct Lattice {
   }
 };
 
+#ifdef __CUDACC__
+#pragma nv_exec_check_disable  // the host passes it host code
+#endif
 template <typename Visit>
 IELM_SHARED void for_each_pair(const Node* nodes, int32_t size, const Visit& visit) {
   for (int32_t left = 0; left < size; ++left) {
