@@ -57,6 +57,21 @@ def test_mentions_have_forms_types_and_spans(mentions):
     assert all(text[m.start : m.end] == m.text for m in mentions(text))
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        'Her songs included "*Leave the Light to Joan*" and others.',
+        "The city also houses the *Supreme Court of Estonia*.",
+        "He won a medal at the *2002 Winter Olympics*.",
+        "Yates ran for the *United States Senate*.",
+        "It is a bird in the finch family, *Fringillidae*.",
+    ],
+)
+def test_a_name_is_not_cut_short(mentions, text):
+    names = [m.text for m in mentions(text.replace("*", "")) if m.form == "name"]
+    assert text.split("*")[1] in names
+
+
 def test_an_escaped_name_is_whole(mentions):
     text = "She worked for Johnson &amp; Johnson in 1990."
     name = next(m for m in mentions(text) if m.form == "name")

@@ -34,10 +34,30 @@ EDGES = {
         "Salt Harbour; was directed by; Nils Okafor",
         "Salt Harbour; stars; Mia Dahl",
     ],
+    "Mia Dahl was born in Oslo, the daughter of Jon Dahl.": ["Mia Dahl; is daughter of; Jon Dahl"],
+    "Nils Okafor released three singles: Ghosts, Runaway and Tomorrow.": [
+        "Nils Okafor; released; Runaway"
+    ],
+    "Per Vik founded Norda Systems in 1961. Its products include Windows.": [
+        "Norda Systems; was founded in; 1961",
+        "Norda Systems; products include; Windows",
+    ],
+    "Ada Holm is known for her marriage to Per Vik.": [
+        "Ada Holm; is known for marriage to; Per Vik"
+    ],
+    "Jon Dahl lives in the east of Kent, England.": ["Jon Dahl; lives in; England"],
     "Tromvik is a town in Norway. The mayor is Kai Wendt. It lies 12 km east of Bergen.": [
         "Tromvik; mayor is; Kai Wendt",
         "Tromvik; lies 12 km east of; Bergen",
     ],
+}
+# Each text, with the end of an edge that it must not give.
+NO_EDGES = {
+    "Bergen is home to many painters.": "is; home",
+    "Hawaii is the only state that grows coffee.": "only state",
+    "Ivo Lund studied Greek and Roman coins.": "; Greek",
+    "The island lies between Norway and Iceland.": "lies between; Iceland",
+    "Countries that ban the drug include France.": "include; France",
 }
 APART = ["The Senate passed a law.", "Anna Moen has a son.", "He owns a boat."]
 OTHERS = [
@@ -53,7 +73,7 @@ OTHERS = [
 
 @pytest.fixture(scope="module")
 def tables(extractor):
-    texts = [*EDGES, *OTHERS]
+    texts = [*EDGES, *NO_EDGES, *OTHERS]
     documents = [
         Document(text, str(n), title="Tromvik" if text.startswith("Tromvik") else None)
         for n, text in enumerate(texts)
@@ -86,6 +106,12 @@ def test_no_edge_joins_names_that_only_share_a_sentence(tables):
         "Kari Holm; has; Kari Holm's father",
         "Kari Holm's father; founded; Norvik",
     }
+
+
+@pytest.mark.parametrize("text", NO_EDGES)
+def test_a_part_of_a_claim_is_no_edge(tables, text):
+    said = [edge["said"] for edge in edges_of(tables, text)]
+    assert not [edge for edge in said if edge.endswith(NO_EDGES[text])], said
 
 
 def test_an_edge_keeps_its_stance_time_and_place_in_the_text(tables):

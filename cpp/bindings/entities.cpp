@@ -3,6 +3,7 @@
 
 #include "bindings/bindings.h"
 #include "core/entities/documents.h"
+#include "core/entities/mentions.h"
 #include "core/entities/names.h"
 
 namespace ielm {
@@ -43,6 +44,12 @@ void bind_entities(py::module_& module) {
   using released = py::call_guard<py::gil_scoped_release>;
   module.def("name_parts", name_parts);
   module.attr("LEGAL_FORMS") = legal_forms();
+  module.attr("COMMON_PIECES") = kCommonPieces;
+  py::dict families;
+  for (const auto& [form, pronoun] : pronouns()) {
+    families[py::str(unicode::utf8(form))] = kPronounFamilies[pronoun.family];
+  }
+  module.attr("PRONOUNS") = families;
   py::class_<NameDirectory>(module, "NameDirectory")
       .def(py::init())
       .def("add", [](NameDirectory& directory, const py::str& name, std::string kind,

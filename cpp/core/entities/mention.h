@@ -21,6 +21,7 @@ struct Mention {
   Name type;             // of a nominal or a pronoun, the type of name that its thing would have
   int start = first;     // with the article or the title before a name
   int cluster = -1;      // the thing, numbered within its document; it never changes once given
+  int likely = -1;       // the cluster of a pronoun's best antecedent, where that is not sure
   int describes = -1;    // the cluster of X, in "X, a painter" and "X is a film"
   float confidence = 1;  // that it belongs with the cluster's other mentions
   // The fullest way that the thing has been called, if that says more than this mention does.

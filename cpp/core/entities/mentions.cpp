@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/entities/boundaries.h"
+
 namespace ielm::entities {
 namespace {
 
@@ -14,33 +16,19 @@ constexpr std::pair<Thing, Name> kThings[] = {{Thing::kPer, Name::kPer},
                                               {Thing::kEvent, Name::kEvent}};
 
 Pronoun pronoun_of(int32_t form) {
-  using P = Pronoun;
-  // clang-format off
-  switch (form) {
-    case form_number(U"he"): return {P::kHe};
-    case form_number(U"him"): return {P::kHe, P::kObjective};
-    case form_number(U"his"): return {P::kHe, P::kPossessive};
-    case form_number(U"himself"): return {P::kHe, P::kReflexive};
-    case form_number(U"she"): case form_number(U"hers"): return {P::kShe};
-    case form_number(U"her"): return {P::kShe, P::kObjective};
-    case form_number(U"herself"): return {P::kShe, P::kReflexive};
-    case form_number(U"it"): return {P::kIt};
-    case form_number(U"its"): return {P::kIt, P::kPossessive};
-    case form_number(U"itself"): return {P::kIt, P::kReflexive};
-    case form_number(U"they"): case form_number(U"theirs"): return {P::kThey};
-    case form_number(U"them"): return {P::kThey, P::kObjective};
-    case form_number(U"their"): return {P::kThey, P::kPossessive};
-    case form_number(U"themselves"): return {P::kThey, P::kReflexive};
-    case form_number(U"i"): case form_number(U"me"): case form_number(U"myself"): return {P::kI};
-    case form_number(U"my"): return {P::kI, P::kPossessive};
-    case form_number(U"we"): case form_number(U"us"): case form_number(U"ourselves"):
-      return {P::kWe};
-    case form_number(U"our"): return {P::kWe, P::kPossessive};
-    case form_number(U"you"): case form_number(U"yourself"): return {P::kYou};
-    case form_number(U"your"): return {P::kYou, P::kPossessive};
-    default: return {};
-  }
-  // clang-format on
+  constexpr int32_t kSlots = 512;  // few enough to stay in cache, and enough for most to be empty
+  static const auto slots = [] {
+    std::array<std::pair<int32_t, Pronoun>, kSlots> made{};
+    for (const auto& [text, pronoun] : pronouns()) {
+      int32_t slot = form_number(text) % kSlots;
+      while (made[slot].first) slot = (slot + 1) % kSlots;
+      made[slot] = {form_number(text), pronoun};
+    }
+    return made;
+  }();
+  int32_t slot = form % kSlots;
+  while (slots[slot].first && slots[slot].first != form) slot = (slot + 1) % kSlots;
+  return slots[slot].second;
 }
 
 // No name starts or ends with one of these.
@@ -105,6 +93,25 @@ Thing thing_of(Name type) {
   return Thing::kOther;
 }
 
+const std::vector<std::pair<TextView, Pronoun>>& pronouns() {
+  using P = Pronoun;
+  // clang-format off
+  static const std::vector<std::pair<TextView, Pronoun>> all = {
+      {U"he", {P::kHe}}, {U"him", {P::kHe, P::kObjective}}, {U"his", {P::kHe, P::kPossessive}},
+      {U"himself", {P::kHe, P::kReflexive}},
+      {U"she", {P::kShe}}, {U"hers", {P::kShe}}, {U"her", {P::kShe, P::kObjective}},
+      {U"herself", {P::kShe, P::kReflexive}},
+      {U"it", {P::kIt}}, {U"its", {P::kIt, P::kPossessive}}, {U"itself", {P::kIt, P::kReflexive}},
+      {U"they", {P::kThey}}, {U"theirs", {P::kThey}}, {U"them", {P::kThey, P::kObjective}},
+      {U"their", {P::kThey, P::kPossessive}}, {U"themselves", {P::kThey, P::kReflexive}},
+      {U"i", {P::kI}}, {U"me", {P::kI}}, {U"myself", {P::kI}}, {U"my", {P::kI, P::kPossessive}},
+      {U"we", {P::kWe}}, {U"us", {P::kWe}}, {U"ourselves", {P::kWe}},
+      {U"our", {P::kWe, P::kPossessive}},
+      {U"you", {P::kYou}}, {U"yourself", {P::kYou}}, {U"your", {P::kYou, P::kPossessive}}};
+  // clang-format on
+  return all;
+}
+
 Pronoun pronoun_at(const Sentence& sentence, int word) {
   const Token& token = sentence.tokens[word];
   Pronoun pronoun = pronoun_of(token.form);
@@ -136,6 +143,7 @@ std::vector<Mention> find_names(const Sentence& sentence) {
       add_name(sentence, first, last, names);
     }
   }
+  mend_boundaries(sentence, names);
   return names;
 }
 
@@ -170,8 +178,8 @@ void set_mentions(Sentence& sentence, std::vector<Mention> names) {
     } else if (const Pronoun pronoun = pronoun_at(sentence, word);
                pronoun.family != Pronoun::kFamilies) {
       close(word + 1);
-      const bool person = pronoun.family <= Pronoun::kShe || pronoun.family == Pronoun::kI;
-      mentions.push_back({word, word, word, Mention::kPronoun, person ? Name::kPer : Name::kNone});
+      const Name type = pronoun.is_of_a_person() ? Name::kPer : Name::kNone;
+      mentions.push_back({word, word, word, Mention::kPronoun, type});
     } else if (spelling == kOpening || spelling == kHole || words[word].dep == Dep::kCase ||
                (start == word && spelling != kContent) ||
                (spelling == kSeparator && head == word - 1) ||

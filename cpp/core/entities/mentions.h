@@ -12,8 +12,14 @@ struct Pronoun {
 
   Family family = kFamilies;  // which stands for no personal pronoun
   Case form = kPlain;
+
+  bool is_of_a_person() const { return family <= kShe || family == kI; }
 };
 
+inline constexpr const char* kPronounFamilies[] = {"he", "she", "it", "they", "I", "we", "you"};
+
+// Every personal pronoun, in lower case.
+const std::vector<std::pair<TextView, Pronoun>>& pronouns();
 Pronoun pronoun_at(const Sentence& sentence, int word);
 
 // The names, dates and amounts, in order.
@@ -26,6 +32,12 @@ void set_mentions(Sentence& sentence, std::vector<Mention> names);
 inline TextView text_between(const Sentence& sentence, int first, int last) {
   const int32_t start = sentence.tokens[first].start;
   return sentence.text().substr(start, sentence.tokens[last].end - start);
+}
+
+constexpr int kCommonPieces = 11000;  // a vocabulary is in order of frequency
+
+inline bool is_common_word(const Token& token) {
+  return token.piece_count == 1 && token.pieces[0] < kCommonPieces;
 }
 
 Name type_of(Thing thing);

@@ -37,10 +37,12 @@ class Table {
 };
 
 // Each title, with the gender that it gives away. Those that are also given names are left out.
-const Table kTitles(
-    "mr=m mister=m sir=m lord=m king=m prince=m emperor=m sheikh=m herr=m senor=m "
-    "mrs=f ms=f miss=f madam=f mme=f dame=f lady=f queen=f princess=f frau=f senora=f "
-    "mx dr doctor prof professor rev reverend hon pope cardinal archbishop bishop rabbi imam "
+const Table kFormsOfAddress(
+    "mr=m mister=m sir=m herr=m senor=m mrs=f ms=f miss=f madam=f mme=f dame=f frau=f senora=f "
+    "mx dr prof rev hon");
+const Table kOffices(
+    "lord=m king=m prince=m emperor=m sheikh=m lady=f queen=f princess=f "
+    "doctor professor reverend pope cardinal archbishop bishop rabbi imam "
     "president vice prime minister chancellor premier secretary ambassador senator sen rep "
     "representative governor gov mayor judge justice chief chairman chairwoman ceo general gen "
     "admiral adm colonel col major maj captain capt lieutenant lt sergeant sgt");
@@ -62,8 +64,17 @@ std::string_view initial(std::string_view word) {
   return word.substr(0, end);
 }
 
+bool is_title(std::string_view word) { return kFormsOfAddress.has(word) || kOffices.has(word); }
+
+// In lower case, and up to any full stop.
+std::string key_of(TextView word) {
+  Text key;
+  unicode::fold(word.substr(0, word.find('.')), key);
+  return unicode::utf8(key);
+}
+
 char gender_of(std::string_view title) {
-  const std::string_view value = kTitles.get(title);
+  const std::string_view value = kFormsOfAddress.get(title, kOffices.get(title));
   return value.size() == 1 ? value[0] : '\0';
 }
 
@@ -115,7 +126,7 @@ void parse_person(Text key, ProperName& name) {
   }
   if (name.words.empty()) name.words.push_back(unicode::utf8(key));
   auto title = name.words.begin();
-  for (; title + 1 != name.words.end() && kTitles.has(*title); ++title) {
+  for (; title + 1 != name.words.end() && is_title(*title); ++title) {
     if (const char gender = gender_of(*title)) name.gender = gender;
   }
   name.words.erase(name.words.begin(), title);
@@ -208,11 +219,11 @@ ProperName parse_name(TextView text, std::string kind) {
 
 Strings legal_forms() { return kLegalForms.words(); }
 
-char gender_of_title(TextView word) {
-  Text key;
-  unicode::fold(word.substr(0, word.find('.')), key);
-  return gender_of(unicode::utf8(key));
-}
+bool is_legal_form(TextView word) { return kLegalForms.has(key_of(word)); }
+
+bool is_form_of_address(TextView word) { return kFormsOfAddress.has(key_of(word)); }
+
+char gender_of_title(TextView word) { return gender_of(key_of(word)); }
 
 bool shortens(const ProperName& brief, const ProperName& full) {
   if (std::count(full.acronyms.begin(), full.acronyms.end(), brief.letters)) return true;

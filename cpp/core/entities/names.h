@@ -29,6 +29,10 @@ ProperName parse_name(TextView text, std::string kind);
 // The words such as "inc" and "limited" that may end a company's name.
 std::vector<std::string> legal_forms();
 
+bool is_legal_form(TextView word);
+// "Mr.", "Dr." or "Dame", which go with a name and say nothing of an office.
+bool is_form_of_address(TextView word);
+
 // 'm' or 'f' for a title such as "Mr." or "Dame", and otherwise 0.
 char gender_of_title(TextView word);
 

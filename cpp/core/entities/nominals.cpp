@@ -38,6 +38,7 @@ EntityPointer Resolver::antecedent_of_nominal(int index) {
   }
   if (article != Article::kThe && article != Article::kThis) return nullptr;
   const int32_t noun = sentence_->tokens[own.head].form;
+  if (noun == form_number(U"world")) return nullptr;  // there is only one
   if (noun == title_.noun() && !memory_.called(noun)[0]) {
     if (EntityPointer unnamed = unmentioned_topic(index, Pronoun::kFamilies)) return unnamed;
   }

@@ -98,6 +98,7 @@ void Resolver::read_pronoun(int index) {
   if (entity && !sure) {
     // The guess is not given out, but it keeps its thing in view for the pronouns to come.
     mention(index).cluster = memory_.new_cluster();
+    mention(index).likely = entity->cluster;
     entities_[index] = std::move(entity);
     return;
   }

@@ -9,7 +9,6 @@ namespace {
 
 constexpr size_t kLongestTitle = 16;  // words
 
-const WordSet kMinorWords(U"a an the of for and or but in on at to by with from as 's v. vs.");
 const WordSet kCopulas(U"is was are were (");
 
 bool is_subsequence(const std::vector<std::string>& some, const std::vector<std::string>& all) {

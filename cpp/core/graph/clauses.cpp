@@ -6,7 +6,13 @@ namespace {
 
 constexpr double kSure = 0.75;  // such a triple's subject and object stand, whatever the tree says
 
+constexpr size_t kLeadSentences = 12;
+
 const WordSet kBe(U"is are was were be been being am 's 're 'm");
+// Their past tense is their participle too.
+const WordSet kMaking(
+    U"founded co-founded established formed created built opened launched released published "
+    U"recorded produced developed designed introduced");
 const WordSet kLinking(U"become becomes became remain remains remained");
 
 }  // namespace
@@ -14,10 +20,8 @@ const WordSet kLinking(U"become becomes became remain remains remained");
 int Finder::phrase_at(int word) const {
   int phrase = phrases_.at(word);
   if (phrase >= 0 && !inside_[all_[phrase].head]) {
-    const NounPhrase& whole = all_[phrase];  // the slot may be its title or its owner alone
-    const int title = whole.title, owner = title >= 0 ? all_[title].owner : whole.owner;
-    if (title >= 0 && inside_[all_[title].head]) return title;
-    if (owner >= 0 && inside_[all_[owner].head]) return owner;
+    const NounPhrase& whole = all_[phrase];  // the slot may be its title alone
+    if (whole.title >= 0 && inside_[all_[whole.title].head]) return whole.title;
     if (whole.sort != NounPhrase::kName || word < whole.first) phrase = -1;
   }
   return phrase;
@@ -33,7 +37,7 @@ int Finder::subject_of(const Triple& triple) {
       }
       return -1;
     }
-    if (const int phrase = phrase_at(word); phrase >= 0) return phrase;
+    if (const int phrase = phrase_at(word); phrase >= 0 && !only_modifies(phrase)) return phrase;
     if (phrases_.at(word) < 0 && (phrases_.is_verb(word) || phrases_.pos(word) == Pos::kSconj)) {
       break;
     }
@@ -91,7 +95,18 @@ void Finder::read(const Triple& triple, const RenderedTriple& rendered) {
       triple.subject.words.back() > all_[first].last) {
     others_.push_back({&triple.subject.words, {rendered.subject.text, kOther}});
   }
-  for (const int subject : subjects) read_arguments(subject, triple, form);
+  // "Laws that ban it include" is no fact of laws.
+  const int clause = std::max(phrases_.child(all_[first].head, Dep::kRelcl),
+                              phrases_.child(all_[first].head, Dep::kAcl));
+  if (clause >= 0 && entity(first) >= 0 && entities_[entity(first)].kind == Entity::kConcept &&
+      all_[first].same < 0) {
+    if (inside_[clause] && phrases_.plural(all_[first].head)) return;
+    entities_[entity(first)].generic = false;
+  }
+  for (const int subject : subjects) {
+    if (!shares_a_head(subject)) read_arguments(subject, triple, form);
+  }
+  read_passive(triple);
 }
 
 void Finder::read_arguments(int subject, const Triple& triple, std::string_view form) {
@@ -112,24 +127,23 @@ void Finder::read_arguments(int subject, const Triple& triple, std::string_view 
   Words core(pool.begin(), pool.begin() + static_cast<ptrdiff_t>(end));
   core.erase(std::remove_if(core.begin(), core.end(), [&](int w) { return phrases_.in_name(w); }),
              core.end());
+  if (!core.empty() && is(core[0], kBe)) verb.text.clear();
+  if (verb.text.empty() && !core.empty() && phrases_.is(core[0], U"born")) verb.text = "was";
   verb = with(verb, core) + form.substr(std::min(gap + 2, form.size()));
   const auto last_verb = std::find_if(core.rbegin(), core.rend(), [&](int word) {
     return phrases_.is_verb(word) || phrases_.pos(word) == Pos::kAdj || is_preposition(word);
   });
-  const bool copula = last_verb != core.rend() && (is(*last_verb, kBe) || is(*last_verb, kLinking));
+  bool copula = last_verb != core.rend() && (is(*last_verb, kBe) || is(*last_verb, kLinking));
 
-  // "Its editor is Roe" and "the capital of Peru is Lima" are facts of the journal and of Peru.
-  int holder = common(subject) ? holder_of(subject) : -1;
   const int object = end < pool.size() ? phrase_at(pool[end]) : -1;
-  if (copula && holder < 0 && object >= 0 && is_attribute(subject, object)) {
+  if (const std::optional<int> whole = whole_of(subject, object, copula)) {
     verb = with_noun({}, subject) + verb.text;
     verb.words.insert(verb.words.end(), core.begin(), core.end());
-    implied_subject_ = entities_.present_topic();
-  } else if (copula && holder >= 0 && !(object >= 0 && common(object))) {
-    verb = with_noun({}, subject) + verb.text;
-    verb.words.insert(verb.words.end(), core.begin(), core.end());
-    if (object >= 0 && named(object) && plain()) descriptions_.emplace_back(subject, object);
-    subject = holder;
+    if (*whole < 0) implied_subject_ = entities_.present_topic();
+    if (*whole >= 0 && copula && object >= 0 && named(object) && plain())
+      descriptions_.emplace_back(subject, object);
+    if (*whole >= 0) subject = *whole;
+    copula &= !(object >= 0 && common(object));
   } else if (common(subject)) {
     held_.push_back(subject);
   }
@@ -139,21 +153,92 @@ void Finder::read_arguments(int subject, const Triple& triple, std::string_view 
     if (qualifier.clause) continue;
     mark(qualifier.words);
     further_ = further.text != verb.text;
+    fronted_ = qualifier.words[0] < all_[subject].head && qualifier.words[0] < triple.anchor;
     read_slot(subject, further, qualifier.words, 0, false, false, qualifier.label);
   }
-  implied_subject_ = -1, further_ = false;
+  implied_subject_ = -1, further_ = fronted_ = false;
 }
 
-bool Finder::is_attribute(int subject, int object) const {
+// "Its editor is Roe" and "the capital of Peru lies on the coast" are facts of the journal and of
+// Peru. "Roe's father" is a thing of his own.
+std::optional<int> Finder::whole_of(int subject, int object, bool copula) const {
+  if (!common(subject)) return {};
+  const NounPhrase& own = all_[subject];
+  const int holder = holder_of(subject);
+  if (holder < 0) {
+    if (!is_attribute(subject, object, copula)) return {};
+    return -1;
+  }
+  if (copula && object >= 0 && !common(object) && all_[object].start == triple_->anchor + 1)
+    return holder;
+  const auto is_holder = [&](int child) {
+    return meant(child) == holder && next_conjunct(child) < 0;
+  };
+  const Thing kind = phrases_.thing(own.head);
+  const bool one = !phrases_.plural(own.head) && kind != Thing::kOther && kind != Thing::kEvent;
+  if ((one && !copula) || (kind == Thing::kPer && own.owner >= 0) ||
+      !std::all_of(own.children.begin(), own.children.end(), is_holder)) {
+    return {};
+  }
+  return holder;
+}
+
+std::optional<Relation> Finder::completed(const Relation& relation, int object) const {
+  const int verb = phrases_.head(all_[object].head), next = all_[object].last + 1;
+  if (phrases_.dep(all_[object].head) != Dep::kDobj) return relation;
+  if (const int word = phrases_.child(verb, Dep::kOprd); word >= next) {
+    const int phrase = phrases_.at(word);
+    if (phrase < 0) return with(relation, {word});
+    return common(phrase) ? with_noun(relation, phrase) : relation;
+  }
+  const bool controls = next + 1 < phrases_.size() && phrases_.is(next, U"to") &&
+                        phrases_.dep(next + 1) == Dep::kXcomp && phrases_.head(next + 1) == verb;
+  // Nor does "regarded reason as a gift" stop at reason.
+  const bool needed = next < phrases_.size() && phrases_.essential(next) &&
+                      (phrases_.is(next, U"as") || phrases_.is(next, U"to"));
+  if ((controls || needed) && common(meant(object)) && all_[object].children.empty()) return {};
+  return relation;
+}
+
+void Finder::read_passive(const Triple& triple) {
+  if (!is(triple.anchor, kMaking) || !plain() || triple.object.words.empty()) return;
+  mark(triple.object.words);
+  const int word = phrases_.child(triple.anchor, Dep::kDobj);
+  if (word < 0 || !inside_[word] || phrases_.at(word) < 0) return;
+  const int made = meant(phrases_.at(word));
+  if (!named(made) || is_person(made)) return;
+  for (const Argument& qualifier : triple.qualifiers) {
+    const bool apart = qualifier.words[0] && qualifier.words[0] < triple.anchor;
+    if (qualifier.clause || qualifier.label == kOther || apart) continue;
+    mark(qualifier.words);
+    further_ = true;
+    read_slot(made, with({"was"}, {triple.anchor}), qualifier.words, 0, false, false,
+              qualifier.label);
+  }
+  further_ = false;
+}
+
+bool Finder::is_attribute(int subject, int object, bool copula) const {
   const NounPhrase& own = all_[subject];
   const int topic = entities_.present_topic();
+  if (topic < 0 || entity(subject) < 0 || entity(subject) == topic ||
+      entities_[topic].type() == Name::kPer)
+    return false;
   const auto restricts = [&](int child) {
     return all_[child].link == NounPhrase::kPreposition && all_[child].sort != NounPhrase::kDate;
   };
-  return topic >= 0 && entities_[topic].type() != Name::kPer && common(subject) &&
-         phrases_.is(own.start, U"the") && own.modifiers.empty() && own.same < 0 &&
-         own.head - own.first <= 2 && own.owner < 0 && all_[object].sort >= NounPhrase::kName &&
-         std::none_of(own.children.begin(), own.children.end(), restricts);
+  if (!phrases_.is(own.start, U"the") || !own.modifiers.empty() || own.same >= 0 ||
+      own.head - own.first > 3 || own.owner >= 0 ||
+      std::any_of(own.children.begin(), own.children.end(), restricts)) {
+    return false;
+  }
+  if (copula && object >= 0 && all_[object].sort >= NounPhrase::kName) return true;
+  // An article opens with its topic's parts, as things that need no introduction.
+  Entity& part = entities_[entity(subject)];
+  const bool people = phrases_.thing(own.head) == Thing::kPer && phrases_.plural(own.head);
+  part.of_topic |= part.mentions == 1 && part.sentence < kLeadSentences && !people &&
+                   phrases_.head(triple_->anchor) == triple_->anchor;
+  return part.of_topic;
 }
 
 Relation Finder::read_slot(int subject, Relation verb, const Words& words, size_t in_relation,
@@ -172,6 +257,7 @@ Relation Finder::read_slot(int subject, Relation verb, const Words& words, size_
     }
     const bool folded = index < in_relation;
     while (index + 1 < words.size() && phrases_.at(words[index + 1]) == phrases_.at(word)) ++index;
+    if (only_modifies(phrase)) continue;
     const Lead kind = lead_of(lead);
     if (hangs_inside(phrase) && !first) {
       lead.clear();
@@ -188,9 +274,8 @@ Relation Finder::read_slot(int subject, Relation verb, const Words& words, size_
     }
     const bool date = all_[phrase].sort == NounPhrase::kDate;
     const bool direct = kind == kBare && label == kObject;
-    const Relation relation = with(verb, lead) + (kind != kBare || direct ? ""
-                                                  : date                  ? "in"
-                                                                          : "to");
+    const char* implied = !date ? "to" : is_day(phrase) ? "on" : "in";
+    const Relation relation = with(verb, lead) + (kind != kBare || direct ? "" : implied);
     const bool passing = phrases_.type(phrase) == Name::kTime || is_vague_time(phrase, label);
     // "Is 12 km east of"
     const bool distance =
@@ -211,7 +296,9 @@ Relation Finder::read_slot(int subject, Relation verb, const Words& words, size_
         claim_.time = render(sentence_, range(all_[phrase].first, all_[phrase].last)).text;
       }
       const bool role = !lead.empty() && phrases_.is(lead.back(), U"as");
-      reach(subject, relation, phrase, (copula && direct) || (role && first));
+      if (const auto whole = direct ? completed(relation, phrase) : relation) {
+        reach(subject, *whole, phrase, (copula && direct) || (role && first));
+      }
       if (copula && direct && plain() && named(subject)) describe(subject, phrase);
     }
     if (first && label == kObject && kind == kVerbal && phrases_.pos(lead.back()) == Pos::kAdp) {
@@ -278,6 +365,7 @@ void Finder::describe(int subject, int predicate) {
         phrases_.plural(all_[own].head))
       return;
     all_[own].same = subject;
+    predicates_.push_back(own);
     if (own == predicate) descriptions_.emplace_back(own, subject);
   });
 }

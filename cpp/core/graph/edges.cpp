@@ -5,14 +5,23 @@ namespace ielm::graph {
 namespace {
 
 constexpr size_t kRelationWords = 9, kFoldedWords = 3, kMostEdges = 400;
-constexpr int kDeepest = 3;  // nouns that a relation may take in: "is member of board of"
+constexpr double kLeastShare = 0.6;  // which four regions in a row leave
+constexpr int kDeepest = 3;          // nouns that a relation may take in: "is member of board of"
 // Doubtful triples are more often right of a name than elsewhere.
-constexpr double kLeastNamed = 0.4, kLeastCommon = 0.5;
+constexpr double kLeastNamed = 0.4, kLeastCommon = 0.6;
 const WordSet kFillers(
     U"also then later subsequently eventually finally currently now still however thus therefore "
     U"just both today soon again already further additionally");
-const WordSet kLightNouns(U"place part");
+const WordSet kHaving(U"has have had");
+const WordSet kLightNouns(U"place part order addition");
 const WordSet kReceiving(U"to for from with as into by on in against");
+
+bool is_naming(const Relation& relation) {
+  const auto has = [&](const char* words) {
+    return relation.text.find(words) != std::string::npos;
+  };
+  return has("known as") || has("referred as") || has("referred to as") || has(" called");
+}
 
 }  // namespace
 
@@ -28,11 +37,14 @@ std::vector<Edge> Finder::run() {
   for (int word = 0; word < phrases_.size(); ++word) read_from_tree(word);
   gleaning_ = false;
   for (int phrase = 0; phrase < count(); ++phrase) read_nominal(phrase);
+  for (int phrase = 0; phrase < count(); ++phrase) read_owned(phrase);
   for (int phrase = 0; phrase < count(); ++phrase) {
     const int holder = common(phrase) && all_[phrase].same < 0 ? holder_of(phrase) : -1;
     const auto touches = [&](const Edge& edge) {
       return edge.subject == entity(holder) || edge.object == entity(holder);
     };
+    const Thing kind = phrases_.thing(all_[phrase].head);
+    if (all_[phrase].owner < 0 && kind != Thing::kPer && kind != Thing::kOrg) continue;
     if (holder >= 0 && std::none_of(edges_.begin(), edges_.end(), touches)) read_held(phrase);
   }
   for (const auto& [description, phrase] : descriptions_) {
@@ -88,17 +100,33 @@ void Finder::add(int subject, const Relation& relation, int at, int object, doub
   const bool names =
       entities_[start].kind == Entity::kName || entities_[object].kind == Entity::kName;
   if (claim_.confidence < (names ? kLeastNamed : kLeastCommon)) return;
+  if (!names && end.sort == NounPhrase::kPronoun) return;
+  // "Kim was born Yuri Irsenovich", and a title that is another name of what its text defines.
+  const bool born = relation.text == "was born" && entities_[start].type() == Name::kPer;
+  if (end.sort == NounPhrase::kName && plain() && entities_[start].kind == Entity::kName &&
+      ((born && is_person(at)) || (is_naming(relation) && entities_.is_title(object)))) {
+    return entities_.unite(start, object);
+  }
   if (gleaning_ && !(entities_[object].kind == Entity::kName || all_[at].sort == NounPhrase::kDate))
     return;
+  // "One was slain" and "91 were enrolled" need the sentence before them too.
+  if (all_[subject].sort == NounPhrase::kAmount && all_[subject].first == all_[subject].last)
+    return;
+  const Entity& thing = entities_[object];
   for (const Edge& other : edges_) {
-    const bool ends = other.subject == start && entities_.root(other.object) == object;
+    const bool ends =
+        other.subject == start &&
+        (entities_.root(other.object) == object ||
+         (thing.kind != Entity::kName && entities_[other.object].label == thing.label));
     if (gleaning_ && (ends || other.object_span.start == span(at).start)) return;
     if (ends && other.relation == relation.text && other.negated == claim_.negated &&
-        other.modality == claim_.modality && (other.time == claim_.time || !triple_)) {
+        other.modality == claim_.modality &&
+        (other.time == claim_.time || !triple_ || other.object_span.start == span(at).start)) {
       return;
     }
     // A phrase adds nothing to what a triple has said of the same two.
-    if (!triple_ && other.object_span.start == span(at).start && other.subject == start &&
+    if (!triple_ && other.object_span.start == span(at).start &&
+        other.object_span.end == span(at).end && other.subject == start &&
         (ends || all_[at].sort != NounPhrase::kDate)) {
       return;
     }
@@ -127,16 +155,46 @@ void Finder::add(int subject, const Relation& relation, int at, int object, doub
 }
 
 void Finder::reach(int subject, const Relation& relation, int phrase, bool predicate, int depth) {
-  const bool span = all_[phrase].sort == NounPhrase::kDate && !relation.words.empty() &&
-                    phrases_.is(relation.words.back(), U"between") &&
-                    relation.text.find("between") != relation.text.npos;
+  const bool between = !relation.words.empty() && phrases_.is(relation.words.back(), U"between") &&
+                       relation.text.find("between") != relation.text.npos &&
+                       next_conjunct(phrase) >= 0;
   each_conjunct(phrase, [&](int own) {
-    if (!span) return reach_one(subject, relation, own, predicate, depth);
+    if (shares_a_head(own)) return;
+    if (!between) return reach_one(subject, relation, own, predicate, depth);
     Relation bound = relation;
-    bound.text.replace(bound.text.rfind("between"), bound.text.npos,
-                       own == phrase ? "from" : "until");
+    const char* words = all_[phrase].sort != NounPhrase::kDate ? "between something and"
+                        : own == phrase                        ? "from"
+                                                               : "until";
+    bound.text.replace(bound.text.rfind("between"), bound.text.npos, words);
     reach_one(subject, bound, own, predicate, depth);
   });
+}
+
+bool Finder::only_modifies(int phrase) const {
+  const NounPhrase& own = all_[phrase];
+  if (own.link == NounPhrase::kInside || own.sort == NounPhrase::kDate) return false;
+  const int first = phrases_.first_conjunct(own.head);
+  const Dep dep = phrases_.dep(first);
+  const int above = phrases_.head(first);
+  return (dep == Dep::kCompound || dep == Dep::kAmod || dep == Dep::kNmod) && above > own.last &&
+         phrases_.at(above) >= 0 && phrases_.pos(own.last + 1) != Pos::kAdp &&
+         (own.sort != NounPhrase::kName ||
+          (phrases_.pos(above) == Pos::kNoun && !phrases_.plural(above)));
+}
+
+bool Finder::shares_a_head(int phrase) const {
+  const NounPhrase& own = all_[phrase];
+  const bool bare = common(phrase) && own.start == own.head;
+  if (!(bare || is_group(phrase)) || phrases_.plural(own.head)) return false;
+  int last = phrase;
+  for (int steps = 0; steps < 20 && next_conjunct(last) >= 0; ++steps) {
+    if (bare && phrases_.plural(all_[last].head)) return false;
+    last = next_conjunct(last);
+  }
+  const NounPhrase& end = all_[last];
+  return last != phrase && end.sort == NounPhrase::kNoun && end.first < end.head &&
+         phrases_.pos(end.first) != Pos::kDet &&
+         (!bare || (phrases_.pos(end.head - 1) == Pos::kNoun && phrases_.plural(end.head)));
 }
 
 void Finder::reach_one(int subject, const Relation& relation, int phrase, bool predicate,
@@ -146,8 +204,16 @@ void Finder::reach_one(int subject, const Relation& relation, int phrase, bool p
                          (!named(phrase) || entity(phrase) == entity(subject)) &&
                          (all_[phrase].same < 0 || meant(phrase) == subject);
   if (!describes && all_[phrase].same >= 0 && meant(phrase) != subject) {
-    phrase = meant(phrase);
-    return each_conjunct(phrase, [&](int own) { reach_name(subject, relation, own, share); });
+    // "Has four children: A and B" says more than "has A".
+    const bool having = !relation.words.empty() && is(relation.words.back(), kHaving);
+    const Relation fuller = having ? with(relation, {all_[phrase].head}) : relation;
+    each_conjunct(meant(phrase), [&](int own) { reach_name(subject, fuller, own, share); });
+    // "In the U.S. state of Ohio"
+    if (!all_[phrase].modifiers.empty() && all_[phrase].modifiers[0] != meant(phrase) &&
+        is(all_[phrase].head, kPlaceNouns)) {
+      reach_region(subject, relation, all_[phrase].modifiers[0], share);
+    }
+    return;
   }
   const NounPhrase& own = all_[phrase];
   const bool part =
@@ -172,9 +238,8 @@ void Finder::reach_one(int subject, const Relation& relation, int phrase, bool p
   }
   for (const int child : own.children) {
     const NounPhrase& other = all_[child];
-    if (other.link == NounPhrase::kContainer && !claim_.negated && !relation.words.empty() &&
-        is(relation.words.back(), kLocating)) {
-      reach_name(subject, relation, child, kFoldedShare * share);
+    if (other.link == NounPhrase::kContainer) {
+      reach_region(subject, relation, child, share);
     } else if (other.link == NounPhrase::kExample && belongs(child)) {
       reach(subject, relation, child, false, depth);
     } else if (other.link == NounPhrase::kPreposition && belongs(child) && depth < kDeepest) {
@@ -187,10 +252,17 @@ void Finder::reach_one(int subject, const Relation& relation, int phrase, bool p
                              : !of && !depth && !phrases_.is(own.first, U"the") && own.owner < 0 &&
                                    !is_idiom(phrase);
       said |= edges_.size() > had && (claim_.negated || !whole);
+      // Nor is "home to many" home.
+      said |= own.sort == NounPhrase::kNoun && !phrases_.plural(own.head) &&
+              own.start == own.head && phrases_.thing(own.head) != Thing::kPer &&
+              (describes || of || is_idiom(phrase)) &&
+              (describes || phrases_.essential(other.preposition[0]));
     }
   }
-  if (said) return;
+  if (said || (fronted_ && !describes && own.sort != NounPhrase::kAmount)) return;
   if (own.first == own.head && is(own.head, kLightNouns)) return;
+  if (is_idiom(phrase) && own.last + 1 < phrases_.size() && phrases_.essential(own.last + 1))
+    return;
   // In "she got her degree", the degree is hers already.
   const bool own_thing = own.owner >= 0 && entity(own.owner) == entity(subject) &&
                          phrases_.thing(own.head) != Thing::kPer;
@@ -198,6 +270,11 @@ void Finder::reach_one(int subject, const Relation& relation, int phrase, bool p
   const bool preposition = !relation.words.empty() && is(relation.words.back(), kReceiving);
   if (further_ && own.sort != NounPhrase::kAmount && (own_thing || depth || !preposition)) return;
   if (!describes && !own_thing) return add(subject, relation, phrase, share);
+  add(subject, relation, phrase, kind_of(phrase, subject), share);
+}
+
+int Finder::kind_of(int phrase, int subject) {
+  const NounPhrase& own = all_[phrase];
   // A nationality stays in its concept, since as a node it would join thousands of strangers.
   Words words = noun_words(phrases_, own, kFoldedWords, false);
   for (const int name : own.modifiers) {
@@ -210,24 +287,41 @@ void Finder::reach_one(int subject, const Relation& relation, int phrase, bool p
   const size_t home = entities_[entity(subject) < 0 ? 0 : entity(subject)].sentence;
   Entity kind{Entity::kConcept, plain_text(sentence_, phrases_, words), home};
   kind.mentions = 1;
-  add(subject, relation, phrase, entities_.add(std::move(kind)), share);
+  return entities_.add(std::move(kind));
 }
 
 void Finder::reach_name(int subject, const Relation& relation, int phrase, double share) {
   add(subject, relation, phrase, share);
-  // Born in Dover, Ohio, is born in Ohio.
-  const bool locates = !relation.words.empty() && is(relation.words.back(), kLocating);
-  if (!locates || claim_.negated || phrases_.type(phrase) != Name::kLoc) return;
+  const bool place = phrases_.type(phrase) == Name::kLoc;
+  if (!place && (relation.words.empty() || !phrases_.is(relation.words.back(), U"at"))) return;
   for (const int child : all_[phrase].children) {
     const NounPhrase& other = all_[child];
-    const bool in =
-        other.link == NounPhrase::kPreposition && belongs(child) &&
-        (phrases_.is(other.preposition[0], U"in") || phrases_.is(other.preposition[0], U"of")) &&
-        phrases_.type(child) == Name::kLoc;
-    if ((in || other.link == NounPhrase::kContainer) && share > 0.6) {
-      reach_name(subject, relation, child, share * kFoldedShare);
-    }
+    const bool in = other.link == NounPhrase::kPreposition && belongs(child) &&
+                    (phrases_.is(other.preposition[0], U"in") ||
+                     (phrases_.is(other.preposition[0], U"of") && place));
+    if (in || other.link == NounPhrase::kContainer)
+      reach_region(subject, relation, meant(child), share);
   }
+}
+
+void Finder::reach_region(int subject, Relation relation, int region, double share) {
+  if (claim_.negated || share < kLeastShare || phrases_.type(region) != Name::kLoc) return;
+  // What is "in the east of Kent, England" is in England, and not in the east of it.
+  Words& words = relation.words;
+  const auto drop_word = [&] {
+    relation.text.erase(std::min(relation.text.rfind(' '), relation.text.size()));
+    words.pop_back();
+  };
+  if (words.size() > 3 && phrases_.is(words.back(), U"of") && is(words.end()[-3], kLocating) &&
+      phrases_.thing(words.end()[-2]) != Thing::kPer) {
+    drop_word(), drop_word();
+  }
+  if (words.empty() || !is(words.back(), kLocating)) return;
+  if (phrases_.is(words.back(), U"at") || phrases_.is(words.back(), U"on")) {
+    const size_t size = relation.text.size();
+    if (size > 3) relation.text.replace(size - 2, 2, "in");
+  }
+  reach_name(subject, relation, region, share * kFoldedShare);
 }
 
 std::vector<Edge> find_edges(const Sentence& sentence, Phrases& phrases,

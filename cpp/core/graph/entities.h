@@ -4,7 +4,7 @@
 #include <array>
 #include <unordered_map>
 
-#include "core/graph/phrases.h"
+#include "core/graph/wording.h"
 
 namespace ielm::graph {
 
@@ -24,12 +24,14 @@ struct Entity {
   bool generic = false;  // "beavers" and "insulin" are the same in any document, and "a son" is not
   bool ordinary = false;  // a common word with an article and a capital: "the Senate"
   bool topic = false, described = false;
+  bool of_topic = false;         // "the cast", in an article on a film
   std::string addressed{};       // "Dr. Roe"
   Name confirmed = Name::kNone;  // the type that a pronoun or a description gives it
   int born = -1;                 // a date, as an entity
   std::optional<std::string> within{}, sense{};
 
   Name type() const;
+  float& vote(Name type) { return votes[static_cast<size_t>(type)]; }
 };
 
 class Entities {
@@ -48,7 +50,11 @@ class Entities {
   // Gives the topic its title, after the last sentence. One that had no mention is added.
   void name_topic();
   // The topic, while the latest sentences have been about it; otherwise -1.
-  int present_topic() const { return focus_ >= 0 && root(focus_) == topic() ? topic() : -1; }
+  int present_topic() const;
+
+  bool is_title(int entity) const { return all[root(entity)].label == title_; }
+  // Makes one entity of two, which keeps the first's label.
+  void unite(int entity, int other);
 
   int add(Entity entity);
   int root(int entity) const;
@@ -56,8 +62,13 @@ class Entities {
 
  private:
   int first_mention(const Sentence& sentence, const Phrases& phrases, int phrase, size_t number);
+  void note_name(const Sentence& sentence, const Phrases& phrases, int phrase, Entity& entity);
+  // Whether a name near the start of the document is that of its topic.
+  bool opens(const Phrases& phrases, int phrase, const std::string& name) const;
   int topic() const { return topic_ < 0 ? -1 : root(topic_); }
-  int taken_up(const Phrases& phrases, int phrase, const std::string& noun) const;
+  int taken_up(const Sentence& sentence, const Phrases& phrases, int phrase) const;
+  int taken_up_by_pronoun(const Phrases& phrases, int phrase) const;
+  bool shortens_topic(const Sentence& sentence, const Phrases& phrases, int phrase) const;
   void adopt_title(Entity& entity, const std::string& title);
   void add_name(Entity& entity, const std::string& name);
 
@@ -67,13 +78,5 @@ class Entities {
   std::unordered_map<std::string, int> owned_;  // "her father", by owner and noun
   std::vector<int> found_;
 };
-
-// The words from `first` to `last`.
-Words range(int first, int last);
-// A common noun's own words: without determiners and numbers, and at most `most` of them.
-Words noun_words(const Phrases& phrases, const NounPhrase& phrase, size_t most, bool names);
-// In lower case but for names and acronyms. `proper` also keeps the capital of a proper noun.
-std::string plain_text(const Sentence& sentence, const Phrases& phrases, const Words& words,
-                       bool proper = false);
 
 }  // namespace ielm::graph

@@ -11,7 +11,7 @@ namespace ielm::graph {
 constexpr double kGleanedConfidence = 0.5, kNominalConfidence = 0.75, kFoldedShare = 0.9;
 inline const WordSet kRelatives(U"who whom which that");
 inline const WordSet kDenying(U"no neither none");
-inline const WordSet kLocating(U"in at near on from");
+inline const WordSet kLocating(U"in within at near on from");
 
 // A relation so far: its text, and those of its words that stand in the sentence.
 struct Relation {
@@ -70,11 +70,16 @@ class Finder {
   // "Korvex CEO Ilse Varnek", "Varnek, its CEO" and "its CEO, Varnek" are of one person.
   void find_description(int phrase);
 
+  // The subject that a phrase set off by a comma describes, or -1: "A native of Oslo, she ..." and
+  // "She was born in Oslo, the daughter of ...".
+  int described_from_afar(int phrase) const;
+
   // Whether a phrase's child is part of the argument that is being read.
   bool belongs(int child) const {
     const NounPhrase& own = all_[child];
     const bool of = own.preposition.size() == 1 && phrases_.is(own.preposition[0], U"of");
-    return !triple_ || inside_[own.head] || of || own.link == NounPhrase::kContainer;
+    return !triple_ || inside_[own.head] || of || own.link == NounPhrase::kContainer ||
+           (own.link == NounPhrase::kConjunct && !inside_[all_[own.parent].head]);
   }
 
   template <typename Visit>
@@ -92,6 +97,21 @@ class Finder {
   void reach(int subject, const Relation& relation, int phrase, bool predicate, int depth = 0);
   void reach_one(int subject, const Relation& relation, int phrase, bool predicate, int depth);
 
+  // The kind of thing that a noun says, as a new concept.
+  int kind_of(int phrase, int subject);
+  // The tree takes the phrase for a part of a later one: "[drawing] lessons".
+  bool only_modifies(int phrase) const;
+  // The first phrase that hangs on this one in that way, or -1.
+  int linked(int phrase, NounPhrase::Link link) const {
+    for (const int child : all_[phrase].children) {
+      if (all_[child].link == link) return child;
+    }
+    return -1;
+  }
+  int next_conjunct(int phrase) const { return linked(phrase, NounPhrase::kConjunct); }
+  // In "Greek and Roman coins" and "health and safety rules", the first word is no phrase.
+  bool shares_a_head(int phrase) const;
+
   // "In connection with"
   bool is_idiom(int phrase) const {
     const NounPhrase& own = all_[phrase];
@@ -100,6 +120,8 @@ class Finder {
   }
 
   void reach_name(int subject, const Relation& relation, int phrase, double share);
+  // Born in Dover, Ohio, is born in Ohio.
+  void reach_region(int subject, Relation relation, int region, double share);
 
   void mark(const Words& words) {
     std::fill(inside_.begin(), inside_.end(), false);
@@ -140,8 +162,16 @@ class Finder {
   void read(const Triple& triple, const RenderedTriple& rendered);
   void read_arguments(int subject, const Triple& triple, std::string_view form);
 
+  // The entity, as a phrase or -1 for the topic, of which a subject is only a part or an aspect.
+  std::optional<int> whole_of(int subject, int object, bool copula) const;
+  // A verb with the words that it needs after its object: "called it [unjust]". None if that is a
+  // verb with a triple of its own, as in "asked the men [to stay]".
+  std::optional<Relation> completed(const Relation& verb, int object) const;
+  // "She founded Korvex in 1961" also says when Korvex was founded.
+  void read_passive(const Triple& triple);
+
   // "The mayor is Roe" and "the population was 500", in an article on a town.
-  bool is_attribute(int subject, int object) const;
+  bool is_attribute(int subject, int object, bool copula) const;
 
   bool plain() const {
     return !claim_.negated && claim_.modality == kAsserted && !claim_.attribution;
@@ -179,23 +209,21 @@ class Finder {
   // What a phrase takes for granted holds whatever its sentence denies or doubts.
   void read_nominal(int phrase);
 
-  bool is_predicate(int phrase) const {
-    const NounPhrase& own = all_[phrase];
-    return own.same < phrase && own.link != NounPhrase::kApposition &&
-           own.link != NounPhrase::kInside;
-  }
-
   // "His sons Alan and David": each is among the sons.
   void reach_plural(int name, int noun);
 
   // A subject such as "Roe's father" or "a church in Oslo" is one thing, joined to that name.
   void read_held(int phrase);
+  // "Her marriage to Roe" joins her to Roe.
+  void read_owned(int phrase);
   void read_beside_name(int phrase, int child);
 
+  bool is_day(int date) const { return all_[date].last - all_[date].first > 1; }
   bool is_person(int phrase) const { return entities_[entity(phrase)].type() == Name::kPer; }
 
-  // "Ada Roe (born 1950)", "Ada Roe (Oslo, 1890 - 1950)" and "Jaws (1975)".
-  void read_dates(int phrase, int bracket);
+  // "Ada Roe (born 1950)", "Ada Roe (Oslo, 1890 - 1950)" and "Jaws (1975)". Returns the word
+  // that closes the bracket.
+  int read_dates(int phrase, int bracket);
 
   const Sentence& sentence_;
   const Phrases& phrases_;
@@ -209,10 +237,11 @@ class Finder {
   std::vector<bool> inside_;  // the words of the slot that is being read
   bool gleaning_ = false;     // only names and dates that no edge has reached are wanted
   bool further_ = false;      // an argument after the verb's object is being read
+  bool fronted_ = false;      // and it stands before the subject
   int implied_subject_ = -1;  // an entity that stands in for the subject
 
   int dated_ = -1;  // the latest bracket whose dates were read
-  Words held_;
+  Words held_, predicates_;
   std::vector<std::pair<int, int>> descriptions_;  // each with the phrase that it describes
   std::vector<Edge> edges_;
 };

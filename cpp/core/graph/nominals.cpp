@@ -1,11 +1,14 @@
 // The edges that noun phrases take for granted: titles, appositions, owners, places and dates.
+#include <utility>
+
 #include "core/graph/finder.h"
 
 namespace ielm::graph {
 namespace {
 
 const WordSet kRelating(U"of from by");
-const WordSet kBirth(U"born b b. nee");
+const WordSet kRegions(U"state province county municipality borough district region");
+const WordSet kBirth(U"born b b. nee"), kDeath(U"died d d.");
 
 }  // namespace
 
@@ -15,6 +18,8 @@ void Finder::find_description(int phrase) {
     NounPhrase& parent = all_[own.parent];
     const auto describes = [&](const NounPhrase& noun) {
       return noun.sort == NounPhrase::kNoun ||
+             (noun.sort == NounPhrase::kAmount && !phrases_.in_name(noun.head) &&
+              phrases_.plural(noun.head)) ||
              (noun.sort == NounPhrase::kAmount && phrases_.is(noun.head, U"one"));
     };
     if (describes(own) && parent.sort == NounPhrase::kName) own.same = own.parent;
@@ -24,6 +29,22 @@ void Finder::find_description(int phrase) {
       descriptions_.emplace_back(own.parent, phrase);
     }
   }
+  // "The Apulia region" is Apulia.
+  if (common(phrase) && own.same < 0 && !own.modifiers.empty() && own.owner < 0 &&
+      is(own.head, kRegions)) {
+    const int name = own.modifiers.back();
+    const bool whole = all_[name].last + 1 == own.head && named(name) &&
+                       all_[name].first <= own.first + phrases_.is(own.first, U"the") &&
+                       phrases_.type(name) == Name::kLoc;
+    if (whole) {
+      own.same = name;
+      all_[name].children = std::exchange(own.children, {});
+      entities_[entity(name)].names.push_back(
+          render(sentence_, range(all_[name].first, own.head)).text);
+      return predicates_.push_back(phrase);
+    }
+  }
+  if (own.link == NounPhrase::kFree) own.same = std::max(own.same, described_from_afar(phrase));
   if (own.link == NounPhrase::kConjunct && own.sort == NounPhrase::kNoun) {
     const NounPhrase& parent = all_[own.parent];  // "Roe, a poet and a judge, ..."
     if (parent.same >= 0 && parent.same < own.parent) own.same = parent.same;
@@ -32,6 +53,25 @@ void Finder::find_description(int phrase) {
       (descriptions_.empty() || descriptions_.back().first != phrase)) {
     descriptions_.emplace_back(phrase, own.same);
   }
+}
+
+int Finder::described_from_afar(int phrase) const {
+  const NounPhrase& own = all_[phrase];
+  const Dep dep = phrases_.dep(own.head);
+  const int verb = phrases_.head(own.head);
+  const bool one = phrases_.is(own.head, U"one");
+  if (!(one || (common(phrase) && !phrases_.plural(own.head))) || own.owner >= 0 ||
+      !phrases_.is_verb(verb) || (own.start && !phrases_.is(own.start - 1, U",")) ||
+      (dep != Dep::kNpadvmod && dep != Dep::kAdvcl && dep != Dep::kAppos && dep != Dep::kAttr &&
+       dep != Dep::kOprd && dep != Dep::kDep) ||
+      (own.start && !phrases_.is(verb, U"born"))) {
+    return -1;
+  }
+  const int subject = tree_subject(verb);
+  if (subject < 0 || !named(subject)) return -1;
+  const bool person = phrases_.thing(own.head) == Thing::kPer;
+  const bool fits = one || (person == is_person(subject) && (person || dep != Dep::kNpadvmod));
+  return fits && phrases_.thing(own.head) != Thing::kTime ? subject : -1;
 }
 
 int Finder::holder_of(int phrase) const {
@@ -53,9 +93,12 @@ void Finder::read_nominal(int phrase) {
   claim_.confidence = kNominalConfidence;
   others_.clear();
   const NounPhrase& own = all_[phrase];
-  if (own.same >= 0 && own.link != NounPhrase::kConjunct && !is_predicate(phrase)) {
+  if (own.same >= 0 && own.link != NounPhrase::kConjunct &&
+      !std::count(predicates_.begin(), predicates_.end(), phrase)) {
     const Relation being{"is"};
-    if (phrases_.plural(own.head)) {
+    if (own.sort == NounPhrase::kAmount && phrases_.plural(own.head)) {
+      // "Three singles: A, B and C" has its edges from its verb.
+    } else if (phrases_.plural(own.head)) {
       each_conjunct(own.same, [&](int one) { reach_plural(one, phrase); });
     } else if (own.same < phrase) {
       reach(own.same, being, phrase, true);
@@ -75,8 +118,11 @@ void Finder::read_nominal(int phrase) {
            (phrases_.is_mark(word) || phrases_.token(word).shape != kLowerCase || is(word, kBirth));
   };
   while (own.start == 0 && next < phrases_.size() && passed(next)) ++next;
-  if (next < phrases_.size() && phrases_.token(next).spelling == kOpening && next != dated_) {
-    read_dates(phrase, dated_ = next);
+  // The first bracket may give only how the name is said.
+  for (int tries = 0; tries < 2 && next < phrases_.size() && next > dated_ &&
+                      phrases_.token(next).spelling == kOpening;
+       ++tries) {
+    next = read_dates(phrase, dated_ = next) + 1;
   }
 }
 
@@ -98,7 +144,7 @@ void Finder::read_held(int phrase) {
   for (const int child : own.children) {
     const NounPhrase& other = all_[child];
     if (!named(meant(child)) || meant(child) == holder_of(phrase)) continue;
-    if (other.link == NounPhrase::kPreposition) {
+    if (other.link == NounPhrase::kPreposition && !phrases_.is_mark(other.preposition[0] - 1)) {
       reach(phrase, with({phrases_.plural(own.head) ? "are" : "is"}, other.preposition), child,
             false);
     } else if (other.link == NounPhrase::kExample) {
@@ -109,6 +155,24 @@ void Finder::read_held(int phrase) {
     entities_[entity(phrase)].kind = Entity::kLocal;
 }
 
+void Finder::read_owned(int phrase) {
+  const NounPhrase& own = all_[phrase];
+  if (!common(phrase) || own.same >= 0 || own.owner < 0 || !named(meant(own.owner)) ||
+      phrases_.thing(own.head) == Thing::kPer) {
+    return;
+  }
+  const int owner = meant(own.owner);
+  gleaning_ = true;
+  for (const int child : own.children) {
+    const Words& preposition = all_[child].preposition;
+    if (preposition.empty() || phrases_.is_mark(preposition[0] - 1)) continue;
+    reach(owner,
+          with(with_noun({}, phrase) + (phrases_.plural(own.head) ? "were" : "was"), preposition),
+          child, false, 2);
+  }
+  gleaning_ = false;
+}
+
 void Finder::read_beside_name(int phrase, int child) {
   const NounPhrase& other = all_[child];
   const Name type = phrases_.type(phrase), other_type = phrases_.type(meant(child));
@@ -117,7 +181,9 @@ void Finder::read_beside_name(int phrase, int child) {
     Entity& place = entities_[entity(phrase)];
     if (place.within || type != Name::kLoc || entity(phrase) == entity(child)) return;
     place.within = render(sentence_, range(other.first, other.last)).text;
-    place.names.push_back(render(sentence_, range(all_[phrase].first, other.last)).text);
+    for (int outer = child; outer >= 0; outer = linked(outer, NounPhrase::kContainer)) {
+      place.names.push_back(render(sentence_, range(all_[phrase].first, all_[outer].last)).text);
+    }
   } else if (other.link == NounPhrase::kPreposition && other.preposition.size() == 1 &&
              all_[meant(child)].sort == NounPhrase::kName && !is_group(phrase)) {
     const int word = other.preposition[0];
@@ -129,10 +195,10 @@ void Finder::read_beside_name(int phrase, int child) {
   }
 }
 
-void Finder::read_dates(int phrase, int bracket) {
+int Finder::read_dates(int phrase, int bracket) {
   Words dates;
-  bool born = false, dash = false;
-  int places[2] = {-1, -1};  // of birth and of death
+  bool born = false, dash = false;  // "died" does for the dash
+  int places[2] = {-1, -1};         // of birth and of death
   int word = bracket + 1;
   for (int depth = 1; word < phrases_.size(); ++word) {
     const int spelling = phrases_.token(word).spelling, at = phrases_.at(word);
@@ -145,9 +211,9 @@ void Finder::read_dates(int phrase, int bracket) {
                   phrases_.is_dash(word - 1) || word == bracket + 1)) {
       if (places[dash] < 0) places[dash] = at;
     }
-    dash |= dates.size() == 1 && phrases_.is_dash(word);
+    dash |= dates.size() == 1 && (phrases_.is_dash(word) || is(word, kDeath));
   }
-  if (dates.empty() || entity(phrase) < 0) return;
+  if (dates.empty() || entity(phrase) < 0) return word;
   const int last = all_[dates.back()].last;
   if (const size_t cut = phrases_.dash_between_years(last); cut && is_person(phrase)) {
     const TextView years = sentence_.text_of(last);
@@ -158,12 +224,12 @@ void Finder::read_dates(int phrase, int bracket) {
       add(phrase, {death ? "died in" : "was born in"}, dates.back(),
           entities_.add(std::move(year)));
     }
-    return claim_.time.reset();
+    claim_.time.reset();
+    return word;
   }
   const auto state = [&](const char* relation, int date) {
     claim_.time = entities_[entity(date)].label;
-    const bool day = all_[date].last - all_[date].first > 1;
-    add(phrase, Relation{relation} + (day ? "on" : "in"), date);
+    add(phrase, Relation{relation} + (is_day(date) ? "on" : "in"), date);
   };
   if (!is_person(phrase) && !born) {
     if (dates.size() == 1 && word == bracket + 2 && phrases_.type(phrase) == Name::kWork) {
@@ -177,6 +243,7 @@ void Finder::read_dates(int phrase, int bracket) {
     if (places[1] >= 0 && dates.size() == 2) add(phrase, {"died in"}, places[1]);
   }
   claim_.time.reset();
+  return word;
 }
 
 }  // namespace ielm::graph

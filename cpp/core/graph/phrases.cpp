@@ -1,19 +1,16 @@
 #include "core/graph/phrases.h"
 
+#include "core/entities/names.h"
+
 namespace ielm::graph {
 namespace {
 
-const WordSet kHonorifics(U"mr mr. mrs mrs. ms ms. mx mx. miss dr dr. sir dame prof prof. st st.");
 const WordSet kMonths(
     U"january february march april may june july august september october november december jan. "
     U"feb. mar. apr. aug. sep. sept. oct. nov. dec.");
 const WordSet kBeforeYears(U"in since until till from by before after of ( , and to between");
-const WordSet kNoTitles(U"nee born aka alias");
-const WordSet kPossessives(U"my your his her its our their whose");
+const WordSet kNoTitles(U"nee born aka alias name nickname title term word");
 const WordSet kExampleMarks(U"such including like");
-// "The city of Oslo" is Oslo.
-const WordSet kPlaceNouns(
-    U"city town village state province island county municipality borough district commune");
 
 NounPhrase::Sort sort_of(Name type) {
   if (type == Name::kDate) return NounPhrase::kDate;
@@ -44,18 +41,6 @@ Phrases::Phrases(const Sentence& sentence, int defined)
     }
   }
   find_dates();
-  for (const Mention& name : sentence.mentions) {
-    if (names_[name.last] != &name) continue;
-    Mention better =
-        name;  // "Philip of" ends too late, and "Olympics" in "2016 Olympics" starts so
-    while (better.first < better.last && is(better.last, U"of")) better.head = --better.last;
-    if (name.type == Name::kEvent && name.first &&
-        is_number(sentence.text_of(name.first - 1), 4, 4) &&
-        (!names_[name.first - 1] || names_[name.first - 1]->first == name.first - 1)) {
-      --better.first;
-    }
-    if (better.first != name.first || better.last != name.last) impose(std::move(better));
-  }
   if (defined) {
     const bool quoted =
         defined > 2 && token(0).spelling == kQuote && token(defined - 1).spelling == kQuote;
@@ -74,10 +59,22 @@ Phrases::Phrases(const Sentence& sentence, int defined)
   find_links();
 }
 
+bool Phrases::is_possessive(int word) const {
+  return pronoun(word).form == entities::Pronoun::kPossessive || is(word, U"whose");
+}
+
 bool Phrases::is_mark(int word) const {
   const int spelling = token(word).spelling;
   return pos(word) == Pos::kPunct || (spelling >= kSeparator && spelling <= kQuote) ||
          spelling == kFullStop || spelling == kQuestionMark;
+}
+
+int Phrases::first_conjunct(int word) const {
+  for (int steps = 0; steps < 32 && dep(word) == Dep::kConj && pos(head(word)) == pos(word);
+       ++steps) {
+    word = head(word);
+  }
+  return word;
 }
 
 Name Phrases::type(int phrase) const {
@@ -167,7 +164,7 @@ int Phrases::chunk_end(int first) const {
     if (sentence_.words[next].phrase != Phrase::kInside) break;
     const bool dated = names_[last] && names_[last]->type == Name::kDate;
     if (dated && (is_mark(next) || is_dash(next) || pos(next) == Pos::kAdp)) break;
-    if (kPossessives.has(token(last)) && !names_[last]) break;
+    if (is_possessive(last) && !names_[last]) break;
     const int spelling = token(next).spelling;
     if (spelling == kOpening || dep(next) == Dep::kCase) break;
     const bool parts = is(next, U",") || spelling == kConjunction;
@@ -185,8 +182,7 @@ NounPhrase Phrases::describe(int first, int last) const {
     phrase.first = name->first;
   } else {
     phrase.mention = heads_[last];
-    if (pos(last) == Pos::kPron || kPossessives.has(token(last)))
-      phrase.sort = NounPhrase::kPronoun;
+    if (pos(last) == Pos::kPron || is_possessive(last)) phrase.sort = NounPhrase::kPronoun;
     if (pos(last) == Pos::kNum && first == last) phrase.sort = NounPhrase::kAmount;
     // "400 people" is an amount, and "the two sisters" or "a 40-metre tower" is not.
     int number = first;
@@ -227,7 +223,10 @@ void Phrases::take_apart(int phrase) {
   int end = all[phrase].head;
   if (all[phrase].sort == NounPhrase::kName) {
     for (end = first - 1; end >= 0 && (is(end, U".") || token(end).spelling == kQuote);) --end;
-    if (end >= 0 && kHonorifics.has(token(end))) all[phrase].honorific = end--;
+    if (end >= 0 && is_capitalised(token(end)) &&
+        entities::is_form_of_address(sentence_.text_of(end))) {
+      all[phrase].honorific = end--;
+    }
     if (end < start) return;
     // A capitalised word is a title only before a person's name. Elsewhere it is more of the name.
     const bool part_of_name = end && token(end).shape != kLowerCase && type(phrase) != Name::kPer;
@@ -259,9 +258,9 @@ void Phrases::find_owners() {
     NounPhrase &owner = all[phrase - 1], &owned = all[phrase];
     int next = owner.last + 1;
     const bool marked = is(next, U"'s") || (is(next, U"'") && dep(next) == Dep::kCase);
-    if (marked ? is_verb(next)
-               : !kPossessives.has(token(owner.head)) || names_[owner.head] ||
-                     dep(owner.head) != Dep::kPoss) {
+    if (marked
+            ? is_verb(next)
+            : !is_possessive(owner.head) || names_[owner.head] || dep(owner.head) != Dep::kPoss) {
       continue;
     }
     for (next += marked;
@@ -291,7 +290,11 @@ void Phrases::find_links() {
       if (level.previous >= 0) {
         link(phrase, level.previous, level.gap);
       } else if (levels.size() > 1 && level.gap.empty() && levels.end()[-2].gap.empty()) {
-        all[phrase].link = NounPhrase::kAside;
+        // "Joseph (son of Jacob)"
+        const bool describes = all[phrase].sort == NounPhrase::kNoun &&
+                               thing(all[phrase].head) == Thing::kPer &&
+                               is(std::min(all[phrase].last + 1, size() - 1), U"of");
+        all[phrase].link = describes ? NounPhrase::kApposition : NounPhrase::kAside;
         all[phrase].parent = levels.end()[-2].previous;
       }
       if (all[phrase].parent < 0) all[phrase].link = NounPhrase::kFree;
@@ -310,7 +313,12 @@ void Phrases::find_links() {
 
 // Whether a list goes on after this phrase, or ends with "and" after it.
 bool Phrases::lists_on(int phrase) const {
-  for (int word = all[phrase].last + 1; word < size(); ++word) {
+  for (int word = all[phrase].last + 1, brackets = 0; word < size(); ++word) {
+    brackets += token(word).spelling == kOpening;
+    if (brackets) {
+      brackets -= token(word).spelling == kClosing;
+      continue;
+    }
     if (token(word).spelling == kConjunction) {
       return word + 1 < size() && outer_[word + 1] >= 0 &&
              dep(all[outer_[word + 1]].head) == Dep::kConj;
@@ -352,17 +360,27 @@ void Phrases::link(int phrase, int previous, const Words& gap) {
          dep(root) == Dep::kNpadvmod)) {
       attach(NounPhrase::kContainer, previous);
     } else if (dep(root) == Dep::kConj) {
-      attach(NounPhrase::kConjunct, earlier(root));
-    } else if (dep(root) == Dep::kAppos && !joined) {
+      // In "the councils of A, B and C", the names are one list.
+      const int listed = earlier(root);
+      const bool alike = listed >= 0 && last.parent == listed && plural(all[listed].head) &&
+                         last.link == NounPhrase::kPreposition && own.sort == NounPhrase::kName &&
+                         last.sort == NounPhrase::kName && all[listed].sort == NounPhrase::kNoun;
+      attach(NounPhrase::kConjunct, alike ? previous : listed);
+    } else if (dep(root) == Dep::kAppos && !joined &&
+               !(gap.size() == 1 && is(gap[0], U":") && head(last.head) == last.head)) {
       attach(NounPhrase::kApposition, earlier(root));
     }
   } else if (words.size() <= 2 && kExampleMarks.has(token(words[0])) && !joined) {
-    const int marked = earlier(words.back()), found = marked < 0 ? previous : marked;
+    int found = earlier(words.back());
+    if (found < 0) found = previous;
+    for (const int child : all[found].children) {  // "a number of camps, including"
+      if (!plural(all[found].head) && all[child].link == NounPhrase::kPreposition) found = child;
+    }
     if (plural(all[found].head)) attach(NounPhrase::kExample, found);
-  } else if (std::all_of(words.begin(), words.end(), [&](int w) { return pos(w) == Pos::kAdp; }) &&
-             !joined) {
+  } else if (std::all_of(words.begin(), words.end(), [&](int w) { return pos(w) == Pos::kAdp; })) {
     const bool of = gap.size() == 1 && is(gap[0], U"of");
-    const int parent = of ? previous : earlier(words[0]);
+    const int first = first_conjunct(words[0]);  // "the head of A and of B"
+    const int parent = of ? previous : joined && first == words[0] ? -1 : earlier(first);
     if (parent < 0 || (all[parent].sort == NounPhrase::kDate && !of)) return;
     attach(NounPhrase::kPreposition, parent);
     own.preposition = std::move(words);

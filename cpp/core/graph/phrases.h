@@ -4,7 +4,7 @@
 
 #include <deque>
 
-#include "core/analysis.h"
+#include "core/entities/mentions.h"
 #include "core/entities/word_set.h"
 
 namespace ielm::graph {
@@ -53,10 +53,28 @@ class Phrases {
   Dep dep(int word) const { return sentence_.words[word].dep; }
   Thing thing(int word) const { return sentence_.words[word].kind; }
   int head(int word) const { return word + sentence_.words[word].head; }
+  bool essential(int word) const { return sentence_.words[word].essential; }
   bool plural(int word) const { return sentence_.words[word].plural; }
   bool is(int word, TextView form) const { return token(word).form == form_number(form); }
   bool in_name(int word) const { return names_[word]; }
+  bool in_amount(int word) const {
+    return names_[word] && is_value(names_[word]->type) && names_[word]->type != Name::kDate;
+  }
   bool is_verb(int word) const { return pos(word) == Pos::kVerb || pos(word) == Pos::kAux; }
+  bool is_subject(const NounPhrase& phrase) const {
+    return dep(phrase.head) == Dep::kNsubj || dep(phrase.head) == Dep::kNsubjpass;
+  }
+  entities::Pronoun pronoun(int word) const { return entities::pronoun_at(sentence_, word); }
+  bool is_possessive(int word) const;
+  // The first of the words of one part of speech that this one is listed with.
+  int first_conjunct(int word) const;
+  // A word that depends on this one by that label, or -1.
+  int child(int word, Dep label) const {
+    for (int other = 0; other < size(); ++other) {
+      if (dep(other) == label && head(other) == word && other != word) return other;
+    }
+    return -1;
+  }
   bool is_mark(int word) const;
   bool is_dash(int word) const {
     const TextView text = sentence_.text_of(word);

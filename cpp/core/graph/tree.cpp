@@ -121,28 +121,42 @@ void Finder::read_from_tree(int verb) {
   if (dep == Dep::kAux || dep == Dep::kAuxpass) return;
   const int subject = tree_subject(verb);
   if (subject < 0 || !named(meant(subject)) || !is_plain(verb)) return;
+  // A purpose may not be reached, and the tree is least sure of a clause far from its noun.
+  if (const int aux = phrases_.child(verb, Dep::kAux); aux >= 0 && phrases_.is(aux, U"to")) return;
+  for (int word = all_[subject].last + 1; word < verb; ++word) {
+    const int between = phrases_.at(word);
+    if ((dep == Dep::kAcl || dep == Dep::kRelcl) && between >= 0 &&
+        all_[between].sort != NounPhrase::kPronoun)
+      return;
+  }
   Triple triple{};
   RenderedTriple rendered;
   triple.anchor = verb, triple.confidence = kGleanedConfidence;
   triple.subject.words = range(all_[subject].start, all_[subject].last);
   bool helped = false, passive = false;
   for (int word = 0; word < phrases_.size(); ++word) {
-    const Dep own = phrases_.dep(word);
-    if (word != verb && phrases_.head(word) != verb) continue;
+    // The second "in" of "served in Oslo and in Bergen" is the verb's as well.
+    const int first = phrases_.pos(word) == Pos::kAdp ? phrases_.first_conjunct(word) : word;
+    const Dep own = phrases_.dep(first);
+    if (word != verb && phrases_.head(first) != verb) continue;
     if (word == verb || own == Dep::kAux || own == Dep::kAuxpass || own == Dep::kPrt) {
       triple.relation.words.push_back(word);
       helped |= word < verb;
     } else if ((own == Dep::kDobj || own == Dep::kAttr || own == Dep::kOprd) &&
                triple.object.words.empty()) {
       triple.object = {subtree(word), kObject};
-    } else if (own == Dep::kPrep || own == Dep::kAgent) {
+    } else if (own == Dep::kPrep || own == Dep::kAgent ||
+               (own == Dep::kNpadvmod && sentence_.words[word].name == Name::kDate)) {
       triple.qualifiers.push_back({subtree(word), kOther});
       rendered.qualifiers.push_back(render(sentence_, triple.qualifiers.back().words));
       passive |= own == Dep::kAgent;
     }
   }
   rendered.object = render(sentence_, triple.object.words);
-  if (!helped && (dep == Dep::kAcl || passive)) triple.implied = kImpliedWas;
+  if (phrases_.pos(verb) == Pos::kAux && triple.object.words.empty()) return;
+  const TextView form = sentence_.text_of(verb);
+  const bool ongoing = form.size() > 4 && form.substr(form.size() - 3) == U"ing";
+  if (!helped && (dep == Dep::kAcl || passive || ongoing)) triple.implied = kImpliedWas;
   gleaning_ = true;
   read(triple, rendered);
   triple_ = nullptr;

@@ -1,12 +1,14 @@
 """Tells a personal pronoun by its text, where no analysis is at hand."""
 
+from ielm_fast._core import PRONOUNS
 from ielm_fast.records import CAPITAL_NAMES
 
-_PRONOUNS = frozenset(
-    """he him his himself she her hers herself it its itself they them their theirs themselves
-    i me my myself we us our ourselves""".split()
-)
+
+def is_third_person(text: str) -> bool:
+    return PRONOUNS.get(text.lower()) in ("he", "she", "it", "they")
 
 
 def is_pronoun(text: str) -> bool:
-    return text not in CAPITAL_NAMES and text.lower() in _PRONOUNS
+    """Of the first or the third person."""
+    first = PRONOUNS.get(text.lower()) in ("I", "we")
+    return text not in CAPITAL_NAMES and (first or is_third_person(text))

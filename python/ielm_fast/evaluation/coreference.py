@@ -10,6 +10,7 @@ from ielm_fast.datasets import names
 from ielm_fast.datasets.gap import Puzzle, gap
 from ielm_fast.datasets.gum import Coreferent, gum
 from ielm_fast.entities.coreference import Coreference, Mention, mentions_of
+from ielm_fast.entities.pronouns import is_third_person
 from ielm_fast.errors import SettingsError
 from ielm_fast.evaluation.config import EvalConfig
 from ielm_fast.records import Document, Span
@@ -17,11 +18,6 @@ from ielm_fast.runtime.columns import kind_of
 from ielm_fast.runtime.results import Passage
 from ielm_fast.scoring.overlap import measures, overlap
 from ielm_fast.text.sentences import Splitter, split_lines, split_sentences
-
-_THIRD_PERSON = frozenset(
-    """he him his himself she her hers herself it its itself
-    they them their theirs themselves""".split()
-)
 
 
 def passages_of(texts: Iterable[tuple[str, str | None]], split: Splitter) -> list[Passage]:
@@ -69,7 +65,7 @@ def score_pronouns(
     for document, mentions in zip(documents, found, strict=True):
         named = set()
         for gold in sorted(document.mentions):
-            if document.text[slice(*gold.span)].lower() in _THIRD_PERSON:
+            if is_third_person(document.text[slice(*gold.span)]):
                 counts["gold"] += gold.cluster in named
             elif not gold.pronoun:
                 named.add(gold.cluster)

@@ -10,6 +10,7 @@ from typing import Any
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
+from ielm_fast._core import COMMON_PIECES
 from ielm_fast.entities import names
 from ielm_fast.graph import identity
 from ielm_fast.graph.identity import MAJORITY, WELL_KNOWN, Variant
@@ -18,7 +19,6 @@ from ielm_fast.io import sql
 from ielm_fast.model import folder
 
 _KEY, _TEXT = pa.uint64(), pa.string()
-_COMMON_WORDS = 11_000  # of the model's vocabulary, which is in order of frequency
 _MOST_ALIASES = 30
 
 # A node joins another whose documents call it by that name, or that has its letters as initials.
@@ -118,7 +118,7 @@ def _blocks(database: DuckDBPyConnection, given: set[str]) -> Iterator[tuple[int
 
 @cache
 def _common_words() -> list[str]:
-    return folder.read_lexicon(folder.SHIPPED).pieces[:_COMMON_WORDS]
+    return folder.read_lexicon(folder.SHIPPED).pieces[:COMMON_PIECES]
 
 
 def _judged(database: DuckDBPyConnection, given: set[str]) -> Iterator[tuple[Any, ...]]:

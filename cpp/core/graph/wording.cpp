@@ -1,0 +1,87 @@
+#include "core/graph/wording.h"
+
+#include <numeric>
+
+namespace ielm::graph {
+namespace {
+
+const WordSet kQuantifiers(U"many several various numerous other few such own more most certain");
+
+bool has_clause(const Phrases& phrases, int noun) {
+  return phrases.child(noun, Dep::kRelcl) >= 0 || phrases.child(noun, Dep::kAcl) >= 0;
+}
+
+}  // namespace
+
+Words range(int first, int last) {
+  Words words(static_cast<size_t>(std::max(last - first + 1, 0)));
+  std::iota(words.begin(), words.end(), first);
+  return words;
+}
+
+Words noun_words(const Phrases& phrases, const NounPhrase& phrase, size_t most, bool names) {
+  Words words{phrase.head};
+  // "The only state that has no army" is not the only state.
+  const int next = std::min(phrase.head + 1, phrases.size() - 1);
+  const bool narrowed = phrase.start < phrase.head && phrases.is(phrase.start, U"the") &&
+                        (phrases.is_verb(next) || phrases.pos(next) == Pos::kPart ||
+                         phrases.pos(next) == Pos::kPron) &&
+                        has_clause(phrases, phrase.head);
+  for (int word = phrase.head - 1; word >= phrase.first && words.size() < most; --word) {
+    const Pos pos = phrases.pos(word);
+    if (pos == Pos::kDet || pos == Pos::kPron || phrases.is(word, U",")) break;
+    if (narrowed && pos != Pos::kNoun && pos != Pos::kPropn && !phrases.in_name(word)) break;
+    const bool hyphen = phrases.is_dash(word + 1) || phrases.is_dash(word);
+    const bool numeric = pos == Pos::kNum || pos == Pos::kSym;
+    if (numeric && !hyphen && (!phrases.in_name(word) || phrases.in_amount(word))) break;
+    const bool loose = (phrases.is_mark(word) && !phrases.is_dash(word)) || numeric ||
+                       kQuantifiers.has(phrases.token(word));
+    if ((loose && !hyphen) || (phrases.in_name(word) && !names)) continue;
+    words.push_back(word);
+  }
+  while (words.size() > 1 &&
+         (phrases.is_mark(words.back()) || phrases.is(words.back(), U"so") ||
+          phrases.pos(words.back()) == Pos::kCconj || phrases.pos(words.back()) == Pos::kAdp)) {
+    words.pop_back();
+  }
+  std::reverse(words.begin(), words.end());
+  return words;
+}
+
+std::string plain_text(const Sentence& sentence, const Phrases& phrases, const Words& words,
+                       bool proper) {
+  std::string text;
+  Text lower;
+  for (size_t index = 0; index < words.size(); ++index) {
+    const int word = words[index];
+    const Token& token = phrases.token(word);
+    if (index && (words[index - 1] != word - 1 || phrases.token(word - 1).end < token.start)) {
+      text += ' ';
+    }
+    TextView rest = sentence.text_of(word);
+    const bool inner = std::any_of(rest.begin() + 1, rest.end(), [](char32_t code) {
+      return unicode::has(code, unicode::kUpper | unicode::kDigit);
+    });
+    const bool letter = rest.size() == 1 && phrases.pos(word) != Pos::kDet;  // "vitamin C"
+    const bool kept = phrases.in_name(word) || (proper && word && phrases.pos(word) != Pos::kNoun &&
+                                                phrases.pos(word) != Pos::kDet);
+    if (unicode::has(rest[0], unicode::kUpper) && !inner && !letter && !kept) {
+      // Latin, Greek and Cyrillic capitals lie 32 before their small letters, or right before.
+      const char32_t capital = rest[0];
+      const bool near = capital >= 0x100 && capital < 0x180;
+      lower.assign(1, capital + (near ? 1 : 32));
+      unicode::append_utf8(unicode::has(lower[0], unicode::kLower) ? lower : rest.substr(0, 1),
+                           text);
+      rest.remove_prefix(1);
+    }
+    unicode::append_utf8(rest, text);
+  }
+  return text;
+}
+
+std::string ascii_lower(std::string text) {
+  for (char& c : text) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c + 'a' - 'A') : c;
+  return text;
+}
+
+}  // namespace ielm::graph
