@@ -39,29 +39,6 @@ std::optional<Filler> split_range(const Sentence& sentence, Filler& range) {
   return {};
 }
 
-// The tagger may cut "4 June 2009" in pieces.
-void mend_dates(const Sentence& sentence, std::vector<Filler>& fillers) {
-  static const WordSet kMonths(
-      U"january february march april may june july august september october november december");
-  const TextView text = sentence.text();
-  for (Filler& date : fillers) {
-    if (date.form != Mention::kName || !is_value(date.type) || !ends_in_year(text, date.end))
-      continue;
-    const auto before = [&]() -> const Token& { return sentence.tokens[date.first - 1]; };
-    if (date.first && kMonths.has(before()) && before().shape == kCapitalised) --date.first;
-    if (date.first && kMonths.has(sentence.tokens[date.first]) &&
-        before().end - before().start < 3 && has(text[before().start], unicode::kDigit)) {
-      --date.first;
-    }
-    if (date.start == sentence.tokens[date.first].start) continue;
-    date.start = sentence.tokens[date.first].start;
-    date.type = Name::kDate, date.kinds = kind_of(Name::kDate);
-    for (Filler* next = &date; next != fillers.data() && next[-1].last >= date.first; --next) {
-      discard(next[-1]);
-    }
-  }
-}
-
 // The tagger has only the sentence to go by for a name that it has never seen, and often takes a
 // firm for its product or for its founders.
 bool may_be_a_firm(const Sentence& sentence, const Mention& name) {
@@ -189,7 +166,6 @@ void mend_names(const Sentence& sentence, std::vector<Filler>& fillers) {
       find_rare_name(sentence, mention.head, filler);
     }
   }
-  mend_dates(sentence, fillers);
   find_defined_name(sentence, fillers);
   add_year_ranges(sentence, fillers);
   for (size_t index = 0, found = fillers.size(); index < found; ++index) {

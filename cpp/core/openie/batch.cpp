@@ -5,6 +5,7 @@
 #include "core/encoder/encoder.h"
 #include "core/openie/evidence.h"
 #include "core/openie/mending.h"
+#include "core/openie/names.h"
 #include "core/openie/render.h"
 #include "core/openie/values.h"
 #include "core/text/language.h"
@@ -32,7 +33,7 @@ TokenBatch::TokenBatch(Analysis& analysis, const Lexicon& lexicon, const BatchOp
     if (!options.pretokenized) sentence.cleaned = clean(sentence.source, sentence.quoted, lexicon);
     sentence.tokens.clear();
     sentence.triples.clear();
-    split_words(sentence.text(), options.pretokenized, sentence.tokens);
+    split_words(sentence.text(), options.pretokenized && !sentence.is_title, sentence.tokens);
     lexicon.describe(sentence.text(), sentence.tokens);
     if (options.english_only && !sentence.is_title &&
         language_of(sentence.text(), sentence.tokens) != kEnglish) {
@@ -175,7 +176,7 @@ void TokenBatch::finish() {
       sentence.triples.clear();
     }
     break_cycles(sentence.words);
-    join_numbers(sentence);
+    join_values(sentence);
     split_long_lists(sentence);
     keep_confident(options_.compose, sentence.triples);
     bare_participles(sentence);

@@ -149,22 +149,6 @@ void break_cycles(std::vector<Word>& words) {
   }
 }
 
-void join_numbers(Sentence& sentence) {
-  for (size_t index = 1; index < sentence.words.size(); ++index) {
-    Word &number = sentence.words[index - 1], &scale = sentence.words[index];
-    if (number.name == Name::kNone || scale.name == Name::kNone || number.pos != Pos::kNum ||
-        !unicode::listed(sentence.text_of(static_cast<int>(index)),
-                         U"hundred thousand million billion trillion")) {
-      continue;
-    }
-    // A number that goes on from a currency keeps its type.
-    const bool goes_on =
-        index > 1 && !number.name_starts && sentence.words[index - 2].name == number.name;
-    number.name = scale.name = goes_on ? number.name : scale.name;
-    scale.name_starts = false;
-  }
-}
-
 void bare_participles(Sentence& sentence) {
   for (Triple& triple : sentence.triples) {
     if (!triple.implied || triple.implied > kImpliedWere) continue;

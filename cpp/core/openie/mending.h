@@ -14,7 +14,4 @@ void bare_participles(Sentence& sentence);
 // Gives a triple for each item of a list that is too long for the model, by its commas.
 void split_long_lists(Sentence& sentence);
 
-// Makes "9" and "million" one name, where the model gave them two.
-void join_numbers(Sentence& sentence);
-
 }  // namespace ielm
