@@ -189,9 +189,10 @@ def test_a_model_folder_brings_its_own_weights(tmp_path):
     (tmp_path / "facts.json").write_text(json.dumps(weights))
     (fact,) = FactExtractor({"OWNS": ["owns"]}, model=str(tmp_path))("Ada Renn owns Aker Bank.")
     assert fact.confidence == 0.75
-    (tmp_path / "facts.json").write_text("{}")
-    with pytest.raises(IelmError, match=r"facts\.json is damaged"):
-        FactExtractor("tac2013", model=str(tmp_path))
+    for content, message in (({}, "is damaged"), (weights | {"format": 2}, "has format 2")):
+        (tmp_path / "facts.json").write_text(json.dumps(content))
+        with pytest.raises(IelmError, match=rf"facts\.json {message}"):
+            FactExtractor("tac2013", model=str(tmp_path))
 
 
 def test_the_confidence_is_fitted_to_its_evidence():
@@ -204,6 +205,9 @@ def test_the_confidence_is_fitted_to_its_evidence():
     cases = [case(n % 10 > 0, phrase=1) for n in range(900)]
     cases += [case(False, phrase=1, phrase_doubted=6)] * 900
     cases += [case(n % 2, learned=1) for n in range(900)]
-    weights = fit_confidence(cases)
+    cases += [case(n % 4 > 0, learned=1)._replace(relation="P19") for n in range(900)]
+    weights, relations = fit_confidence(cases).values()
+    assert relations == pytest.approx({"P19": np.log(3)}, abs=0.1)
     assert (weights["phrase"], weights["learned"]) == pytest.approx((np.log(9), 0), abs=0.1)
     assert weights["phrase"] + 6 * weights["phrase doubted"] > 0
+    assert fit_confidence([])["confidence"]["phrase"] > 0

@@ -228,9 +228,13 @@ FACT_EVIDENCE: list[str]
 OTHER_KINDS: list[str]
 
 class Vocabulary:
-    def __init__(self, lemmas: dict[str, str], titles: set[str], /) -> None: ...
+    def __init__(
+        self, lemmas: dict[str, str], titles: set[str], idioms: list[str], places: dict[str, str], /
+    ) -> None: ...
     def lemma(self, word: str, /) -> str: ...
     def normalise(self, words: list[str], /) -> str: ...
+
+class FactContext: ...
 
 class FactFinder:
     def __init__(
@@ -238,13 +242,19 @@ class FactFinder:
         vocabulary: Vocabulary,
         cues: list[Any],
         learned: list[Any],
+        nouns: list[list[str]],
         edges: tuple[int, ...],
         tensors: list[Any],
         weights: list[float],
+        relation_weights: list[float],
         threshold: float,
         resolve: bool,
         paper: bool,
         /,
     ) -> None: ...
-    def find(self, analysis: Analysis, triples: Analysis, kind: Any, /) -> Table: ...
-    def observe(self, analysis: Analysis, triples: Analysis, kind: Any, /) -> Table: ...
+    def find(
+        self, analysis: Analysis, triples: Analysis, context: FactContext, kind: Any, /
+    ) -> Table: ...
+    def observe(
+        self, analysis: Analysis, triples: Analysis, context: FactContext, kind: Any, /
+    ) -> Table: ...

@@ -74,6 +74,12 @@ Filler words_as(const Sentence& sentence, int first, int last, Kinds kinds, Name
           kinds};
 }
 
+Filler standing_for(const Sentence& sentence, const Earlier& name, int word) {
+  Filler filler = words_as(sentence, word, word, name.kinds, name.mention.type);
+  filler.mention = &name.mention, filler.earlier = &name, filler.resolved = true;
+  return filler;
+}
+
 std::vector<Filler> fillers_of(const Sentence& sentence, bool resolve) {
   std::vector<Filler> fillers;
   for (const Mention& mention : sentence.mentions) {

@@ -18,6 +18,14 @@ inline constexpr const char* kOtherKinds[] = {"TITLE", "COUNT", "MEMBER", "URL"}
 
 inline const WordSet kRelatives(U"who whom whose which that where when");
 
+// A name that may stand in an earlier sentence. A title that the text has not used has no `text`.
+struct Earlier {
+  Mention mention;
+  std::string text;
+  Span span;
+  Kinds kinds;
+};
+
 struct Filler {
   int first, last;     // tokens, `last` included
   int32_t start, end;  // in the sentence's text; they may cut a token, as in "Oslo-based"
@@ -27,9 +35,15 @@ struct Filler {
   int head = last;                   // a nominal may go on after it: "cancer of the lung"
   const Mention* mention = nullptr;  // where coreference counts
   bool resolved = false;             // it stands for the name that is its mention's antecedent
+  bool guessed = false;              // by the document's topic, and not by coreference
+  const Earlier* earlier = nullptr;  // what it stands for, if it has no words of its own
 
+  // Equal for the fillers that stand for one thing.
+  int thing() const { return mention && mention->cluster >= 0 ? mention->cluster : -1 - start; }
   bool named() const { return form == Mention::kName || resolved; }
-  bool overlaps(const Filler& other) const { return start < other.end && other.start < end; }
+  bool overlaps(const Filler& other) const {
+    return !earlier && !other.earlier && start < other.end && other.start < end;
+  }
 };
 
 // The mentions, in order, and then some parts of them. With `resolve`, by their antecedents' types.
@@ -38,6 +52,9 @@ std::vector<Filler> fillers_of(const Sentence& sentence, bool resolve);
 // Whole tokens as a filler of these kinds.
 Filler words_as(const Sentence& sentence, int first, int last, Kinds kinds,
                 Name type = Name::kNone);
+
+// An earlier name, in the place of this word.
+Filler standing_for(const Sentence& sentence, const Earlier& name, int word);
 
 // Mends the tagger's commonest slips in the fillers that stand for a sentence's mentions, and cuts
 // the names out of words such as "Oslo-based" and "1921–1999".

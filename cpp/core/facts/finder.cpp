@@ -7,16 +7,17 @@
 #include <set>
 #include <tuple>
 
+#include "core/facts/claims.h"
 #include "core/facts/stance.h"
-#include "core/openie/render.h"
 
 namespace ielm::facts {
 namespace {
 
 // clang-format off
 enum Feature {
-  kPhrase, kFromLabel, kLoose, kDoubted, kBelieved, kWithNoun, kFromTriple,
-  kLearned, kOdds, kHinted, kStated, kSteps, kAcross, kRivalled, kPronoun, kNominal, kWorded
+  kPhrase, kFromLabel, kLoose, kDoubted, kBelieved, kWithNoun, kFromTriple, kByNoun, kGuessed,
+  kLearned, kOdds, kHinted, kStated, kSteps, kAcross, kRivalled, kPronoun, kNominal, kWorded,
+  kCalledSo, kCalledOtherwise, kWeaklyHinted
 };
 // clang-format on
 
@@ -30,16 +31,13 @@ constexpr double kPaperConfidence = 0.6;
 struct Candidate {
   const Rule *phrase = nullptr, *learned = nullptr;
   const Statement* statement = nullptr;  // the best, which may be a hint
+  Standing standing = kHint;             // of the phrase, given what its arguments are called
   std::optional<float> odds;
+  int relation = -1;  // the column of `odds`
 };
 
-struct Claim {
-  const Rule* rule;
-  int subject, object, verb;
-  double confidence;
-  FactEvidence evidence;
-  const std::string *cue, *attribution;
-};
+// How the nouns that the text has for a rule's arguments compare with those that the rule wants.
+enum class Calling { kUnknown, kOtherwise, kSo };
 
 bool fits(const Rule& rule, const Filler& subject, const Filler& object) {
   return rule.subject & subject.kinds && rule.object & object.kinds;
@@ -47,12 +45,18 @@ bool fits(const Rule& rule, const Filler& subject, const Filler& object) {
 
 class Reading {
  public:
-  Reading(const Finder& finder, const Sentence& sentence, const Sentence& source)
-      : finder_(finder), sentence_(sentence), fillers_(fillers_of(sentence, finder.resolve)) {
+  Reading(const Finder& finder, const Sentence& sentence, const Sentence& source, Context& context)
+      : finder_(finder),
+        sentence_(sentence),
+        context_(context),
+        fillers_(fillers_of(sentence, finder.resolve)) {
     Listed listed;
     if (finder.lists_values)
       listed = [&](const std::string& cue) { return finder.cues.count(cue) > 0; };
-    if (!finder.paper) read_tree(tree_, *finder.vocabulary, listed, fillers_, statements_);
+    if (!finder.paper) {
+      context.read(tree_, *finder.vocabulary, fillers_);
+      read_tree(tree_, *finder.vocabulary, listed, context, fillers_, statements_);
+    }
     read_triples(tree_, *finder.vocabulary, source, fillers_, statements_);
   }
 
@@ -91,25 +95,8 @@ class Reading {
     return found;
   }
 
-  void write(const Claim& claim, size_t number, const Passage& passage, Column& table) const {
-    table.field("sentence").add_integer(static_cast<int64_t>(number));
-    table.field("rule").add_integer(claim.rule ? claim.rule->number : -1);
-    claim.cue ? table.field("cue").add_string(*claim.cue) : table.field("cue").add_null();
-    const bool same = thing(claim.subject) == thing(claim.object);
-    write(claim.subject, same, table.field("subject"));
-    write(claim.object, same, table.field("object"));
-    table.field("confidence").add_real(std::round(claim.confidence * 1e4) / 1e4);
-    Column &attribution = table.field("attribution"), &time = table.field("time"),
-           &evidence = table.field("evidence"), &page = table.field("page");
-    claim.attribution ? attribution.add_string(*claim.attribution) : attribution.add_null();
-    const int date = tree_.filler_at(date_of(tree_, claim.verb));
-    date < 0 || date == claim.object ? time.add_null()
-                                     : time.add_string(text_of(sentence_, fillers_[date]));
-    const int64_t place = page_of(passage, span_of(sentence_, fillers_[claim.subject]).start);
-    place ? page.add_integer(place) : page.add_null();
-    for (const double value : claim.evidence) evidence.items().add_real(value);
-    evidence.end_list();
-    table.end_row();
+  void write(const Claim& claim, size_t number, const Passage& passage, ClaimWriter& writer) const {
+    writer.write(tree_, fillers_, claim, number, passage);
   }
 
  private:
@@ -117,34 +104,67 @@ class Reading {
   Stance stance(int verb, int one, int other) const {
     return stance_of(tree_, verb, node(one), node(other));
   }
-  // Equal for the fillers that stand for one thing.
-  int thing(int filler) const {
-    const Filler& own = fillers_[filler];
-    return own.mention && own.mention->cluster >= 0 ? own.mention->cluster : -1 - own.start;
+  int thing(int filler) const { return fillers_[filler].thing(); }
+
+  Calling calling(const Rule& rule, int subject, int object) const {
+    Calling found = Calling::kUnknown;
+    for (const auto& [list, filler] :
+         {std::pair(rule.subject_nouns, subject), std::pair(rule.object_nouns, object)}) {
+      if (list < 0) continue;
+      const Nouns& nouns = context_.nouns_of(fillers_[filler]);
+      const auto wanted = [&set = finder_.nouns[list]](int32_t noun) {
+        return set.count(noun) > 0;
+      };
+      if (std::none_of(nouns.begin(), nouns.end(), wanted)) {
+        return nouns.empty() ? Calling::kUnknown : Calling::kOtherwise;
+      }
+      found = Calling::kSo;
+    }
+    return found;
   }
 
   void match_cues() {
     for (const Statement& statement : statements_) {
       if (!statement.from_triple()) stated_.insert(std::minmax(statement.one, statement.other));
       const auto found = finder_.cues.find(statement.cue);
-      if (found == finder_.cues.end()) continue;
-      for (const Rule& rule : found->second) {
-        const int subject = rule.inverse ? statement.other : statement.one,
-                  object = rule.inverse ? statement.one : statement.other;
-        if (!fits(rule, fillers_[subject], fillers_[object])) continue;
-        Candidate& candidate = candidates_[{subject, object, rule.predicate}];
-        const auto rank = [](const Rule& own, const Statement& said) {
-          return std::tuple(own.standing == kHint, said.from_triple(), said.loose, own.standing);
-        };
-        if (!candidate.phrase ||
-            rank(rule, statement) < rank(*candidate.phrase, *candidate.statement)) {
-          candidate.phrase = &rule, candidate.statement = &statement;
-        }
-        if (rule.standing == kGiven && fillers_[object].type == Name::kDate) {
-          dated_.emplace(thing(subject), rule.predicate);
-        }
-        if (rule.standing == kGiven && !statement.loose)
-          claimed_.insert(std::minmax(subject, object));
+      if (found != finder_.cues.end()) match(statement, found->second);
+    }
+  }
+
+  // The right noun turns a hint into a phrase, and the cue's other rules into hints: a song that
+  // is "written by" someone has a lyricist, and no author.
+  void match(const Statement& statement, const std::vector<Rule>& rules) {
+    const auto ends = [&](const Rule& rule) {
+      return rule.inverse ? std::pair(statement.other, statement.one)
+                          : std::pair(statement.one, statement.other);
+    };
+    bool taken[2] = {};  // in each direction
+    for (const Rule& rule : rules) {
+      const auto [subject, object] = ends(rule);
+      taken[rule.inverse] |= fits(rule, fillers_[subject], fillers_[object]) &&
+                             calling(rule, subject, object) == Calling::kSo;
+    }
+    for (const Rule& rule : rules) {
+      const auto [subject, object] = ends(rule);
+      if (!fits(rule, fillers_[subject], fillers_[object])) continue;
+      Standing standing = rule.standing;
+      if (taken[rule.inverse]) {
+        standing =
+            calling(rule, subject, object) == Calling::kSo ? std::min(standing, kDerived) : kHint;
+      }
+      Candidate& candidate = candidates_[{subject, object, rule.predicate}];
+      const auto rank = [](Standing own, const Statement& said) {
+        return std::tuple(own == kHint, said.from_triple(), said.loose, own);
+      };
+      if (!candidate.phrase ||
+          rank(standing, statement) < rank(candidate.standing, *candidate.statement)) {
+        candidate.phrase = &rule, candidate.statement = &statement, candidate.standing = standing;
+      }
+      if (standing == kGiven && fillers_[object].type == Name::kDate) {
+        dated_.emplace(thing(subject), rule.predicate);
+      }
+      if (standing != kHint && (taken[rule.inverse] || (standing == kGiven && !statement.loose))) {
+        claimed_.insert(std::minmax(subject, object));
       }
     }
   }
@@ -186,7 +206,7 @@ class Reading {
       if (logits[column] < kLeastOdds && !(stated && candidates_.count(key))) continue;
       Candidate& candidate = candidates_[key];
       if (!candidate.odds || *candidate.odds < logits[column]) {
-        candidate.odds = logits[column], candidate.learned = &rule;
+        candidate.odds = logits[column], candidate.learned = &rule, candidate.relation = column;
       }
     }
   }
@@ -195,7 +215,9 @@ class Reading {
     const float odds = std::clamp(candidate.odds.value_or(0), -kMostOdds, kMostOdds);
     FactEvidence evidence{};
     evidence[kPhrase] = 1;
-    evidence[kFromLabel] = candidate.phrase->standing == kDerived;
+    evidence[kFromLabel] = candidate.standing == kDerived;
+    evidence[kByNoun] = calling(*candidate.phrase, subject, object) == Calling::kSo;
+    evidence[kGuessed] = fillers_[subject].guessed || fillers_[object].guessed;
     evidence[kLoose] = candidate.statement->loose;
     evidence[kDoubted] = std::max(-odds, 0.f), evidence[kBelieved] = std::max(odds, 0.f);
     evidence[kWithNoun] = ((fillers_[subject].kinds | fillers_[object].kinds) & kNoun) != 0;
@@ -217,7 +239,12 @@ class Reading {
     FactEvidence evidence{};
     evidence[kLearned] = 1;
     evidence[kOdds] = std::min(*candidate.odds, kMostOdds);
-    evidence[kHinted] = candidate.phrase != nullptr;
+    // A hint that wants a noun says little without it, and so does a phrase that another has taken.
+    const Rule* hint = candidate.phrase;
+    const bool weak =
+        hint && candidate.standing == kHint &&
+        (hint->standing != kHint || std::max(hint->subject_nouns, hint->object_nouns) >= 0);
+    evidence[kHinted] = hint && !weak, evidence[kWeaklyHinted] = weak;
     evidence[kStated] = stated;
     evidence[kWorded] = !candidate.phrase && worded_.count(candidate.learned->predicate);
     evidence[kSteps] = stated ? 0 : std::min(steps, kMostSteps);
@@ -227,22 +254,28 @@ class Reading {
         fillers_[subject].form == Mention::kPronoun || fillers_[object].form == Mention::kPronoun;
     evidence[kNominal] =
         fillers_[subject].form == Mention::kNominal || fillers_[object].form == Mention::kNominal;
+    const Calling called = calling(*candidate.learned, subject, object);
+    evidence[kCalledSo] = called == Calling::kSo;
+    evidence[kCalledOtherwise] = called == Calling::kOtherwise;
     return evidence;
   }
 
   std::optional<Claim> weigh(int subject, int object, const Candidate& candidate) const {
     const Filler &one = fillers_[subject], &other = fillers_[object];
-    const bool phrase = candidate.phrase && candidate.phrase->standing != kHint;
-    if (one.overlaps(other) || (!phrase && !candidate.learned)) return {};
+    const bool phrase = candidate.standing != kHint;
+    if (one.overlaps(other) || (!phrase && !candidate.learned) ||
+        tree_.are_apart(node(subject), node(object))) {
+      return {};
+    }
     Claim claim{phrase ? candidate.phrase : candidate.learned, subject, object, -1, 0, {}, {}, {}};
-    const auto consider = [&](const FactEvidence& evidence) {
+    const auto consider = [&](const FactEvidence& evidence, double bias) {
       const double odds =
-          std::inner_product(evidence.begin(), evidence.end(), finder_.weights.begin(), 0.0);
+          std::inner_product(evidence.begin(), evidence.end(), finder_.weights.begin(), bias);
       claim.confidence = std::max(claim.confidence, 1 / (1 + std::exp(-odds)));
       for (size_t index = 0; index < evidence.size(); ++index)
         claim.evidence[index] += evidence[index];
     };
-    if (phrase) consider(phrase_evidence(subject, object, candidate));
+    if (phrase) consider(phrase_evidence(subject, object, candidate), 0);
     if (phrase && finder_.paper) claim.confidence = kPaperConfidence;
     if (candidate.learned) {
       const std::vector<int> path = tree_.path(node(subject), node(object));
@@ -250,6 +283,7 @@ class Reading {
       // Two people are seldom related in a second way that has no words of its own.
       const FactEvidence evidence = learned_evidence(subject, object, candidate, path);
       if (evidence[kRivalled] != 0 && one.type == Name::kPer && other.type == Name::kPer) return {};
+      if (!candidate.phrase && evidence[kAcross] != 0) return {};
       const auto undone = [&](int own) {
         return tree_.is_noun(own) && sentence_.words[own].kind != Thing::kPer &&
                !took_place(tree_, *finder_.vocabulary, own);
@@ -260,7 +294,7 @@ class Reading {
           dated_.count({thing(subject), claim.rule->predicate}))
         return {};
       if (!phrase && (tree_.is_denied(node(subject)) || tree_.is_denied(node(object)))) return {};
-      consider(evidence);
+      consider(evidence, finder_.relation_weights[claim.relation = candidate.relation]);
     }
     if (candidate.statement) claim.verb = candidate.statement->verb;
     if (phrase) claim.cue = &candidate.statement->cue;
@@ -270,51 +304,9 @@ class Reading {
     return found.real ? std::optional(claim) : std::nullopt;
   }
 
-  void write(int number, bool as_written, Column& column) const {
-    Filler filler = fillers_[number];
-    filler.resolved = filler.resolved && !as_written;
-    const Span span = span_of(sentence_, filler);
-    const bool typed =
-        filler.type != Name::kNone && (filler.form != Mention::kNominal || filler.resolved);
-    column.field("text").add_string(text_of(sentence_, filler));
-    column.field("start").add_integer(span.start);
-    column.field("end").add_integer(span.end);
-    Column &type = column.field("type"), &resolved = column.field("resolved");
-    if (typed) {
-      type.add_string(kNameTypes[static_cast<int>(filler.type)]);
-    } else {
-      filler.form == Mention::kPronoun ? type.add_null()
-                                       : type.add_string(filler.kinds & kTitle ? "TITLE" : "NOUN");
-    }
-    column.field("named").add_boolean(filler.named());
-    filler.resolved ? resolved.add_string(filler.mention->antecedent) : resolved.add_null();
-    const Span name = filler.resolved ? filler.mention->antecedent_span : span;
-    column.field("at").add_integer(name.start < name.end ? name.start : span.start);
-    add_spans(mentions_of(number), column.field("mentions"));
-    column.end_row();
-  }
-
-  // The names and pronouns that stand for a filler's thing in this sentence, "who" among them.
-  std::vector<Span> mentions_of(int number) const {
-    std::vector<Span> spans;
-    for (int word = 0; word < tree_.size(); ++word) {
-      int noun = tree_.antecedent_of(word);
-      if (tree_.is_noun(noun) && tree_.holder_of(noun).node >= 0) noun = tree_.holder_of(noun).node;
-      const int own = tree_.filler_at(noun >= 0 ? noun : word);
-      if (own < 0 || thing(own) != thing(number)) continue;
-      if (noun >= 0) {
-        if (is_value(fillers_[own].type) != tree_.is(word, U"when")) continue;
-        spans.push_back(sentence_.span_of(word));
-      } else if (own == number || fillers_[own].form != Mention::kNominal) {
-        spans.push_back(span_of(sentence_, fillers_[own]));
-      }
-    }
-    if (spans.empty()) spans.push_back(span_of(sentence_, fillers_[number]));
-    return spans;
-  }
-
   const Finder& finder_;
   const Sentence& sentence_;
+  const Context& context_;
   std::vector<Filler> fillers_;
   const int given_ = static_cast<int>(fillers_.size());
   const Tree tree_{sentence_, fillers_};
@@ -327,13 +319,18 @@ class Reading {
 
 template <typename Read>
 void each_sentence(const Finder& finder, const Analysis& analysis, const Analysis& triples,
-                   Column& table, const Read& read) {
+                   Context& context, Column& table, const Read& read) {
+  ClaimWriter writer(table);
   for (const Passage& passage : analysis.passages) {
+    if (passage.starts) {
+      const bool titled = passage.title_index && finder.resolve;
+      context = Context(titled ? &analysis.sentences[*passage.title_index] : nullptr);
+    }
     for (size_t index = passage.first; index < passage.last; ++index) {
       const Sentence& sentence = analysis.sentences[index];
       if (sentence.mentions.empty()) continue;
-      Reading reading(finder, sentence, triples.sentences[index]);
-      for (const Claim& claim : read(reading)) reading.write(claim, index, passage, table);
+      Reading reading(finder, sentence, triples.sentences[index], context);
+      for (const Claim& claim : read(reading)) reading.write(claim, index, passage, writer);
     }
   }
 }
@@ -353,12 +350,16 @@ void Finder::add_cue(const std::string& cue, const Rule& rule) {
   }
 }
 
-void Finder::find(const Analysis& analysis, const Analysis& triples, Column& table) const {
-  each_sentence(*this, analysis, triples, table, [](Reading& own) { return own.claims(); });
+void Finder::find(const Analysis& analysis, const Analysis& triples, Context& context,
+                  Column& table) const {
+  each_sentence(*this, analysis, triples, context, table,
+                [](Reading& own) { return own.claims(); });
 }
 
-void Finder::observe(const Analysis& analysis, const Analysis& triples, Column& table) const {
-  each_sentence(*this, analysis, triples, table, [](Reading& own) { return own.observations(); });
+void Finder::observe(const Analysis& analysis, const Analysis& triples, Context& context,
+                     Column& table) const {
+  each_sentence(*this, analysis, triples, context, table,
+                [](Reading& own) { return own.observations(); });
 }
 
 }  // namespace ielm::facts

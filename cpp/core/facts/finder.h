@@ -20,6 +20,7 @@ struct Rule {
   bool inverse;  // the second is the fact's subject
   Kinds subject, object;
   Standing standing;
+  int subject_nouns, object_nouns;  // places in Finder::nouns, or -1
 };
 
 // A fact has two log-odds, and the higher counts: one for a cue that states it, and one for the
@@ -31,6 +32,8 @@ inline constexpr const char* kFactEvidence[] = {"phrase",
                                                 "phrase believed",
                                                 "phrase with a noun",
                                                 "phrase from a triple",
+                                                "phrase by its noun",
+                                                "phrase of the topic",
                                                 "learned",
                                                 "learned odds",
                                                 "learned hinted",
@@ -40,7 +43,10 @@ inline constexpr const char* kFactEvidence[] = {"phrase",
                                                 "learned against a phrase",
                                                 "learned pronoun",
                                                 "learned noun",
-                                                "learned with its word"};
+                                                "learned with its word",
+                                                "learned with its noun",
+                                                "learned with another noun",
+                                                "learned weakly hinted"};
 using FactEvidence = std::array<double, std::size(kFactEvidence)>;
 
 struct Finder {
@@ -50,18 +56,23 @@ struct Finder {
   std::vector<std::pair<int, Rule>> learned;                // by the column of `pairs`
   PairWeights pairs;
   FactEvidence weights;
+  std::vector<double> relation_weights;  // what each column of `pairs` adds to the learned step
   double threshold;
-  bool resolve;               // a mention stands for its antecedent
-  bool paper;                 // only the triples are read, and their scores are no probabilities
+  bool resolve;  // a mention stands for its antecedent
+  bool paper;    // only the triples are read, and their scores are no probabilities
+  std::vector<std::unordered_set<int32_t>>
+      nouns{};                // the forms of what rules want their arguments called
   bool lists_values = false;  // some of the cues are for a label's values
 
   void add_cue(const std::string& cue, const Rule& rule);
 
   // Adds rows of ielm_fast.kb.claims.Claim. `triples` is the same sentences with the triples to
-  // map, which may be `analysis` itself.
-  void find(const Analysis& analysis, const Analysis& triples, Column& table) const;
+  // map, which may be `analysis` itself. `context` goes with a document from batch to batch.
+  void find(const Analysis& analysis, const Analysis& triples, Context& context,
+            Column& table) const;
   // The same for every real statement, with its cue and no rule.
-  void observe(const Analysis& analysis, const Analysis& triples, Column& table) const;
+  void observe(const Analysis& analysis, const Analysis& triples, Context& context,
+               Column& table) const;
 };
 
 }  // namespace ielm::facts

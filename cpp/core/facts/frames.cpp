@@ -46,6 +46,8 @@ void Frames::fill(const std::string& slot, int first, Slots& slots, int verb, in
       fill_one(slot, antecedent, slots, verb, depth + 1);
     } else if (name >= 0) {
       fill(slot, name, slots, verb, depth + 1);
+      if (name == name_before(node) && slot[0] >= 'a')
+        fill(slot, whole_of(node), slots, verb, depth + 1);
     } else if (filler >= 0) {
       slots.push_back({slot, filler, verb});
       add_parts(slot, node, slots, verb, depth);
@@ -67,6 +69,36 @@ void Frames::fill_one(const std::string& slot, int node, Slots& slots, int verb,
   if (tree_.filler_at(node) >= 0) slots.push_back({slot, tree_.filler_at(node), verb});
 }
 
+void Frames::fill_with_topic(const std::string& slot, int word, Slots& slots, int verb) {
+  if (!context_.topic()) return;
+  Filler topic = standing_for(sentence_, *context_.topic(), word);
+  topic.guessed = true;
+  slots.push_back({slot, add(topic), verb});
+}
+
+// "Born in Oslo." is about the document's topic, and the order "Go to Oslo." is not.
+bool Frames::lacks_subject(int verb) const {
+  int first = verb;
+  while (tree_.dep(first) == Dep::kConj && tree_.is_verb(tree_.head(first)))
+    first = tree_.head(first);
+  if (!context_.topic() || tree_.head(first) >= 0 || tree_.subject_of(verb).node >= 0) return false;
+  for (int word = 0; word < first; ++word) {
+    if (tree_.pos(word) != Pos::kAux && tree_.pos(word) != Pos::kAdv) return false;
+  }
+  Text form;
+  canonical(sentence_.text_of(first), form);
+  return lemma(first) != unicode::utf8(form);
+}
+
+// "Pudu" in "the Pudu district of Kuala Lumpur". In "the Texas town of Allen" the name comes last.
+int Frames::name_before(int noun) const {
+  static const WordSet kParts(
+      U"district county municipality region prefecture department borough parish neighborhood "
+      U"neighbourhood area province");
+  const int name = noun && tree_.is(noun, kParts) ? tree_.node_of(noun - 1) : -1;
+  return tree_.name(name) == Name::kLoc ? name : -1;
+}
+
 // "Oslo" for "the city of Oslo", and "Ada" for the poet in "Ada is a poet who lives here".
 int Frames::name_for(int noun) const {
   const int holder = tree_.holder_of(noun).node, of = tree_.child(noun, Dep::kPrep);
@@ -75,6 +107,8 @@ int Frames::name_for(int noun) const {
     return holder;
   }
   if (holder > noun && !tree_.is_noun(holder) && tree_.head(holder) == noun) return holder;
+  if (const int example = tree_.example_of(noun); example >= 0) return example;
+  if (const int name = name_before(noun); name >= 0) return name;
   const int place = tree_.is(of, U"of") ? tree_.child(of, Dep::kPobj) : -1;
   return tree_.name(place) == Name::kLoc && tree_.is(noun, kPlaces) &&
                  tree_.is(tree_.child(noun, Dep::kDet), U"the")
@@ -187,8 +221,11 @@ void Frames::state(const std::string& words, const Slots& some, const Slots& oth
 int add_title(const Tree& tree, const Vocabulary& vocabulary, int noun,
               std::vector<Filler>& fillers) {
   const Sentence& sentence = tree.sentence();
+  const uint64_t before = noun ? with_form(0, sentence.tokens[noun - 1].form) : 0;
   if (!vocabulary.titles.count(vocabulary.lemma(sentence.text_of(noun))) ||
-      sentence.words[noun].plural || sentence.words[noun].kind > Thing::kPer) {
+      sentence.words[noun].plural || sentence.words[noun].kind > Thing::kPer ||
+      (tree.is(noun, kRanks) && noun + 1 < tree.size() && tree.is_noun(noun + 1)) ||
+      vocabulary.idioms.count(with_form(before, sentence.tokens[noun].form))) {
     return -1;
   }
   int first = noun;
@@ -202,8 +239,8 @@ int add_title(const Tree& tree, const Vocabulary& vocabulary, int noun,
 }
 
 void read_tree(const Tree& tree, const Vocabulary& vocabulary, const Listed& listed,
-               std::vector<Filler>& fillers, std::vector<Statement>& statements) {
-  Frames(tree, vocabulary, listed, fillers, statements).read();
+               Context& context, std::vector<Filler>& fillers, std::vector<Statement>& statements) {
+  Frames(tree, vocabulary, listed, context, fillers, statements).read();
 }
 
 }  // namespace ielm::facts

@@ -12,15 +12,18 @@ inline const WordSet kRanks(
 
 inline const WordSet kPlaces(
     U"city town village state province county district municipality island suburb borough parish "
-    U"commune territory kingdom capital region prefecture department neighborhood neighbourhood");
+    U"commune territory kingdom capital region prefecture department neighborhood neighbourhood "
+    U"country cities towns villages states provinces counties districts municipalities islands "
+    U"suburbs regions countries");
 
 class Frames {
  public:
-  Frames(const Tree& tree, const Vocabulary& vocabulary, const Listed& listed,
+  Frames(const Tree& tree, const Vocabulary& vocabulary, const Listed& listed, Context& context,
          std::vector<Filler>& fillers, std::vector<Statement>& statements)
       : tree_(tree),
         vocabulary_(vocabulary),
         listed_(listed),
+        context_(context),
         fillers_(fillers),
         out_(statements) {}
 
@@ -39,7 +42,10 @@ class Frames {
   int add(Filler filler);
   void fill(const std::string& slot, int first, Slots& slots, int verb = -1, int depth = 0);
   void fill_one(const std::string& slot, int node, Slots& slots, int verb = -1, int depth = 0);
+  void fill_with_topic(const std::string& slot, int word, Slots& slots, int verb = -1);
+  bool lacks_subject(int verb) const;
   int name_for(int noun) const;
+  int name_before(int noun) const;
   int whole_of(int noun) const;
   void add_wider_places();
   void add_parts(const std::string& slot, int node, Slots& slots, int verb, int depth);
@@ -51,7 +57,6 @@ class Frames {
   bool modifies(int word, int noun) const;
   void add_owners(int noun, Slots& slots);
   void read_noun(int noun);
-  bool title_at(int noun) const;
   void add_clause(int noun, int verb, Slots& slots);
   void read_class(int noun, const Slots& holders, const Slots& slots);
 
@@ -63,13 +68,14 @@ class Frames {
   // names.cpp
   void add_age(int node, int holder, int verb);
   void add_life(int person);
-  bool in_a_list(int place) const;
+  void add_seat(int number, Slots& slots);
   void read_name(int node);
 
   const Tree& tree_;
   const Sentence& sentence_ = tree_.sentence();
   const Vocabulary& vocabulary_;
   const Listed& listed_;
+  Context& context_;
   std::vector<Filler>& fillers_;
   const int given_ = static_cast<int>(fillers_.size());
   std::vector<Statement>& out_;

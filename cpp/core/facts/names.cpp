@@ -28,8 +28,16 @@ void Frames::add_age(int node, int holder, int verb) {
 
 // "Ada Lind (1921–1999)" and "Ada Lind (born Ada Holt; 3 May 1921 – 9 June 1999)".
 void Frames::add_life(int person) {
-  const int open = fillers_[person].last + 1;
-  if (open >= tree_.size() || sentence_.tokens[open].spelling != kOpening) return;
+  // A title or another name may come between: "Ada Lind, née Holt (1921–1999)".
+  int open = fillers_[person].last + 1;
+  const auto opens = [&](int word) {
+    return word < tree_.size() && sentence_.text_of(word)[0] == '(';
+  };
+  if (tree_.is(open, U",") && tree_.dep(tree_.node_of(fillers_[person])) == Dep::kNsubj) {
+    const int verb = tree_.head(tree_.node_of(fillers_[person]));
+    while (open < std::min(verb, fillers_[person].last + 6) && !opens(open)) ++open;
+  }
+  if (!opens(open)) return;
   int close = open;
   for (int depth = 1; depth && close + 1 < tree_.size() && close < open + 60;) {
     const int spelling = sentence_.tokens[++close].spelling;
@@ -54,21 +62,48 @@ void Frames::add_life(int person) {
   if (between.find_first_of(U"-–—−") == TextView::npos || year(died) - year(born) < 18) return;
   state("bear", {"O", person}, {"when", dates[0]}, -1, false);
   state("die", {"I", person}, {"when", dates[1]}, -1, false);
+  const size_t dash = born.end + between.find_first_of(U"-–—−");
+  for (int other = 0; other < given_; ++other) {
+    const Filler& place = fillers_[other];
+    if (place.type != Name::kLoc || place.first < born.first || place.last > close) continue;
+    const bool birth = static_cast<size_t>(place.start) < dash;
+    state(birth ? "bear" : "die", {birth ? "O" : "I", person}, {"in", other}, -1, true);
+  }
 }
 
-// "Dover, Ohio, USA" is one place, and a longer run, or one that ends in "and", is several.
-bool Frames::in_a_list(int place) const {
-  int count = 1;
-  for (int node = place;
-       tree_.dep(node) == Dep::kAppos && tree_.name(tree_.head(node)) == Name::kLoc;) {
-    node = tree_.head(node), ++count;
+// An institution's name tells where it is, if the document has that place by itself too:
+// "University of Oslo", "Danish Navy". So does "Western Peru". A firm's name, or a river's, does
+// not.
+void Frames::add_seat(int number, Slots& slots) {
+  static const WordSet kInstitutions(
+      U"university college school academy institute museum library hospital airport station "
+      U"cathedral council parliament assembly congress senate representatives government ministry "
+      U"department court commission board police army navy force forces corps party league "
+      U"orchestra association society railway railways team club federation committee bureau "
+      U"agency authority service guard cabinet treasury municipality stadium zoo theatre opera "
+      U"gallery "
+      U"centre center diocese archdiocese election cup championship");
+  static const WordSet kCompass(U"northern southern eastern western central greater");
+  constexpr int kLongestPlace = 3, kLongestName = 12;  // words
+  const Filler name = fillers_[number];
+  if ((name.type != Name::kOrg && name.type != Name::kLoc && name.type != Name::kEvent) ||
+      name.first == name.last || name.last - name.first > kLongestName || name.thing() < 0) {
+    return;
   }
-  for (int node = tree_.child(place, Dep::kAppos); tree_.name(node) == Name::kLoc; ++count) {
-    node = tree_.child(node, Dep::kAppos);
+  bool seated = name.type == Name::kLoc && tree_.is(name.first, kCompass);
+  for (int word = name.first; word <= name.last; ++word)
+    seated = seated || tree_.is(word, kInstitutions);
+  for (int last = name.last; seated && last >= name.first; --last) {
+    for (int first = std::max(name.first, last + 1 - kLongestPlace); first <= last; ++first) {
+      const Earlier* place = context_.place(sentence_, vocabulary_, first, last);
+      if (!place || place->mention.cluster == name.thing() ||
+          last - first == name.last - name.first)
+        continue;
+      if (!context_.is_new(name)) return;
+      return slots.push_back({place->mention.type == Name::kLoc ? "in" : "M",
+                              add(standing_for(sentence_, *place, name.head))});
+    }
   }
-  const int above = tree_.head(place), next = tree_.child(place, Dep::kConj);
-  return count > 3 || tree_.child(above, Dep::kAppos) != place ||
-         (tree_.name(next) == Name::kLoc && tree_.child(next, Dep::kAppos) < 0);
 }
 
 void Frames::read_name(int node) {
@@ -86,11 +121,18 @@ void Frames::read_name(int node) {
   Slots rest;
   passive_ = false;
   add_prepositions(node, rest);
+  add_seat(number, rest);
+  // Whatever the parser makes of "Castle Park in Bristol", a place is where it is said to be.
+  const int next = name.last + 1;
+  if (name.type == Name::kLoc && tree_.is(next, U"in") && tree_.head(next) != node) {
+    fill("in", tree_.child(next, Dep::kPobj), rest);
+  }
+  const bool fixed = name.type == Name::kLoc || name.type == Name::kOrg;
   // "Red Harbour (1995)"
   const int open =
       name.last + 1 +
       (name.last + 1 < tree_.size() && sentence_.tokens[name.last + 1].spelling == kQuote);
-  if (name.type == Name::kWork && open + 2 < tree_.size() &&
+  if (name.kinds & kind_of(Name::kWork) && open + 2 < tree_.size() &&
       sentence_.tokens[open].spelling == kOpening && tree_.name(open + 1) == Name::kDate &&
       sentence_.tokens[open + 2].spelling == kClosing) {
     rest.push_back({"when", tree_.filler_at(open + 1)});
@@ -104,8 +146,9 @@ void Frames::read_name(int node) {
     if (other < 0) continue;
     if (dep == Dep::kPoss) {
       state("have", {"S", other}, {"O", number}, -1, false);
-    } else if (dep == Dep::kAppos && type == Name::kLoc && name.type == Name::kLoc) {
-      if (in_a_list(child)) continue;
+      if (fixed && type == Name::kLoc) rest.push_back({"in", other});
+    } else if (dep == Dep::kAppos && type == Name::kLoc && fixed) {
+      if (!tree_.is(name.last + 1, U",")) continue;
       rest.push_back({"in", other});
     } else if (dep == Dep::kAppos && fillers_[other].first == name.last + 2 &&
                sentence_.tokens[name.last + 1].spelling == kOpening && name.type == type &&

@@ -15,6 +15,8 @@ const WordSet kLightVerbs(
     U"conclude concluded finalize finalized report reports reported finalise finalised maintain "
     U"maintains maintained");
 
+const WordSet kWithPortfolio(U"minister secretary");
+
 // With such a word, the noun alone is not true of its holder.
 bool is_privative(const Tree& tree, int word) {
   static const WordSet kLesser(U"vice deputy assistant associate under step shadow honorary");
@@ -73,6 +75,8 @@ void Frames::read_noun(int noun) {
   } else {
     fill_one("H", holder.node, slots);
   }
+  if (holder.verb >= 0 && lacks_subject(holder.verb))
+    fill_with_topic("H", noun, slots, holder.verb);
   const size_t holders = slots.size();
   add_owners(noun, slots);
   add_prepositions(noun, slots);
@@ -90,14 +94,6 @@ void Frames::read_noun(int noun) {
       tree_.child(noun, Dep::kPrep) < 0) {
     add_owners(before, slots);
     if (tree_.child(before, Dep::kPrep) > noun) add_prepositions(before, slots);
-  }
-  // "the Pudu district of Kuala Lumpur"
-  const int named = noun && tree_.is(noun, kPlaces) ? tree_.node_of(noun - 1) : -1;
-  for (size_t index = 0; tree_.name(named) == Name::kLoc && index < slots.size(); ++index) {
-    const Slot& slot = slots[index];
-    if ((slot.name == "of" || slot.name == "in") && !holders) {
-      state("be", {"I", tree_.filler_at(named)}, {"in", slot.filler}, -1, true);
-    }
   }
   const int verb = tree_.verb_above(noun);
   add_clause(noun, verb, slots);
@@ -117,7 +113,9 @@ void Frames::read_noun(int noun) {
     keys.emplace_back(std::move(words), start > first && tree_.is_noun(start - 1));
     if (is_privative(tree_, start)) break;
   }
-  if (holders && title_at(noun) && (!is_privative(tree_, first) || tree_.is(first, kRanks))) {
+  // A minister "of Finance" is not of an organisation, whatever the tagger says.
+  if (holders && !tree_.is(noun, kWithPortfolio) && vocabulary_.titles.count(lemma(noun)) &&
+      (!is_privative(tree_, first) || tree_.is(first, kRanks))) {
     keys.emplace_back("TITLE", false);
   }
   for (size_t one = 0; one < slots.size(); ++one) {
@@ -131,8 +129,6 @@ void Frames::read_noun(int noun) {
   }
 }
 
-bool Frames::title_at(int noun) const { return vocabulary_.titles.count(lemma(noun)) > 0; }
-
 // What a noun's clause adds: "Oslo has a mayor", "its seat is in Oslo", "is a star in the group".
 void Frames::add_clause(int noun, int verb, Slots& slots) {
   int item = noun;
@@ -143,10 +139,21 @@ void Frames::add_clause(int noun, int verb, Slots& slots) {
     passive_ = false;
     const size_t before = slots.size();
     if (tree_.is_verb(above)) add_prepositions(above, slots);
-    for (size_t index = before; index < slots.size(); ++index) slots[index].verb = above;
+    for (size_t index = before; index < slots.size(); ++index) {
+      slots[index].verb = above;
+      if (slots[index].name == "S") slots[index].name = "by";
+    }
   }
   const auto owns = [](const Slot& slot) { return slot.name == "P"; };
   const auto of = [](const Slot& slot) { return slot.name == "of"; };
+  // In an article on a town, "The population is 900" and "The mayor is Ada" are about that town.
+  const int own = tree_.filler_at(noun);
+  if ((dep == Dep::kNsubj || dep == Dep::kNsubjpass) && tree_.head(above) < 0 && !slots.empty() &&
+      context_.is_article() && tree_.is(tree_.child(noun, Dep::kDet), U"the") && own >= 0 &&
+      !fillers_[own].resolved && tree_.child(noun, Dep::kPrep) < 0 &&
+      tree_.child(noun, Dep::kRelcl) < 0 && std::none_of(slots.begin(), slots.end(), owns)) {
+    fill_with_topic("P", noun, slots, above);
+  }
   const size_t size = slots.size();
   if (verb < 0) return;
   if (dep == Dep::kDobj && tree_.is(above, kLightVerbs)) {

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "core/facts/tree.h"
+#include "core/facts/context.h"
 
 namespace ielm::facts {
 
@@ -31,7 +31,7 @@ using Listed = std::function<bool(const std::string&)>;
 
 // Both may add fillers, such as the title in a longer noun phrase.
 void read_tree(const Tree& tree, const Vocabulary& vocabulary, const Listed& listed,
-               std::vector<Filler>& fillers, std::vector<Statement>& statements);
+               Context& context, std::vector<Filler>& fillers, std::vector<Statement>& statements);
 // The paper's mapping. `source` is the tree's sentence, or the same one with another engine's
 // triples.
 void read_triples(const Tree& tree, const Vocabulary& vocabulary, const Sentence& source,

@@ -20,8 +20,10 @@ Tree::Tree(const Sentence& sentence, const std::vector<Filler>& fillers) : sente
   for (int word = 0; word < count; ++word) {
     const int above = word + sentence.words[word].head;
     nodes_.push_back({word, above == word || above < 0 || above >= count ? -1 : above});
+    nodes_.back().dep = sentence.words[word].dep;
   }
   find_depths();
+  for (int word = 0; word < count; ++word) respective_ = respective_ || is(word, U"respectively");
   // A name's highest word has no other word of the name above it, so no cycle comes of this.
   for (int number = 0; number < static_cast<int>(fillers.size()); ++number) {
     const Filler& filler = fillers[number];
@@ -42,9 +44,45 @@ Tree::Tree(const Sentence& sentence, const std::vector<Filler>& fillers) : sente
     Node& node = nodes_[word];
     node.head = node.top != word ? node.top : node.head < 0 ? -1 : nodes_[node.head].top;
   }
+  link_places(fillers);
   find_depths();
   for (int word = 0; word < count; ++word) {
     if (nodes_[word].top == word && head(word) >= 0) nodes_[head(word)].children.push_back(word);
+  }
+}
+
+// Places with commas between them are one address, "Dover, Ohio, USA", or else a list, if they are
+// many or end in "and". The parser often takes the one for the other.
+void Tree::link_places(const std::vector<Filler>& fillers) {
+  constexpr size_t kLongestAddress = 4;
+  // The place that follows a name after these words, unless it starts a clause or modifies a noun.
+  const auto after = [&](int place, TextView link) {
+    int word = fillers[filler_at(place)].last + 1;
+    const auto skip = [&](TextView form) { return word < size() && is(word, form) && ++word; };
+    if (link != U",") skip(U",");
+    if (!skip(link)) return -1;
+    skip(U"the");
+    if (word < size() && pos(word) == Pos::kAdj && name(node_of(word)) == Name::kNone) ++word;
+    const int next = word < size() ? node_of(word) : -1;
+    const bool loose =
+        dep(next) == Dep::kAppos || dep(next) == Dep::kConj || dep(next) == Dep::kNpadvmod;
+    return next > place && name(next) == Name::kLoc && loose ? next : -1;
+  };
+  for (int word = 0; word < size(); ++word) {
+    if (name(word) != Name::kLoc) continue;
+    std::vector<int> run{word};
+    for (int next; (next = after(run.back(), U",")) >= 0;) run.push_back(next);
+    word = run.back();
+    if (run.size() < 2) continue;
+    // In "Lima, Peru and Oslo, Norway" the "and" joins two addresses.
+    const int last = std::max(after(word, U"and"), after(word, U"or"));
+    const bool listed = run.size() > kLongestAddress || (last >= 0 && after(last, U",") < 0);
+    if (listed && last >= 0) run.push_back(last);
+    for (size_t item = 1; item < run.size(); ++item) {
+      nodes_[run[item]].head = run[item - 1];
+      nodes_[run[item]].dep = listed ? Dep::kConj : Dep::kAppos;
+    }
+    if (!listed && last >= 0) nodes_[last].head = run[0], nodes_[last].dep = Dep::kConj;
   }
 }
 
@@ -191,6 +229,9 @@ Controller Tree::holder_of(int noun) const {
   for (int step = 0; step < kMostSteps; ++step) {
     const int apposed = child(noun, Dep::kAppos), above = head(noun);
     if (name(apposed) != Name::kNone && !is_value(name(apposed))) return {apposed};
+    if (const int example = example_of(noun); example >= 0) {
+      return {example, head(example) == above ? above : -1};
+    }
     const Controller found = said_of(noun);
     if (found.node >= 0) return found;
     if (dep(noun) == Dep::kConj && is_noun(above) && child(noun, Dep::kPoss) < 0) {
@@ -207,6 +248,41 @@ Controller Tree::holder_of(int noun) const {
     }
   }
   return {};
+}
+
+int Tree::example_of(int noun) const {
+  static const WordSet kIncluding(U"include includes included including");
+  if (!sentence_.words[noun].plural) return -1;
+  const bool subject = dep(noun) == Dep::kNsubj && is(head(noun), kIncluding);
+  int example = subject ? child(head(noun), Dep::kDobj) : -1;
+  for (const int own : children(noun)) {
+    if (is(own, kIncluding) || (is(own, U"as") && is(own - 1, U"such"))) {
+      example = child(own, Dep::kPobj);
+    }
+  }
+  return name(example) == Name::kNone || is_value(name(example)) ? -1 : example;
+}
+
+// The first item of the list that holds a node, and the node's number in it; -1 if none does.
+std::pair<int, int> Tree::place_in_list(int node) const {
+  for (int step = 0; step < kMostSteps && node >= 0 && !is_verb(node); ++step, node = head(node)) {
+    int first = node;
+    while (dep(first) == Dep::kConj && head(first) >= 0) first = head(first);
+    const std::vector<int> items = listed_from(first);
+    if (items.size() < 2) continue;
+    const auto before = [&](int item) { return item < node; };
+    return {first, static_cast<int>(std::count_if(items.begin(), items.end(), before))};
+  }
+  return {-1, -1};
+}
+
+bool Tree::are_apart(int one, int other) const {
+  const bool places = name(one) == Name::kLoc && name(other) == Name::kLoc;
+  if (!respective_ && !places) return false;
+  const auto [list, place] = place_in_list(one);
+  const auto [other_list, other_place] = place_in_list(other);
+  return list >= 0 && other_list >= 0 && place != other_place &&
+         (list == other_list ? places : respective_);
 }
 
 int Tree::antecedent_of(int word) const {

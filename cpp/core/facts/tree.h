@@ -30,7 +30,7 @@ class Tree {
   int verb_above(int node) const;
   const std::vector<int>& children(int node) const { return nodes_[node].children; }
 
-  Dep dep(int node) const { return node < 0 ? Dep::kDep : sentence_.words[node].dep; }
+  Dep dep(int node) const { return node < 0 ? Dep::kDep : nodes_[node].dep; }
   Pos pos(int node) const { return node < 0 ? Pos::kX : sentence_.words[node].pos; }
   bool is(int node, TextView form) const {
     return node >= 0 && sentence_.tokens[node].form == form_number(form);
@@ -47,6 +47,10 @@ class Tree {
   Controller subject_of(int verb) const;
   // Who or what a common noun is said of: Ada in "Ada is a poet" and in "the poet Ada".
   Controller holder_of(int noun) const;
+  // The first name in "cities such as Oslo and Lima" or in "its cities include Oslo", or -1.
+  int example_of(int noun) const;
+  // Whether they are two places of one list, or items that "respectively" does not pair.
+  bool are_apart(int one, int other) const;
   // The noun that "who", "which" or "where" stands for, or -1 for any other word.
   int antecedent_of(int word) const;
   // The node and the later items of its list; none that is denied, or one of several options.
@@ -58,16 +62,20 @@ class Tree {
  private:
   struct Node {
     int top, head = -1, depth = 0, filler = -1;
+    Dep dep = Dep::kDep;
     Name name = Name::kNone;
     std::vector<int> children{};
   };
 
   void find_depths();
+  void link_places(const std::vector<Filler>& fillers);
   bool may_be_passive(int verb) const;
   Controller said_of(int noun) const;
+  std::pair<int, int> place_in_list(int node) const;
 
   const Sentence& sentence_;
   std::vector<Node> nodes_;
+  bool respective_ = false;
 };
 
 }  // namespace ielm::facts

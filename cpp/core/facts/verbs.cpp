@@ -61,6 +61,10 @@ void Frames::read_verb(int verb) {
   const std::string role = copula ? "I" : passive_ ? "O" : transitive ? "S" : "I";
   const bool modifies = subject.node == above && tree_.dep(verb) != Dep::kConj;
   modifies ? fill_one(role, subject.node, core) : fill(role, subject.node, core);
+  if (!adjective && lacks_subject(verb)) {
+    fill_with_topic(role, verb, core);
+    if (role == "I" && !copula) fill_with_topic("O", verb, core);  // "Founded in 1921."
+  }
   state(words, core, rest, stance);
   for (const Slot& one : rest) {
     for (const Slot& other : rest) {

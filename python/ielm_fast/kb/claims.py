@@ -11,12 +11,11 @@ from ielm_fast.entities.coreference import Coreference
 from ielm_fast.entities.sentence_rows import finished_rows
 from ielm_fast.errors import InputError
 from ielm_fast.kb import rules
-from ielm_fast.kb.calibration import fact_weights
+from ielm_fast.kb.calibration import fact_weights, relation_weights
 from ielm_fast.model import folder
 from ielm_fast.model.encoder import mapped_tensors
 from ielm_fast.model.labels import DISTANCES
 from ielm_fast.records import Span
-from ielm_fast.runtime.columns import kind_of
 from ielm_fast.runtime.pipeline import Pipeline
 from ielm_fast.runtime.results import Passage, ResultChunk
 
@@ -50,7 +49,15 @@ class Claim:
     attribution: str | None
     time: str | None  # as written
     page: int | None
-    evidence: list[float]  # one for each of _core.FACT_EVIDENCE
+
+
+@dataclass
+class OpenDocument:
+    """What is known of the document that is being read."""
+
+    mentions: _core.DocumentPass
+    context: _core.FactContext
+    reasoner: Any = None
 
 
 class Analyses(NamedTuple):
@@ -64,6 +71,7 @@ class ClaimPipeline(Pipeline[Analyses, Row]):
     """
 
     record: type
+    _claim: type = Claim  # training asks for a subclass with the evidence
 
     def __init__(self, settings: Settings, load: presets.Loader = presets.load) -> None:
         self._paper = settings.preset == "paper"
@@ -79,6 +87,7 @@ class ClaimPipeline(Pipeline[Analyses, Row]):
         self.revision = "+".join(
             [self._engine.revision] * (not self._same) + [self._coreference.revision]
         )
+        self._weights = fact_weights(self.folder), relation_weights(self.folder, self.relations)
         super().__init__(settings, presets.splitter(settings), self._engine.policy)
 
     def _use(self, compiled: rules.Rules, threshold: float) -> None:
@@ -89,7 +98,7 @@ class ClaimPipeline(Pipeline[Analyses, Row]):
                 f"the schema names {min(unknown)} as learned, and the model has no such relation"
             )
         columns = {name: column for column, name in enumerate(self.relations)}
-        self.rules, cues, learned = rules.native(compiled, columns)
+        self.rules, (cues, learned, nouns) = rules.native(compiled, columns)
         tensors = mapped_tensors(self.folder / folder.WEIGHTS)
         pairs = [
             tensors[f"pairs.{n}"][2] if wanted else b"" for n in ("distance", "matrix", "bias")
@@ -97,22 +106,19 @@ class ClaimPipeline(Pipeline[Analyses, Row]):
         if wanted:
             self._coreference = Coreference(self.settings, self._coreference.model.with_vectors())
         self._finder = _core.FactFinder(
-            compiled.vocabulary, cues, learned, DISTANCES, pairs, fact_weights(self.folder),
+            compiled.vocabulary, cues, learned, nouns, DISTANCES, pairs,
+            *self._weights,
             threshold, self.settings.resolve_pronouns, self._paper,
         )  # fmt: skip
 
     @abstractmethod
-    def _claims(self, analyses: Analyses) -> list[Claim]: ...
+    def _claims(self, analyses: Analyses, context: _core.FactContext) -> list[Claim]: ...
 
     @abstractmethod
-    def _rows(self, passage: Passage, claims: Sequence[Claim], first: int) -> list[Row]:
+    def _rows(
+        self, passage: Passage, claims: Sequence[Claim], first: int, state: OpenDocument
+    ) -> list[Row]:
         """A passage's results. `first` is the place of its first sentence in the batch."""
-
-    def _found(self, analyses: Analyses) -> list[Claim]:
-        return self._finder.find(*analyses, kind_of(Claim)).objects(kind_of(Claim))
-
-    def _observed(self, analyses: Analyses) -> list[Claim]:
-        return self._finder.observe(*analyses, kind_of(Claim)).objects(kind_of(Claim))
 
     def _analyse(self, passages: list[Passage]) -> Analyses:
         syntax = self._coreference.analyse(passages)
@@ -121,18 +127,20 @@ class ClaimPipeline(Pipeline[Analyses, Row]):
     def _finish(
         self, passages: list[Passage], analysis: Analyses, state: Any
     ) -> tuple[ResultChunk, Any]:
-        state = state or _core.DocumentPass(self.graph, False)
-        state.run(analysis.syntax)
+        state = state or OpenDocument(_core.DocumentPass(self.graph, False), _core.FactContext())
+        state.mentions.run(analysis.syntax)
         rows: list[Row] = []
         tallies = []
-        parts = _by_passage(passages, self._claims(analysis))
+        parts = _by_passage(passages, self._claims(analysis, state.context))
         for passage, tally, part in zip(passages, analysis.triples.counts(), parts, strict=True):
-            own = self._rows(passage, *part) if part[0] else []
+            own = self._rows(passage, *part, state) if part[0] else []
             tallies.append((*tally[:3], len(own)))
             rows += own
+            if passage.last:
+                state.reasoner = None
         chunk = ResultChunk(self.record, passages, tallies, rows)
         if self.graph:
-            chunk.graph = finished_rows(state, passages)
+            chunk.graph = finished_rows(state.mentions, passages)
         return chunk, state
 
 

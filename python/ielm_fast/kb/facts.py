@@ -2,22 +2,28 @@
 
 import hashlib
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
+from itertools import groupby
+from operator import attrgetter
 from typing import Any
 
 from ielm_fast import presets
+from ielm_fast._core import FactContext
 from ielm_fast.config import Settings, check_choice
 from ielm_fast.corpus.stage import Stage
 from ielm_fast.entities.values import amount, iso_date
-from ielm_fast.kb.calibration import fact_weights, linker_weights
-from ielm_fast.kb.claims import Analyses, Argument, Claim, ClaimPipeline
+from ielm_fast.kb.calibration import linker_weights
+from ielm_fast.kb.claims import Analyses, Argument, Claim, ClaimPipeline, OpenDocument
+from ielm_fast.kb.inference import Laws, Link, Premise, Reasoner
 from ielm_fast.kb.linker import Linker, Method
 from ielm_fast.kb.records import Fact
 from ielm_fast.kb.rules import Rules, label_of
-from ielm_fast.kb.schema import Schema
+from ielm_fast.kb.schema import Given, Schema
 from ielm_fast.kb.store import KnowledgeBase
+from ielm_fast.kb.words import place_of
+from ielm_fast.runtime.columns import kind_of
 from ielm_fast.runtime.results import Passage
 from ielm_fast.text.sentences import encodable
 
@@ -25,20 +31,22 @@ __all__ = ["Fact", "FactExtractor", "FactStage"]
 
 THRESHOLD = 0.5
 _AMOUNTS = ("NUM", "MONEY", "QUANTITY", "TIME")
+_VALUES = ("DATE", *_AMOUNTS)
 
 
 class FactExtractor(ClaimPipeline[Fact]):
-    """`schema` is a shipped one's name, a file or a dict, and `kb` a folder from `ielm kb build`.
+    """`schema` is a shipped one's name, a file, a dict or a list of labels.
 
-    Without `learned`, only the schema's own words find facts, as in the paper. The other keywords
-    are the fields of `Settings`; `threshold` applies to the facts.
+    `kb` is a folder from `ielm kb build`. Without `learned`, only the schema's own words find
+    facts, as in the paper. The other keywords are the fields of `Settings`; `threshold` applies to
+    the facts.
     """
 
     record = Fact
 
     def __init__(
         self,
-        schema: Schema | Mapping[str, Any] | str | os.PathLike[str],
+        schema: Schema | Given,
         kb: str | os.PathLike[str] | None = None,
         *,
         linker: Method = "context",
@@ -66,13 +74,14 @@ class FactExtractor(ClaimPipeline[Fact]):
 
             add_examples(rules, self.schema, chosen, load)
         self._use(rules, self._threshold)
+        self._laws = Laws(rules.paths, self._threshold)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return partial(type(self), **self._arguments, **vars(self.settings)), ()
 
     @property
     def signature(self) -> dict[str, Any]:
-        decided = repr([self.schema.predicates, fact_weights(self.folder)])
+        decided = repr([self.schema.predicates, self._weights])
         return self.settings.decisive() | self._arguments | {
             "threshold": self._threshold,
             "revision": self.revision,
@@ -80,44 +89,81 @@ class FactExtractor(ClaimPipeline[Fact]):
             "kb": self.linker and self.linker.kb.meta["revision"],
         }  # fmt: skip
 
-    def _claims(self, analyses: Analyses) -> list[Claim]:
-        return [
-            claim
-            for claim in self._found(analyses)
-            if self.rules[claim.rule].admits(claim.subject, claim.object)
-            and claim.subject.name.lower() != claim.object.name.lower()  # nothing is its own parent
-        ]
+    def _claims(self, analyses: Analyses, context: FactContext) -> list[Claim]:
+        kind = kind_of(self._claim)
+        kept: dict[tuple[Any, ...], Claim] = {}
+        for claim in self._finder.find(*analyses, context, kind).objects(kind):
+            rule, subject, object_ = self.rules[claim.rule], claim.subject, claim.object
+            if subject.type == "NORP" and "DEMONYM" in rule.subject:
+                _resolve_demonym(subject)
+            if object_.type == "NORP" and "DEMONYM" in rule.object:
+                _resolve_demonym(object_)
+            # Nothing is its own parent.
+            if rule.admits(subject, object_) and subject.name.lower() != object_.name.lower():
+                ends = (own.name if own.named else own.start for own in (subject, object_))
+                key = (claim.sentence, rule.predicate, *ends)
+                if key not in kept or kept[key].confidence < claim.confidence:
+                    kept[key] = claim
+        return list(kept.values())
 
-    def _rows(self, passage: Passage, claims: Sequence[Claim], first: int) -> list[Fact]:
+    def _rows(
+        self, passage: Passage, claims: Sequence[Claim], first: int, state: OpenDocument
+    ) -> list[Fact]:
         document, spans, number, _ = passage
+        ids: dict[tuple[str, int], str | None] = {}
 
-        @cache
-        def linked(name: str, type_: str | None, at: int) -> str | None:
-            assert self.linker
-            return self.linker.link(name, document.text, at - document.offset, type_)
+        def linked(own: Argument) -> str | None:
+            if not self.linker or not own.named or own.type in _VALUES:
+                return None
+            if (key := (own.name, own.at)) not in ids:
+                at = own.at - document.offset
+                ids[key] = self.linker.link(own.name, document.text, at, own.type)
+            return ids[key]
 
-        def link(own: Argument) -> str | None:
-            entity = self.linker and own.named and own.type not in ("DATE", *_AMOUNTS)
-            return linked(own.name, own.type, own.at) if entity else None
+        def fact(predicate: str, own: Claim | Link, phrase: str | None, page: int | None) -> Fact:
+            subject, object_ = own.subject, own.object
+            return Fact(
+                document.id, document.source, index, sentence, document.offset + start,
+                predicate, subject.text, object_.text,
+                [(subject.start, subject.end)], [(object_.start, object_.end)],
+                linked(subject), linked(object_), own.confidence, own.attribution,
+                subject.resolved, object_.resolved, phrase,
+                self._labels[predicate], _type(subject), _type(object_), *_value(object_),
+                own.time and iso_date(own.time), page,
+                subject.mentions[:], object_.mentions[:], [], [],
+            )  # fmt: skip
 
         facts = []
-        for claim in claims:
-            rule, subject, object_ = self.rules[claim.rule], claim.subject, claim.object
-            start, end = spans[claim.sentence - first]
-            facts.append(
-                Fact(
-                    document.id, document.source, number + claim.sentence - first,
-                    encodable(document.text[start:end]), document.offset + start,
-                    rule.predicate, subject.text, object_.text,
-                    [(subject.start, subject.end)], [(object_.start, object_.end)],
-                    link(subject), link(object_), claim.confidence, claim.attribution,
-                    subject.resolved, object_.resolved, rule.phrase if claim.cue else None,
-                    self._labels[rule.predicate], _type(subject), _type(object_), *_value(object_),
-                    claim.time and iso_date(claim.time), claim.page,
-                    subject.mentions, object_.mentions,
-                )
-            )  # fmt: skip
+        state.reasoner = state.reasoner or Reasoner(self._laws)
+        for place, group in groupby(claims, attrgetter("sentence")):
+            index, (start, end) = number + place - first, spans[place - first]
+            sentence, stated = encodable(document.text[start:end]), []
+            for claim in group:
+                rule = self.rules[claim.rule]
+                facts.append(fact(rule.predicate, claim, claim.cue and rule.phrase, claim.page))
+                if rule.predicate in self._laws.predicates:
+                    stated += _links(rule.predicate, claim, index)
+            for link in state.reasoner.conclusions(index, stated) if stated else ():
+                facts.append(own := fact(link.predicate, link, None, claim.page))
+                own.premises = [f"({a}; {p}; {b})" for _, a, p, b in link.premises]
+                own.premise_sentences = [premise.sentence_index for premise in link.premises]
         return facts
+
+
+def _resolve_demonym(own: Argument) -> None:
+    if place := place_of(own.text):
+        own.resolved, own.type = place, "LOC"
+
+
+def _links(predicate: str, claim: Claim, index: int) -> list[Link]:
+    """Nothing follows from a fact about an unresolved "it", or about a common noun."""
+    subject, object_ = claim.subject, claim.object
+    if not (subject.named and object_.named and subject.type and object_.type):
+        return []
+    stated = (Premise(index, subject.name, predicate, object_.name),)
+    return [
+        Link(predicate, subject, object_, claim.confidence, claim.attribution, claim.time, stated)
+    ]
 
 
 def _type(argument: Argument) -> str | None:

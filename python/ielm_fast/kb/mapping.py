@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ielm_fast import presets
+from ielm_fast._core import FactContext
 from ielm_fast.config import Settings
 from ielm_fast.entities.values import iso_date
 from ielm_fast.errors import InputError
@@ -18,6 +19,7 @@ from ielm_fast.kb.rules import Rule, Rules
 from ielm_fast.kb.schema import EXAMPLE_MARKS, Predicate, Schema
 from ielm_fast.kb.words import vocabulary
 from ielm_fast.records import Document, Span
+from ielm_fast.runtime.columns import kind_of
 from ielm_fast.runtime.results import Passage
 
 _MOST_PHRASES, _MOST_WORDS = 25, 4
@@ -49,10 +51,10 @@ class Statements(ClaimPipeline[Claim]):
         self.phrases = rules.phrases
         self._use(rules, 0)
 
-    def _claims(self, analyses: Analyses) -> list[Claim]:
-        return self._observed(analyses)
+    def _claims(self, analyses: Analyses, context: FactContext) -> list[Claim]:
+        return self._finder.observe(*analyses, context, kind_of(Claim)).objects(kind_of(Claim))
 
-    def _rows(self, passage: Passage, claims: Sequence[Claim], first: int) -> list[Claim]:
+    def _rows(self, passage: Passage, claims: Sequence[Claim], *_: object) -> list[Claim]:
         return list(claims)
 
 

@@ -1,6 +1,6 @@
 """Tells countries from states and cities, as TAC's slots do."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 from ielm_fast.entities.names import key_of
 
@@ -8,6 +8,12 @@ _COUNTRIES = """america, u.s., u.s, us, usa, u.s.a., uk, u.k., britain, great br
     scotland, wales, northern ireland, russia, soviet union, ussr, turkey, korea, holland, burma,
     persia, prussia, yugoslavia, czechoslovakia, ivory coast, macedonia, palestine, kosovo, congo,
     west germany, east germany, south korea, north korea, vatican, uae, prc, ceylon"""
+_SAME_COUNTRY = {
+    **dict.fromkeys("us u.s. u.s usa u.s.a. america".split(), "united states"),
+    **dict.fromkeys(["uk", "u.k.", "britain", "great britain"], "united kingdom"),
+    "united states of america": "united states",
+    "ussr": "soviet union",
+}
 _CONTINENTS = "africa america americas antarctica asia europe oceania".split()
 _REGIONS = """caribbean east west north south county district region coast valley river lake sea
     ocean mountains peninsula hospital""".split()
@@ -34,13 +40,20 @@ def _levels() -> dict[str, str]:
     return levels | {name.strip(): "COUNTRY" for name in _COUNTRIES.split(",")}
 
 
+@lru_cache(1 << 14)
+def identity_of(name: str) -> str:
+    """Its key, which is the same for the common names of one country."""
+    key = key_of(name)
+    return _SAME_COUNTRY.get(key, key)
+
+
 def level_of(place: str) -> str:
     """COUNTRY or STATE by ISO 3166's names, CONTINENT, REGION by its last word, or else CITY."""
     key = key_of(place)
     if key in _levels():
         return _levels()[key]
     last = key.rpartition(" ")[2]
-    if last in ("province", "state", "oblast", "prefecture"):
+    if last in ("province", "state", "oblast", "prefecture", "voivodeship", "governorate"):
         return "STATE"
     if last in ("empire", "republic", "kingdom") or key.startswith(("kingdom of", "republic of")):
         return "COUNTRY"

@@ -34,6 +34,9 @@ class Fact:
     # Every name and pronoun in the sentence that stands for the argument.
     subject_mentions: list[Span] = field(default_factory=list)
     object_mentions: list[Span] = field(default_factory=list)
+    # The stated facts from which it follows, and the index of each one's sentence.
+    premises: list[str] = field(default_factory=list)
+    premise_sentences: list[int] = field(default_factory=list)
 
     def __str__(self) -> str:
         subject, _, object_, *_ = self.cells()
@@ -45,6 +48,7 @@ class Fact:
         if self.subject_id or self.object_id:
             notes.append(f"{self.subject_id or 'NIL'} → {self.object_id or 'NIL'}")
         notes += [f"[according to {self.attribution}]"] if self.attribution else []
+        notes += [f"[from {' and '.join(self.premises)}]"] if self.premises else []
         return (
             self.subject_resolved or self.subject,
             f"{self.predicate} {self.predicate_label or ''}".rstrip(),

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Protocol
 from ielm_fast._core import NAMES, OTHER_KINDS
 from ielm_fast.kb import labels, places, words
 from ielm_fast.kb.phrases import Cue, Phrases, split
-from ielm_fast.kb.schema import PLACES, Predicate, Schema
+from ielm_fast.kb.schema import PLACES, Predicate, Schema, Step, path_of
 
 _BITS = {name: 1 << bit for bit, name in enumerate(["NOUN", *NAMES[1:], *OTHER_KINDS])}
 _WIDER = {
@@ -17,6 +17,7 @@ _WIDER = {
     "NUM": "NUM MONEY QUANTITY COUNT",
     "ABSTRACT": "MEMBER",
     "NATIONALITY": "NORP",
+    "DEMONYM": "NORP",
     "FAITH": "NORP ORG MISC NOUN",
     **dict.fromkeys(PLACES, "LOC"),
 }
@@ -44,12 +45,24 @@ class Rule(NamedTuple):
     object: tuple[str, ...]
     standing: Standing = Standing.GIVEN
     phrase: str | None = None  # the schema's own, normalised
+    nouns: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())  # for its subject, and its object
 
     def admits(self, subject: Named, object_: Named) -> bool:
         """Whether the two are of the kinds that the finder cannot tell, such as a country."""
         return _fits(self.subject, subject.type, subject.name) and _fits(
             self.object, object_.type, object_.name
         )
+
+    def takes(self, subject: Named, object_: Named) -> bool:
+        """Whether two names that the finder has not matched to this rule are of its kinds."""
+        return _is_of(self.subject, subject.type, subject.name) and _is_of(
+            self.object, object_.type, object_.name
+        )
+
+
+@lru_cache(1 << 16)
+def _is_of(kinds: tuple[str, ...], type_: str, name: str) -> bool:
+    return bool(mask(kinds) & _BITS[type_]) and _fits(kinds, type_, name)
 
 
 @lru_cache(1 << 16)
@@ -58,9 +71,9 @@ def _fits(kinds: tuple[str, ...], type_: str | None, name: str) -> bool:
         return words.is_abstract(name)
     if type_ == "NOUN" and (classes := [kind[1:] for kind in kinds if kind[0] == "="]):
         return any(words.may_be(name, own) for own in classes)
-    narrow = {*PLACES, "NATIONALITY", "FAITH"}
-    wide = [kind for kind in kinds if kind not in narrow]
-    if len(wide) == len(kinds) or (wide and (not type_ or mask(wide) & mask([type_]))):
+    narrow = {*PLACES, "NATIONALITY", "DEMONYM", "FAITH"}
+    wide = tuple(kind for kind in kinds if kind not in narrow)
+    if len(wide) == len(kinds) or (wide and (not type_ or mask(wide) & mask((type_,)))):
         return True
     if type_ == "LOC":
         return places.level_of(name) in kinds
@@ -69,7 +82,8 @@ def _fits(kinds: tuple[str, ...], type_: str | None, name: str) -> bool:
     return "FAITH" in kinds and words.is_faith(name, alone=type_ == "NOUN")
 
 
-def mask(kinds: Sequence[str]) -> int:
+@cache
+def mask(kinds: tuple[str, ...]) -> int:
     """A label's kind "=sport" is a common noun phrase for a sport."""
     given = ["NOUN" if kind[0] == "=" else kind for kind in kinds or _ANYTHING]
     names = {name for kind in given for name in _WIDER.get(kind, kind).split()}
@@ -109,13 +123,18 @@ class Rules:
         )
         self.cues: dict[tuple[Cue, Rule], None] = {}
         self.learned: dict[tuple[str, Rule], None] = {}
+        self._codes: dict[str, Rule] = {}  # the predicates that are Wikidata's, by their codes
+        self.paths: list[tuple[Rule, list[Step]]] = []  # from which each predicate follows
         for name, predicate in schema.predicates.items():
-            rule = Rule(name, tuple(predicate.subject), tuple(predicate.object))
+            nouns = (tuple(predicate.subject_nouns), tuple(predicate.object_nouns))
+            rule = Rule(name, tuple(predicate.subject), tuple(predicate.object), nouns=nouns)
+            self.paths += [(rule, path_of(path)) for path in predicate.follows_from if not literal]
             named = [] if literal else list(self._labels_of(name, predicate))
             self._add(rule, predicate, without=named)
             for label in named:
                 self._add_label(rule, label)
         self._drop_rivals()
+        self._borrow_paths()
 
     def add_cues(self, found: Iterable[Cue], rule: Rule) -> None:
         for cue in found:
@@ -161,7 +180,8 @@ class Rules:
                 # Without its adjective, "prime minister" would match any minister.
                 if not found or not any(map(words.is_modifier, split(phrase))):
                     found.append(Cue(normal, *(("2", "1") if inverse else ("1", "2"))))
-                hint = heads and not self._literal and self.phrases.is_bare(phrase)
+                backed = heads or any(rule.nouns)
+                hint = backed and not self._literal and self.phrases.is_bare(phrase)
                 standing = Standing.HINT if hint else rule.standing
                 self.add_cues(found, rule._replace(standing=standing, phrase=normal))
 
@@ -177,6 +197,9 @@ class Rules:
         typed = rule._replace(
             subject=rule.subject or tuple(known.subject), object=rule.object or tuple(known.object)
         )
+        if not any(rule.nouns):
+            typed = typed._replace(nouns=(tuple(known.subject_nouns), tuple(known.object_nouns)))
+        self._codes.setdefault(code, typed)
         if (
             all(head.lstrip("-") in self._relations for head in known.learned)
             or not self._relations
@@ -199,6 +222,14 @@ class Rules:
             if cue.object != "when" or "DATE" in kinds or (rule.phrase or "")[-3:] in _TIMES:
                 self.add_cues([cue], rule._replace(subject=rule.subject or subject, object=kinds))
 
+    def _borrow_paths(self) -> None:
+        """Labels follow from one another as the properties of the `wikidata` schema do."""
+        for code, rule in self._codes.items():
+            for path in map(path_of, _wikidata().get(code, Predicate()).follows_from):
+                if all(step.predicate in self._codes for step in path):
+                    own = [Step(self._codes[name].predicate, inverse) for name, inverse in path]
+                    self.paths.append((rule, own))
+
     def _drop_rivals(self) -> None:
         """A cue that the schema gives for one predicate is not derived for another."""
         given: dict[Cue, list[Rule]] = {}
@@ -217,14 +248,19 @@ def _overlap(one: Rule, other: Rule) -> bool:
     return bool(mask(one.subject) & mask(other.subject) and mask(one.object) & mask(other.object))
 
 
-def native(rules: Rules, relations: Mapping[str, int]) -> tuple[list[Rule], list[Any], list[Any]]:
-    """The rules by number, then the cues and the learned relations as the finder takes them."""
+def native(rules: Rules, relations: Mapping[str, int]) -> tuple[list[Rule], list[list[Any]]]:
+    """The rules by number, and the cues, learned relations and nouns as the finder takes them."""
     numbers = {rule: None for _, rule in (*rules.cues, *rules.learned)}
     predicates = {name: n for n, name in enumerate({rule.predicate: None for rule in numbers})}
+    lists = {own: n for n, own in enumerate({o: None for r in numbers for o in r.nouns if o})}
     rows = {
-        rule: (number, predicates[rule.predicate], mask(rule.subject), mask(rule.object), rule[3])
+        rule: (
+            number, predicates[rule.predicate], mask(rule.subject), mask(rule.object),
+            rule.standing, *(lists.get(own, -1) for own in rule.nouns),
+        )
         for number, rule in enumerate(numbers)
-    }
+    }  # fmt: skip
+    nouns = [[form for noun in own for form in (noun, words.inflections(noun)[0])] for own in lists]
     cues = [(cue.key, cue.subject > cue.object, rows[rule]) for cue, rule in rules.cues]
     learned = [(relations[name.lstrip("-")], name[0] == "-", rows[r]) for name, r in rules.learned]
-    return list(numbers), cues, learned
+    return list(numbers), [cues, learned, nouns]

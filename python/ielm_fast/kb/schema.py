@@ -7,7 +7,7 @@ import tomllib
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from ielm_fast._core import NAMES
 from ielm_fast.errors import InputError
@@ -18,7 +18,9 @@ FOLDER = Path(__file__).parent / "schemas"
 PLACES = ("CONTINENT", "COUNTRY", "STATE", "REGION", "CITY")  # each is a LOC
 EXAMPLE_MARKS = (re.compile(r"\[([^][{}]+)]"), re.compile(r"{([^][{}]+)}"))
 _MOST_DOTS, _LONGEST_TEXT = 1000, 1000
-_ALL_KINDS = (*NAMES[1:], *PLACES, "NATIONALITY", "FAITH", "TITLE", "URL", "NOUN")
+_ALL_KINDS = (*NAMES[1:], *PLACES, "NATIONALITY", "DEMONYM", "FAITH", "TITLE", "URL", "NOUN")
+
+Given = Mapping[str, Any] | list[str] | str | os.PathLike[str]
 
 
 @dataclass
@@ -30,6 +32,19 @@ class Predicate:
     learned: list[str] = field(default_factory=list)  # the model's relations; "-" inverts one
     description: str = ""
     examples: list[str] = field(default_factory=list)  # "[Subject] and {object}" in a sentence
+    subject_nouns: list[str] = field(default_factory=list)  # what the text may call it: "film"
+    object_nouns: list[str] = field(default_factory=list)
+    follows_from: list[str] = field(default_factory=list)  # "A", its inverse "-A", or "A + B"
+
+
+class Step(NamedTuple):
+    predicate: str
+    inverse: bool
+
+
+def path_of(text: str) -> list[Step]:
+    """The steps of an item of `follows_from`."""
+    return [Step(own.removeprefix("-"), own.startswith("-")) for own in text.split(" + ")]
 
 
 @dataclass
@@ -38,11 +53,11 @@ class Schema:
     note: str = ""
 
     @classmethod
-    def of(cls, given: "Schema | Mapping[str, Any] | str | os.PathLike[str]") -> "Schema":
+    def of(cls, given: "Schema | Given") -> "Schema":
         """A schema, what its file would hold, or what `load` takes."""
         if isinstance(given, Schema):
             return given
-        if not isinstance(given, Mapping):
+        if not isinstance(given, Mapping | list):
             return cls.load(given)
         try:
             return cls._from(given)
@@ -84,7 +99,14 @@ class Schema:
         given = stored.get("predicates", stored)
         if not isinstance(given, Mapping) or not given:
             raise ValueError("it names no predicates")
-        return cls({key: _predicate(key, value) for key, value in given.items()}, str(note))
+        predicates = {key: _predicate(key, value) for key, value in given.items()}
+        for name, own in predicates.items():
+            for path in map(path_of, own.follows_from):
+                if len(path) > 2:
+                    raise ValueError(f"{name}: follows_from joins more than two predicates")
+                if unknown := {step.predicate for step in path} - predicates.keys():
+                    raise ValueError(f"{name} follows from {min(unknown)!r}, which is no predicate")
+        return cls(predicates, str(note))
 
     def save(self, path: Path) -> None:
         """As TOML, whose strings are JSON's."""
@@ -129,5 +151,7 @@ def _predicate(name: str, given: Any) -> Predicate:
                 raise ValueError(
                     f"{name}: the kind {min(unknown)} is none of {', '.join(_ALL_KINDS)}"
                 )
+        if key.endswith("_nouns") and any(len(noun.split()) != 1 for noun in values):
+            raise ValueError(f"{name}: each of {key} must be one word")
         own[key] = " ".join(values) if key == "description" else values
     return Predicate(**own)

@@ -61,7 +61,8 @@ def vocabulary(words: Iterable[str] = ()) -> Vocabulary:
             stem = re.sub("(?<![sui])s$|ed$", "", stem)
             more |= {form: stem for form in inflections(stem) if form not in known}
     more = {form: stem for form, stem in more.items() if not is_verb(form)}
-    return Vocabulary(known | more, set(_table(FORMS)["titles"]))
+    titles, idioms, places = (_table(FORMS)[part] for part in ("titles", "idioms", "demonyms"))
+    return Vocabulary(known | more, set(titles), idioms, places)
 
 
 def is_verb(lemma: str) -> bool:
@@ -77,10 +78,21 @@ def is_faith(name: str, alone: bool = False) -> bool:
     return any(w in faiths or w.removesuffix("s") in faiths for w in own[-1 if alone else 0 :])
 
 
+def _entry(adjective: str, table: str) -> Any:
+    known, plain = _table(FORMS)[table], " ".join(adjective.lower().replace("-", " ").split())
+    forms = (plain, plain.removesuffix("s"), plain.rpartition(" ")[2].removesuffix("s"))
+    return next((known[form] for form in (*forms, plain.rpartition(" ")[2]) if form in known), None)
+
+
 def is_nationality(name: str) -> bool:
     """As in "Danish", "Polish-American" and "Americans", but not "Texan" or "Liberal"."""
-    known, plain = _table(FORMS)["nationalities"], name.lower().replace("-", " ")
-    return any(w in known or w.removesuffix("s") in known for w in (plain, *plain.split()[-1:]))
+    return bool(_entry(name, "nationalities"))
+
+
+def place_of(adjective: str) -> str | None:
+    """Denmark for "Danish", and Texas for "Texans"."""
+    place: str | None = _entry(adjective, "demonyms")
+    return place
 
 
 def is_intransitive(verb: str) -> bool:

@@ -3,6 +3,7 @@
 import csv
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,6 +20,7 @@ from ielm_fast.io.textfiles import json_records
 from ielm_fast.kb import calibration, linker
 from ielm_fast.kb.claims import Claim
 from ielm_fast.kb.facts import Fact, FactExtractor
+from ielm_fast.kb.schema import Schema
 from ielm_fast.model import folder
 from ielm_fast.records import Document
 from ielm_fast.runtime.files import write_json
@@ -47,19 +49,35 @@ class Case(NamedTuple):
     evidence: list[float]
     right: bool
     weight: float
+    relation: str | None = None  # the learned step's, if no phrase states the fact
+
+
+@dataclass
+class Weighed(Claim):
+    relation: int  # among the model's, or -1
+    evidence: list[float]  # one for each of FACT_EVIDENCE
 
 
 class Candidates(FactExtractor):
-    """Gives every candidate, and keeps its evidence by the fact's identity."""
+    """Gives every stated candidate, and keeps its claim by the fact's identity."""
+
+    _claim = Weighed
 
     def __init__(self, schema: str, model: Path, **settings: Any) -> None:
-        super().__init__(schema, model=str(model), threshold=0, **settings)
-        self.evidence: dict[int, list[float]] = {}
+        own = Schema.load(schema)
+        for predicate in own.predicates.values():
+            predicate.follows_from = []
+        super().__init__(own, model=str(model), threshold=0, **settings)
+        self.claims: dict[int, Weighed] = {}
 
-    def _rows(self, passage: Passage, claims: Sequence[Claim], first: int) -> list[Fact]:
-        facts = super()._rows(passage, claims, first)
-        self.evidence |= {id(f): own.evidence for f, own in zip(facts, claims, strict=True)}
+    def _rows(self, passage: Passage, claims: Sequence[Any], *rest: Any) -> list[Fact]:
+        facts = super()._rows(passage, claims, *rest)
+        self.claims |= zip(map(id, facts), claims, strict=True)
         return facts
+
+    def case(self, fact: Fact, right: bool, weight: float) -> Case:
+        own = self.claims[id(fact)]
+        return Case(own.evidence, right, weight, None if own.cue else self.relations[own.relation])
 
 
 def fit(model: Path, data: Path) -> Path:
@@ -68,7 +86,8 @@ def fit(model: Path, data: Path) -> Path:
         raise ModelError(f"{model} has model format 1, which scores no relations")
     cases = [*_annotated(model, data, "knowledgenet"), *_annotated(model, data, "redocred")]
     weights = {
-        "confidence": fit_confidence([*cases, *_general(model, data)]),
+        "format": calibration.FORMAT,
+        **fit_confidence([*cases, *_general(model, data)]),
         "linker": fit_linker(data),
     }
     write_json(path := model / calibration.FILE, weights, indent=1)
@@ -84,7 +103,7 @@ def _annotated(model: Path, data: Path, name: str) -> Iterator[Case]:
         for fact in (f for f in facts if f.predicate in (passage.predicates or labelled)):
             answers = standins.answers(name, passage, [fact])
             right = any(overlap.matches(gold[:3], own) for gold in passage.facts for own in answers)
-            yield Case(extractor.evidence[id(fact)], right, 1.0 if passage.predicates else 0.5)
+            yield extractor.case(fact, right, 1.0 if passage.predicates else 0.5)
 
 
 def key_of(fact: Fact) -> tuple[str, ...]:
@@ -106,25 +125,35 @@ def _general(model: Path, data: Path) -> Iterator[Case]:
     extractor = Candidates("wikidata", model)
     for facts in list(extractor.pipe(general_documents(data, {key[0] for key in labels}))):
         for fact in (fact for fact in facts if key_of(fact) in labels):
-            yield Case(extractor.evidence[id(fact)], labels[key_of(fact)], _GENERAL_WEIGHT)
+            yield extractor.case(fact, labels[key_of(fact)], _GENERAL_WEIGHT)
 
 
-def fit_confidence(cases: Sequence[Case]) -> dict[str, float]:
-    """Two logistic regressions: for the facts that a phrase states, and for the others."""
-    table, right, shares = (np.array(column, float) for column in zip(*cases, strict=True))
-    of_phrase = np.array([name.startswith("phrase") for name in FACT_EVIDENCE])
-    table *= of_phrase == (table[:, :1] > 0)
-    prior = np.array([_PRIOR.get(name, 0) for name in FACT_EVIDENCE])
+def fit_confidence(cases: Sequence[Case]) -> dict[str, dict[str, float]]:
+    """Two logistic regressions: for the facts that a phrase states, and for the others.
+
+    In the second each relation has a weight of its own, since the model knows some far better.
+    """
+    table = np.array([case.evidence for case in cases]).reshape(-1, len(FACT_EVIDENCE))
+    right, shares = np.array([(case.right, case.weight) for case in cases]).reshape(-1, 2).T
+    learned = [case.relation for case in cases]
+    table *= np.array([name.startswith("phrase") for name in FACT_EVIDENCE]) == (table[:, :1] > 0)
+    own = sorted({name for name in learned if name})
+    table = np.column_stack([table, *([one == name for one in learned] for name in own)])
+    names = [*FACT_EVIDENCE, *own]
+    prior = np.array([_PRIOR.get(name, 0) for name in names])
 
     def loss(weights: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
         odds, away = table @ weights, weights - prior
         total = shares @ (np.logaddexp(0, odds) - right * odds) + _PENALTY * away @ away
         return total, table.T @ (shares * (expit(odds) - right)) + 2 * _PENALTY * away
 
-    fitted = dict(zip(FACT_EVIDENCE, minimize(loss, prior, jac=True).x.tolist(), strict=True))
+    fitted = dict(zip(names, minimize(loss, prior, jac=True).x.tolist(), strict=True))
     # The learned step may lower the confidence in a plain phrase, but never overrule it.
     fitted["phrase doubted"] = max(fitted["phrase doubted"], (0.2 - fitted["phrase"]) / _MOST_DOUBT)
-    return {name: round(weight, 3) for name, weight in fitted.items()}
+    return {
+        part: {name: round(fitted[name], 3) for name in some}
+        for part, some in (("confidence", FACT_EVIDENCE), ("relations", own))
+    }
 
 
 def fit_linker(data: Path) -> dict[str, float]:

@@ -26,10 +26,17 @@ _TITLES = """worker.1 professional.1 leader.1 creator.2 scientist.1 entertainer.
 _NOT_TITLES = (
     "relative.1 friend.1 wrongdoer.1 witness.1 hero.1 source.4 volunteer.2 campaigner.1 owner.1"
 )
-_MORE_NATIONALITIES = (
-    "british, english, scottish, welsh, irish, czech, slovak, korean, serbian, bosnian, "
-    "macedonian, montenegrin, kosovar, taiwanese, palestinian, emirati, saudi, argentine, filipino"
-)
+# WordNet lacks these, or has them for a language or an island first.
+_MORE_NATIONALITIES = """British United_Kingdom, American United_States, English England, Scottish
+    Scotland, Welsh Wales, Irish Ireland, Czech Czech_Republic, Slovak Slovakia, Korean Korea,
+    Serbian Serbia, Bosnian Bosnia_and_Herzegovina, Macedonian Macedonia, Montenegrin Montenegro,
+    Kosovar Kosovo, Taiwanese Taiwan, Palestinian Palestine, Emirati United_Arab_Emirates, Saudi
+    Saudi_Arabia, Argentine Argentina, Filipino Philippines, Soviet Soviet_Union, Ottoman
+    Ottoman_Empire, Thai Thailand, Persian Persia, Greek Greece, Australian Australia, Chinese
+    China, Malaysian Malaysia, Sri_Lankan Sri_Lanka, Cypriot Cyprus, Bahraini Bahrain, Belizean
+    Belize, Barbadian Barbados, Mauritanian Mauritania, Puerto_Rican Puerto_Rico, Surinamese
+    Suriname, Maldivian Maldives, Ivorian Ivory_Coast, Luxembourgish Luxembourg, Nigerien Niger"""
+_COUNTRIES, _OTHER_PLACES = "country.2 country.1", "state.1 continent.1 city.1 geographical_area.1"
 _NEWER_TITLES = "ceo cfo coo cto cio chair chairperson founder cofounder spokesperson blogger"
 
 
@@ -38,6 +45,7 @@ class _Synset:
     file: int
     words: list[str]
     capitals: list[str]  # those of them that are written with one
+    names: list[str]  # as they are written
     pointers: list[tuple[str, str, int, int]]  # symbol, target, and the words that it joins
     transitive: bool
 
@@ -63,7 +71,7 @@ class _WordNet:
                 own = list(map(_plain, row[4:end:2]))
                 capitals = [word.lower() for word in row[4:end:2] if word[0].isupper()]
                 self.synsets[part + row[0]] = _Synset(
-                    int(row[1]), own, capitals, pointers, transitive
+                    int(row[1]), own, capitals, row[4:end:2], pointers, transitive
                 )
         self.uses: Counter[tuple[str, str]] = Counter()
         for key, _, count in _rows(folder / "cntlist.rev"):
@@ -115,17 +123,33 @@ def _faiths(net: _WordNet) -> list[str]:
     )
 
 
-def _nationalities(net: _WordNet) -> list[str]:
-    """The adjectives of countries."""
-    classes = net.below("country.2 country.1")
-    countries = {own for synset in classes for own in net.linked(synset, "~i")}
-    found = {
-        word
-        for name, synset in net.synsets.items()
-        if name[0] == "a" and countries.intersection(net.linked(name, "\\"))
-        for word in synset.capitals
-    }
-    return sorted({*map(_plain, found), *_MORE_NATIONALITIES.split(", ")})
+def _demonyms(net: _WordNet, classes: str) -> dict[str, str]:
+    """The adjectives of the places that fall under these senses, each with its place's name."""
+    places = {own for synset in net.below(classes) for own in net.linked(synset, "~i")}
+    found = {}
+    for adjective, senses in net.senses["a"].items():
+        named = (
+            net.synsets[target].names[max(word - 1, 0)]
+            for sense in senses
+            if net.synsets[sense].capitals
+            for symbol, target, _, word in net.synsets[sense].pointers
+            if symbol == "\\" and target in places
+        )
+        if place := next(named, None):
+            found[adjective] = place
+    pairs = (pair.split() for pair in _MORE_NATIONALITIES.split(","))
+    found |= {_plain(adjective): place for adjective, place in pairs}
+    return {adjective: place.replace("_", " ") for adjective, place in sorted(found.items())}
+
+
+def _idioms(net: _WordNet, titles: set[str]) -> list[str]:
+    """Nouns of two words that end in a title and are none, such as "best man"."""
+    wanted = net.below(_TITLES) - net.below(_NOT_TITLES)
+    return sorted(
+        noun
+        for noun, senses in net.senses["n"].items()
+        if noun.partition(" ")[2] in titles and noun not in titles and wanted.isdisjoint(senses)
+    )
 
 
 def _lemmas(net: _WordNet, titles: set[str]) -> dict[str, str]:
@@ -227,7 +251,9 @@ def build(wordnet: Path, properties: Path, out: Path = words.FOLDER) -> None:
             "titles": sorted(titles),
             "intransitive": dict.fromkeys(_intransitive(net), 1),
             "faiths": dict.fromkeys(_faiths(net), 1),
-            "nationalities": dict.fromkeys(_nationalities(net), 1),
+            "nationalities": dict.fromkeys(_demonyms(net, _COUNTRIES), 1),
+            "demonyms": _demonyms(net, _OTHER_PLACES) | _demonyms(net, _COUNTRIES),
+            "idioms": _idioms(net, titles),
             "verbs": _derived(net),
         },
         words.CLASSES: _classes(net),

@@ -1,0 +1,48 @@
+// What a document's earlier sentences tell of a later one's fillers.
+#pragma once
+
+#include "core/facts/tree.h"
+
+namespace ielm::facts {
+
+// The forms of the nouns by which a thing has been called: "film", or "party" in "Labour Party".
+using Nouns = std::vector<int32_t>;
+
+class Context {
+ public:
+  Context() = default;
+  // `title` is the model's reading of the document's title, or null.
+  explicit Context(const Sentence* title);
+
+  // Takes in a sentence, and lets an unresolved "It" at its start stand for the topic.
+  void read(const Tree& tree, const Vocabulary& vocabulary, std::vector<Filler>& fillers);
+
+  // What the title names, if the sentence before was about that.
+  const Earlier* topic() const { return on_topic_ && topic_ ? &*topic_ : nullptr; }
+  // Whether the text has named its title's topic, as an encyclopedia's article does.
+  bool is_article() const { return topic_ && !topic_->text.empty(); }
+  // The place or the nationality that these words of a longer name have stood for by themselves.
+  const Earlier* place(const Sentence& sentence, const Vocabulary& vocabulary, int first,
+                       int last) const;
+  // True the first time that it is asked of a thing.
+  bool is_new(const Filler& filler) { return asked_.insert(filler.thing()).second; }
+  const Nouns& nouns_of(const Filler& filler) const;
+
+ private:
+  struct Described {
+    Nouns nouns;
+    bool work = false;
+  };
+
+  void note_name(const Sentence& sentence, const Vocabulary& vocabulary, const Filler& name);
+  void note_noun(const Filler& filler, const Token& noun);
+
+  std::optional<Earlier> topic_;
+  bool on_topic_ = true, stays_on_topic_ = true;
+  std::unordered_map<uint64_t, Earlier> places_;
+  std::unordered_map<int, Described> things_;
+  std::vector<int> passing_;
+  std::unordered_set<int> asked_;
+};
+
+}  // namespace ielm::facts
