@@ -6,17 +6,20 @@
 namespace ielm {
 namespace {
 
-// `normalise` gives a written form's ISO date, its number and its unit; each may be None.
-py::tuple graph_rows(DocumentPass& pass, const py::tuple& kind, const py::function& normalise) {
+// For a written form, `iso_date` gives a date and `amount` a number and a unit, or else None.
+py::tuple graph_rows(DocumentPass& pass, const py::tuple& kind, const py::function& iso_date,
+                     const py::function& amount) {
   graph::Values values;
   {
     const py::gil_scoped_release released;
     values = pass.graph.values();
   }
-  for (auto& [text, value] : values) {
-    const py::tuple found = normalise(text);
-    value = {optional_utf8_of(found[0]), optional_utf8_of(found[2])};
-    if (!found[1].is_none()) value.number = found[1].cast<double>();
+  for (auto& [text, value] : values.dates) value.date = optional_utf8_of(iso_date(text));
+  for (auto& [text, value] : values.amounts) {
+    const py::object found = amount(text);
+    if (found.is_none()) continue;
+    value.number = found[py::int_(0)].cast<double>();
+    if (py::len(found[py::int_(1)])) value.unit = optional_utf8_of(found[py::int_(1)]);
   }
   const std::shared_ptr<Column> table = make_table(kind);
   std::vector<std::pair<size_t, size_t>> written;

@@ -1,17 +1,15 @@
 #include "core/graph/builder.h"
 
-#include <cmath>
 #include <unordered_set>
 #include <utility>
 
-#include "core/graph/edges.h"
+#include "core/graph/rows.h"
 #include "core/openie/render.h"
 
 namespace ielm::graph {
 namespace {
 
 constexpr size_t kMostSentences = 20000;  // a longer document is taken as several
-constexpr const char* kKinds[] = {"name", "concept", "value", "local"};
 
 // FNV-1a, then a mix of its bits. Node ids are made of these, so it must never change.
 class Digest {
@@ -34,22 +32,6 @@ class Digest {
   uint64_t state_ = 0xcbf29ce484222325ull;
 };
 
-struct Row {
-  int64_t number, offset, page;
-  std::string text;
-  std::vector<std::pair<int, Span>> mentions{};
-  std::vector<Edge> edges{};
-};
-
-// An entity as it is stored.
-struct Record {
-  uint64_t key;
-  Entity entity;
-  std::string type;
-  std::optional<std::string> born{};
-  Value value{};
-};
-
 // Marks with their middle names the people whom one document tells apart by nothing else.
 void part_namesakes(std::vector<Entity>& entities) {
   std::unordered_map<std::string, Entity*> by_ends;
@@ -66,8 +48,6 @@ void part_namesakes(std::vector<Entity>& entities) {
   }
 }
 
-void add_key(Column& column, uint64_t key) { column.add_integer(static_cast<int64_t>(key)); }
-
 }  // namespace
 
 struct Builder::Document {
@@ -82,10 +62,10 @@ struct Builder::Document {
   std::vector<Record> records;
   std::vector<int> record_of;  // for each entity; -1 for one that is not stored
 
-  Record describe(int index, const Values& values) const;
+  void count_edges();
+  Record describe(int index, const Values& values);
   void settle(const Values& values);
-  void write(const Values& values, Column& table) const;
-  void write_edge(const Edge& edge, const Values& values, Column& columns) const;
+  void write(const Values& values, RowWriter& writer) const;
 };
 
 Builder::Builder() = default;
@@ -99,7 +79,8 @@ void Builder::add(const Passage& passage, const Sentence& sentence) {
   document.digest << row.text;
   if (!sentence.words.empty() && sentence.status == Sentence::kRead) {
     Phrases phrases(sentence, document.entities.defined_by(sentence));
-    const std::vector<int> found = document.entities.read(sentence, phrases, document.rows.size());
+    const std::vector<int>& found = document.entities.read(sentence, phrases, document.rows.size());
+    row.mentions.reserve(found.size());
     for (size_t index = 0; index < found.size(); ++index) {
       const NounPhrase& own = phrases.all[index];
       const Span span{sentence.span_of(own.first).start, sentence.span_of(own.last).end};
@@ -117,6 +98,7 @@ void Builder::end_document(const Passage& passage, size_t place) {
   open_->digest << passage.doc_id;
   open_->entities.name_topic();
   part_namesakes(open_->entities.all);
+  open_->count_edges();
   finished_.push_back(std::move(open_));
 }
 
@@ -126,11 +108,12 @@ Values Builder::values() const {
   Values values;
   for (const auto& document : finished_) {
     for (const Entity& entity : document->entities.all) {
-      if (entity.kind == Entity::kValue) values[entity.label];
+      if (entity.kind == Entity::kValue && entity.edges)
+        (entity.type() == Name::kDate ? values.dates : values.amounts)[entity.label];
     }
     for (const Row& row : document->rows) {
       for (const Edge& edge : row.edges) {
-        if (edge.time) values[*edge.time];
+        if (edge.time) values.dates[*edge.time];
       }
     }
   }
@@ -139,19 +122,32 @@ Values Builder::values() const {
 
 std::vector<std::pair<size_t, size_t>> Builder::write(const Values& values, Column& table) {
   std::vector<std::pair<size_t, size_t>> sizes;
+  RowWriter writer(table);
   for (const auto& document : finished_) {
     document->settle(values);
-    document->write(values, table);
+    document->write(values, writer);
     sizes.emplace_back(document->place, document->rows.size());
   }
   finished_.clear();
   return sizes;
 }
 
-Record Builder::Document::describe(int index, const Values& values) const {
-  const Entity& entity = entities.all[index];
+void Builder::Document::count_edges() {
+  const auto loop = [&](const Edge& edge) {
+    return entities.root(edge.subject) == entities.root(edge.object);
+  };
+  for (Row& row : rows) {
+    row.edges.erase(std::remove_if(row.edges.begin(), row.edges.end(), loop), row.edges.end());
+    for (const Edge& edge : row.edges)
+      ++entities[edge.subject].edges, ++entities[edge.object].edges;
+  }
+}
+
+// Also gives the entity its stored label.
+Record Builder::Document::describe(int index, const Values& values) {
+  Entity& entity = entities.all[index];
   Record record{0, entity, kNameTypes[static_cast<size_t>(entity.type())]};
-  std::string& label = record.entity.label;
+  std::string& label = entity.label;
   Digest key;
   key << kKinds[entity.kind];
   if (entity.kind == Entity::kConcept) {
@@ -160,16 +156,12 @@ Record Builder::Document::describe(int index, const Values& values) const {
   } else if (entity.kind == Entity::kLocal) {
     key << digest.value() << static_cast<uint64_t>(index);
   } else if (entity.kind == Entity::kValue) {
-    const Value& value = values.at(label);
-    if (entity.type() != Name::kDate) {
-      record.value = {std::nullopt, value.unit, value.number};
-    } else if ((record.value.date = value.date)) {
-      record.entity.names = {std::exchange(label, *value.date)};
-    }
+    record.value = (entity.type() == Name::kDate ? values.dates : values.amounts).at(label);
+    if (record.value.date) entity.names = {std::exchange(label, *record.value.date)};
     key << digest.value() << record.type;
   } else {
-    if (entity.born >= 0) {
-      const auto& date = values.at(entities.all[entity.born].label).date;
+    if (const auto born = values.dates.find(entity.born); born != values.dates.end()) {
+      const auto& date = born->second.date;
       if (date && date->find('X') > 4) record.born = date->substr(0, date->find('-', 1));
     }
     if (entity.type() == Name::kPer && label.find(' ') == label.npos) {
@@ -185,28 +177,24 @@ Record Builder::Document::describe(int index, const Values& values) const {
 
 // Makes one record of the entities that have one key, for each name and each end of an edge.
 void Builder::Document::settle(const Values& values) {
-  for (Row& row : rows) {
-    const auto loop = [&](const Edge& edge) {
-      return entities.root(edge.subject) == entities.root(edge.object);
-    };
-    row.edges.erase(std::remove_if(row.edges.begin(), row.edges.end(), loop), row.edges.end());
-    for (const Edge& edge : row.edges)
-      ++entities[edge.subject].edges, ++entities[edge.object].edges;
-  }
-  std::unordered_set<std::string> kinds;
+  std::unordered_set<std::string_view> kinds;
   for (const Entity& entity : entities.all) {
     if (entity.kind == Entity::kConcept && (entity.generic || entity.topic))
       kinds.insert(entity.label);
   }
   for (Entity& entity : entities.all) {
-    entity.generic = entity.kind == Entity::kConcept && kinds.count(entity.label);
+    if (entity.kind == Entity::kConcept)
+      entity.generic = entity.generic || (entity.edges && kinds.count(entity.label));
+  }
+  for (Entity& entity : entities.all) {
     if (entity.ordinary && !entity.topic && entity.label.find(' ') == entity.label.npos) {
       entity.kind = Entity::kLocal, entity.label.insert(0, "the ");
     }
   }
   const int count = static_cast<int>(entities.all.size());
   record_of.assign(entities.all.size(), -1);
-  std::unordered_map<uint64_t, int> by_key;
+  std::unordered_map<uint64_t, int> by_key(entities.all.size());
+  records.reserve(entities.all.size());
   for (int index = 0; index < count; ++index) {
     const Entity& entity = entities.all[index];
     if (entity.same >= 0 || !(entity.edges || entity.topic || entity.kind == Entity::kName))
@@ -220,97 +208,33 @@ void Builder::Document::settle(const Values& values) {
     }
     Entity& kept = records[known->second].entity;
     kept.mentions += entity.mentions, kept.edges += entity.edges, kept.topic |= entity.topic;
-    kept.names.insert(kept.names.end(), record.entity.names.begin(), record.entity.names.end());
+    kept.names.insert(kept.names.end(), entity.names.begin(), entity.names.end());
   }
   for (int index = 0; index < count; ++index) record_of[index] = record_of[entities.root(index)];
 }
 
-namespace {
-
-void write_record(const Record& record, Column& columns) {
-  const Entity& entity = record.entity;
-  const bool name = entity.kind == Entity::kName;
-  add_key(columns.field("key"), record.key);
-  columns.field("label").add_string(entity.label);
-  columns.field("type").add_string(record.type);
-  columns.field("kind").add_string(kKinds[entity.kind]);
-  Column& aliases = columns.field("aliases");
-  for (auto alias = entity.names.begin(); alias != entity.names.end(); ++alias) {
-    if (*alias != entity.label && std::find(entity.names.begin(), alias, *alias) == alias) {
-      aliases.items().add_string(*alias);
-    }
-  }
-  aliases.end_list();
-  columns.field("mentions").add_integer(entity.mentions);
-  columns.field("edges").add_integer(entity.edges);
-  columns.field("topic").add_boolean(entity.topic);
-  columns.field("firm").add_boolean(name && entity.confirmed == entity.type());
-  columns.field("born").add_optional(record.born);
-  columns.field("within").add_optional(entity.within);
-  columns.field("sense").add_optional(entity.sense);
-  Column& value = columns.field("value");
-  record.value.number ? value.add_real(*record.value.number) : value.add_null();
-  columns.field("unit").add_optional(record.value.unit);
-  columns.end_row();
-}
-
-}  // namespace
-
-void Builder::Document::write_edge(const Edge& edge, const Values& values, Column& columns) const {
-  const Record& object = records[record_of[edge.object]];
-  if (record_of[edge.subject] == record_of[edge.object]) return;
-  add_key(columns.field("subject"), records[record_of[edge.subject]].key);
-  columns.field("relation").add_string(edge.relation);
-  add_key(columns.field("object"), object.key);
-  columns.field("negated").add_boolean(edge.negated);
-  columns.field("modality").add_string(kModalityNames[edge.modality]);
-  columns.field("attribution").add_optional(edge.attribution);
-  const bool dated = edge.time && values.at(*edge.time).date;
-  columns.field("time").add_optional(dated ? values.at(*edge.time).date : edge.time);
-  columns.field("object_date").add_optional(object.value.date);
-  Column& qualifiers = columns.field("qualifiers");
-  for (const Qualifier& qualifier : edge.qualifiers) {
-    qualifiers.items().field("text").add_string(qualifier.text);
-    qualifiers.items().field("role").add_string(kQualifierRoles[qualifier.label - kTime]);
-    qualifiers.items().end_row();
-  }
-  qualifiers.end_list();
-  columns.field("confidence").add_real(std::round(edge.confidence * 1e4) / 1e4);
-  add_spans({edge.subject_span}, columns.field("subject_spans"));
-  add_spans(edge.relation_spans, columns.field("relation_spans"));
-  add_spans({edge.object_span}, columns.field("object_spans"));
-  columns.end_row();
-}
-
-void Builder::Document::write(const Values& values, Column& table) const {
-  std::vector<std::vector<const Record*>> introduced(rows.size());
-  for (const Record& record : records) introduced[record.entity.sentence].push_back(&record);
-  Column &listed = table.field("entities"), &mentions = table.field("mentions"),
-         &edges = table.field("edges"), &page = table.field("page");
+void Builder::Document::write(const Values& values, RowWriter& writer) const {
+  std::vector<const Record*> in_order;
+  for (const Record& record : records) in_order.push_back(&record);
+  std::stable_sort(in_order.begin(), in_order.end(), [](const Record* a, const Record* b) {
+    return a->entity.sentence < b->entity.sentence;
+  });
+  auto next = in_order.begin();
   for (size_t index = 0; index < rows.size(); ++index) {
     const Row& row = rows[index];
-    add_key(table.field("document"), digest.value());
-    table.field("doc_id").add_string(passage.doc_id);
-    table.field("source").add_optional(passage.source);
-    table.field("title").add_optional(passage.title);
-    row.page ? page.add_integer(row.page) : page.add_null();
-    table.field("sentence_index").add_integer(row.number);
-    table.field("sentence").add_string(row.text);
-    table.field("sentence_start").add_integer(row.offset);
-    for (const Record* record : introduced[index]) write_record(*record, listed.items());
-    listed.end_list();
+    for (; next != in_order.end() && (*next)->entity.sentence == index; ++next) writer.add(**next);
     for (const auto& [entity, span] : row.mentions) {
       const int record = record_of[entity];
-      if (record < 0 || records[record].entity.kind == Entity::kConcept) continue;
-      add_key(mentions.items().field("key"), records[record].key);
-      mentions.items().field("start").add_integer(span.start);
-      mentions.items().field("end").add_integer(span.end);
-      mentions.items().end_row();
+      if (record >= 0 && records[record].entity.kind != Entity::kConcept)
+        writer.add_mention(records[record].key, span);
     }
-    mentions.end_list();
-    for (const Edge& edge : row.edges) write_edge(edge, values, edges.items());
-    edges.end_list();
-    table.end_row();
+    for (const Edge& edge : row.edges) {
+      const int subject = record_of[edge.subject], object = record_of[edge.object];
+      if (subject == object) continue;
+      const auto* date = edge.time ? &values.dates.at(*edge.time).date : nullptr;
+      writer.add(edge, records[subject], records[object], date && *date ? *date : edge.time);
+    }
+    writer.end_sentence(digest.value(), passage, row);
   }
 }
 

@@ -2,8 +2,8 @@
 // held until it ends, since a later sentence may give an entity its full name.
 #pragma once
 
-#include <map>
 #include <memory>
+#include <unordered_map>
 
 #include "core/analysis.h"
 #include "core/columns/column.h"
@@ -15,7 +15,10 @@ struct Value {
   std::optional<std::string> date{}, unit{};
   std::optional<double> number{};
 };
-using Values = std::map<std::string, Value>;  // by the written form
+// By their written forms.
+struct Values {
+  std::unordered_map<std::string, Value> dates, amounts;
+};
 
 class Builder {
  public:

@@ -65,11 +65,11 @@ void Finder::read(const Triple& triple, const RenderedTriple& rendered) {
   if (triple.object.label == kTime) claim_.time = rendered.object.text;
   for (size_t index = 0; index < triple.qualifiers.size(); ++index) {
     const Argument& own = triple.qualifiers[index];
-    others_.push_back({&own.words, {rendered.qualifiers[index].text, own.label}});
+    others_.push_back({own.words, rendered.qualifiers[index].text, own.label});
     if (own.label == kTime && !claim_.time) claim_.time = rendered.qualifiers[index].text;
   }
   if (!triple.qualifiers.empty() && !triple.object.words.empty()) {
-    others_.push_back({&triple.object.words, {rendered.object.text, kOther}});
+    others_.push_back({triple.object.words, rendered.object.text, kOther});
   }
   int first = subject_of(triple);
   if (first < 0 || (is(all_[first].start, kDenying) && !triple.negated)) return;
@@ -79,11 +79,11 @@ void Finder::read(const Triple& triple, const RenderedTriple& rendered) {
   if ((entity(first) < 0 || (number.sort == NounPhrase::kAmount && number.first == number.last)) &&
       !number.children.empty() && all_[number.children[0]].link == NounPhrase::kPreposition &&
       common(number.children[0])) {
-    others_.push_back({&triple.subject.words, {rendered.subject.text, kOther}});
+    others_.push_back({triple.subject.words, rendered.subject.text, kOther});
     first = number.children[0];
   }
   if (phrases_.pos(triple.anchor) == Pos::kAdp && triple.implied) return;
-  Words subjects;
+  Few subjects;
   each_conjunct(first, [&](int own) {
     const bool list = all_[own].same > own;  // "his sons Alan, David and Thomas"
     each_conjunct(list ? all_[own].same : own, [&](int one) {
@@ -93,7 +93,7 @@ void Finder::read(const Triple& triple, const RenderedTriple& rendered) {
   // A concept's label is short, and the rest of the subject says which of them are meant.
   if (common(subjects[0]) && subjects.size() == 1 &&
       triple.subject.words.back() > all_[first].last) {
-    others_.push_back({&triple.subject.words, {rendered.subject.text, kOther}});
+    others_.push_back({triple.subject.words, rendered.subject.text, kOther});
   }
   // "Laws that ban it include" is no fact of laws.
   const int clause = std::max(phrases_.child(all_[first].head, Dep::kRelcl),
@@ -112,8 +112,8 @@ void Finder::read(const Triple& triple, const RenderedTriple& rendered) {
 void Finder::read_arguments(int subject, const Triple& triple, std::string_view form) {
   const size_t gap = form.find('_');
   Relation verb{std::string(form.substr(0, gap ? gap - 1 : 0))};
-  Words pool = triple.relation.words;
-  pool.insert(pool.end(), triple.object.words.begin(), triple.object.words.end());
+  Few pool = triple.relation.words;
+  pool.append(triple.object.words);
   mark(pool);
   // The verb ends before the first noun phrase or preposition after the anchor.
   const size_t own = triple.relation.words.size();
@@ -124,21 +124,23 @@ void Finder::read_arguments(int subject, const Triple& triple, std::string_view 
   const auto is_noun = [&](int word) { return word != triple.anchor && phrase_at(word) >= 0; };
   while (end < own && (pool[end] <= triple.anchor || !is_noun(pool[end]))) ++end;
   while (end && pool[end - 1] > triple.anchor && is_preposition(pool[end - 1])) --end;
-  Words core(pool.begin(), pool.begin() + static_cast<ptrdiff_t>(end));
-  core.erase(std::remove_if(core.begin(), core.end(), [&](int w) { return phrases_.in_name(w); }),
-             core.end());
+  Few core;
+  for (size_t index = 0; index < end; ++index) {
+    if (!phrases_.in_name(pool[index])) core.push_back(pool[index]);
+  }
   if (!core.empty() && is(core[0], kBe)) verb.text.clear();
   if (verb.text.empty() && !core.empty() && phrases_.is(core[0], U"born")) verb.text = "was";
-  verb = with(verb, core) + form.substr(std::min(gap + 2, form.size()));
-  const auto last_verb = std::find_if(core.rbegin(), core.rend(), [&](int word) {
-    return phrases_.is_verb(word) || phrases_.pos(word) == Pos::kAdj || is_preposition(word);
-  });
-  bool copula = last_verb != core.rend() && (is(*last_verb, kBe) || is(*last_verb, kLinking));
+  verb = with(std::move(verb), core) + form.substr(std::min(gap + 2, form.size()));
+  bool copula = false;
+  for (const int word : core) {
+    if (phrases_.is_verb(word) || phrases_.pos(word) == Pos::kAdj || is_preposition(word))
+      copula = is(word, kBe) || is(word, kLinking);
+  }
 
   const int object = end < pool.size() ? phrase_at(pool[end]) : -1;
   if (const std::optional<int> whole = whole_of(subject, object, copula)) {
     verb = with_noun({}, subject) + verb.text;
-    verb.words.insert(verb.words.end(), core.begin(), core.end());
+    verb.words.append(core);
     if (*whole < 0) implied_subject_ = entities_.present_topic();
     if (*whole >= 0 && copula && object >= 0 && named(object) && plain())
       descriptions_.emplace_back(subject, object);
@@ -147,8 +149,8 @@ void Finder::read_arguments(int subject, const Triple& triple, std::string_view 
   } else if (common(subject)) {
     held_.push_back(subject);
   }
-  pool.erase(pool.begin(), pool.begin() + static_cast<ptrdiff_t>(end));
-  const Relation further = read_slot(subject, verb, pool, own - end, copula, triple.object.clause);
+  const Few rest(pool.begin() + end, pool.end());
+  const Relation further = read_slot(subject, verb, rest, own - end, copula, triple.object.clause);
   for (const Argument& qualifier : triple.qualifiers) {
     if (qualifier.clause) continue;
     mark(qualifier.words);
@@ -241,9 +243,9 @@ bool Finder::is_attribute(int subject, int object, bool copula) const {
   return part.of_topic;
 }
 
-Relation Finder::read_slot(int subject, Relation verb, const Words& words, size_t in_relation,
+Relation Finder::read_slot(int subject, Relation verb, const Few& words, size_t in_relation,
                            bool copula, bool clause, int label) {
-  Words lead;
+  Few lead;
   bool first = true, pending = false;  // the second: a noun of the relation awaits its object
   int brackets = 0;
   for (size_t index = 0; index < words.size(); ++index) {
@@ -293,7 +295,7 @@ Relation Finder::read_slot(int subject, Relation verb, const Words& words, size_
     if (!pending && !(passing && (label != kObject || kind != kBare)) &&
         (kind != kBare || direct || date || phrases_.dep(all_[phrase].head) == Dep::kDative)) {
       if (!claim_.time && date && !direct) {
-        claim_.time = render(sentence_, range(all_[phrase].first, all_[phrase].last)).text;
+        claim_.time = text_of(sentence_, all_[phrase].first, all_[phrase].last);
       }
       const bool role = !lead.empty() && phrases_.is(lead.back(), U"as");
       if (const auto whole = direct ? completed(relation, phrase) : relation) {
@@ -322,7 +324,7 @@ Relation Finder::read_slot(int subject, Relation verb, const Words& words, size_
   return first && clause ? verb + "something" : verb;
 }
 
-Finder::Lead Finder::lead_of(const Words& lead) const {
+Finder::Lead Finder::lead_of(const Few& lead) const {
   Lead found = kBare;
   for (const int word : lead) {
     const Pos pos = phrases_.pos(word);

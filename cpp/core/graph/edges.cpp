@@ -28,12 +28,12 @@ bool is_naming(const Relation& relation) {
 std::vector<Edge> Finder::run() {
   for (int phrase = 0; phrase < count(); ++phrase) find_description(phrase);
   // In the order of the text, so that "is a film" comes before "a film directed by".
-  std::vector<size_t> order(sentence_.triples.size());
-  for (size_t index = 0; index < order.size(); ++index) order[index] = index;
-  std::stable_sort(order.begin(), order.end(), [&](size_t a, size_t b) {
-    return sentence_.triples[a].anchor < sentence_.triples[b].anchor;
+  Few order = range(0, static_cast<int>(sentence_.triples.size()) - 1);
+  std::sort(order.begin(), order.end(), [&](int a, int b) {
+    return std::pair(sentence_.triples[a].anchor, a) < std::pair(sentence_.triples[b].anchor, b);
   });
-  for (const size_t index : order) read(sentence_.triples[index], sentence_.rendered[index]);
+  edges_.reserve(order.size() + 4);
+  for (const int index : order) read(sentence_.triples[index], sentence_.rendered[index]);
   for (int word = 0; word < phrases_.size(); ++word) read_from_tree(word);
   gleaning_ = false;
   for (int phrase = 0; phrase < count(); ++phrase) read_nominal(phrase);
@@ -56,21 +56,24 @@ std::vector<Edge> Finder::run() {
   return std::move(edges_);
 }
 
-Relation Finder::with(Relation relation, const Words& words) const {
-  Words kept;
+Relation Finder::with(Relation relation, const Few& words) const {
+  Few kept;
   for (const int word : words) {
     const bool loose = phrases_.is_mark(word) && !phrases_.is(word, U"-");
     const bool only =
         phrases_.is(word, U"not") && word + 1 < phrases_.size() && phrases_.is(word + 1, U"only");
-    if (!loose && !only && !is(word, kFillers) && phrases_.pos(word) != Pos::kCconj &&
+    const bool loose_start = kept.empty() && phrases_.is_mark(word);
+    if (!loose && !loose_start && !only && !is(word, kFillers) &&
+        phrases_.pos(word) != Pos::kCconj &&
         (phrases_.pos(word) != Pos::kDet || is(word, kDenying))) {
       kept.push_back(word);
     }
   }
   while (!kept.empty() && phrases_.is_mark(kept.back())) kept.pop_back();
-  while (!kept.empty() && phrases_.is_mark(kept.front())) kept.erase(kept.begin());
-  relation.words.insert(relation.words.end(), kept.begin(), kept.end());
-  return relation + plain_text(sentence_, phrases_, kept);
+  relation.words.append(kept);
+  if (!kept.empty() && !relation.text.empty()) relation.text += ' ';
+  append_plain(sentence_, phrases_, kept, false, relation.text);
+  return relation;
 }
 
 Relation Finder::with_noun(const Relation& relation, int phrase) const {
@@ -78,7 +81,7 @@ Relation Finder::with_noun(const Relation& relation, int phrase) const {
   if (own.sort == NounPhrase::kNoun) {
     return with(relation, noun_words(phrases_, own, kFoldedWords, false));
   }
-  Relation longer = relation + render(sentence_, range(own.first, own.last)).text;
+  Relation longer = relation + text_of(sentence_, own.first, own.last);
   if (own.first == 0) longer = with(relation, range(own.first, own.last));
   return longer;
 }
@@ -135,22 +138,20 @@ void Finder::add(int subject, const Relation& relation, int at, int object, doub
   edge.subject = start, edge.object = object;
   edge.subject_span = span(subject), edge.object_span = span(at);
   edge.relation = relation.text;
-  Words in_order = relation.words;
+  Few in_order = relation.words;
   std::sort(in_order.begin(), in_order.end());
-  edge.relation_spans = render(sentence_, in_order).spans;
+  for (const int word : in_order) add_span(sentence_, word, edge.relation_spans);
   edge.confidence *= share;
   // "A ship sank off Oslo" speaks of one ship.
   if (entities_[start].indefinite && all_[at].sort >= NounPhrase::kName) {
     entities_[start].kind = Entity::kLocal;
   }
   if (all_[at].sort == NounPhrase::kDate && plain() && relation.text.rfind("was born", 0) == 0) {
-    entities_[start].born = object;
+    entities_[start].born = entities_[object].label;
   }
-  for (const auto& [argument, qualifier] : others_) {
-    const auto holds = [&argument = argument](int word) {
-      return std::count(argument->begin(), argument->end(), word) > 0;
-    };
-    if (!holds(all_[at].head)) edge.qualifiers.push_back(qualifier);
+  for (const auto& [argument, text, label] : others_) {
+    if (!std::count(argument.begin(), argument.end(), all_[at].head))
+      edge.qualifiers.push_back({text, label});
   }
 }
 
@@ -221,7 +222,8 @@ void Finder::reach_one(int subject, const Relation& relation, int phrase, bool p
   if (!describes && !common(phrase) && !part) return reach_name(subject, relation, phrase, share);
   if (is(own.first, kDenying) && !claim_.negated) return;
 
-  const Relation folded = with_noun(relation, phrase);
+  const bool holds = own.owner >= 0 || !own.modifiers.empty() || !own.children.empty();
+  const Relation folded = holds ? with_noun(relation, phrase) : Relation{};
   const size_t before = edges_.size();
   bool said = false;  // the noun has its place in a relation, and needs no node
   const auto hold = [&](int name, const char* preposition) {
@@ -276,12 +278,11 @@ void Finder::reach_one(int subject, const Relation& relation, int phrase, bool p
 int Finder::kind_of(int phrase, int subject) {
   const NounPhrase& own = all_[phrase];
   // A nationality stays in its concept, since as a node it would join thousands of strangers.
-  Words words = noun_words(phrases_, own, kFoldedWords, false);
+  Few words = noun_words(phrases_, own, kFoldedWords, false);
   for (const int name : own.modifiers) {
     if (is_group(name) && words.size() <= kFoldedWords) {
-      const Words group = range(all_[name].first, all_[name].last);
-      words.insert(std::lower_bound(words.begin(), words.end(), group[0]), group.begin(),
-                   group.end());
+      words.append(range(all_[name].first, all_[name].last));
+      std::sort(words.begin(), words.end());
     }
   }
   const size_t home = entities_[entity(subject) < 0 ? 0 : entity(subject)].sentence;
@@ -307,7 +308,7 @@ void Finder::reach_name(int subject, const Relation& relation, int phrase, doubl
 void Finder::reach_region(int subject, Relation relation, int region, double share) {
   if (claim_.negated || share < kLeastShare || phrases_.type(region) != Name::kLoc) return;
   // What is "in the east of Kent, England" is in England, and not in the east of it.
-  Words& words = relation.words;
+  Few& words = relation.words;
   const auto drop_word = [&] {
     relation.text.erase(std::min(relation.text.rfind(' '), relation.text.size()));
     words.pop_back();

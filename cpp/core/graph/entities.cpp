@@ -2,7 +2,6 @@
 
 #include "core/entities/mentions.h"
 #include "core/entities/names.h"
-#include "core/openie/render.h"
 
 namespace ielm::graph {
 namespace {
@@ -65,7 +64,7 @@ void Entities::note_name(const Sentence& sentence, const Phrases& phrases, int p
                          Entity& entity) {
   const NounPhrase& own = phrases.all[phrase];
   const Name type = phrases.type(phrase);
-  add_name(entity, render(sentence, range(own.first, own.last)).text);
+  add_name(entity, text_of(sentence, own.first, own.last));
   entity.vote(type) += 1;
   entity.ordinary |= is_ordinary(phrases, phrase);
   // A place may be a spa, and "Sa" a surname.
@@ -76,13 +75,14 @@ void Entities::note_name(const Sentence& sentence, const Phrases& phrases, int p
     entity.vote(entity.confirmed = Name::kOrg) += 2 * kDescriptionVote;
   }
   if (own.honorific < 0) return;
-  entity.addressed = render(sentence, range(own.honorific, own.last)).text;
+  entity.addressed = text_of(sentence, own.honorific, own.last);
   entity.confirmed = Name::kPer;
   if (own.first < own.last && entity.names.size() < kMostNames)
     entity.names.push_back(entity.addressed);
 }
 
-std::vector<int> Entities::read(const Sentence& sentence, const Phrases& phrases, size_t number) {
+const std::vector<int>& Entities::read(const Sentence& sentence, const Phrases& phrases,
+                                       size_t number) {
   found_.assign(phrases.all.size(), -1);
   for (int phrase = 0; phrase < static_cast<int>(phrases.all.size()); ++phrase) {
     const NounPhrase& own = phrases.all[phrase];
@@ -145,17 +145,17 @@ int Entities::first_mention(const Sentence& sentence, const Phrases& phrases, in
     const Name type = own.sort == NounPhrase::kDate ? Name::kDate : phrases.type(phrase);
     const int first = std::max(own.first, own.last - static_cast<int>(kLocalWords));
     const Name counted = own.first < own.last ? Name::kQuantity : Name::kNum;
-    return made(Entity::kValue, render(sentence, range(first, own.last)).text,
+    return made(Entity::kValue, text_of(sentence, first, own.last),
                 type == Name::kNone ? counted : type);
   }
-  const Words words = noun_words(phrases, own, kConceptWords, true);
+  const Few words = noun_words(phrases, own, kConceptWords, true);
   std::string label = plain_text(sentence, phrases, words, phrases.thing(own.head) != Thing::kPer);
   // "The number of species" is more than a number.
   for (const int child : own.children) {
     const NounPhrase& part = phrases.all[child];
     if (part.link != NounPhrase::kPreposition || !phrases.is(part.preposition[0], U"of")) continue;
-    const Words more = part.sort == NounPhrase::kNoun ? noun_words(phrases, part, 2, true)
-                                                      : range(part.first, part.last);
+    const Few more = part.sort == NounPhrase::kNoun ? noun_words(phrases, part, 2, true)
+                                                    : range(part.first, part.last);
     if (words.size() + more.size() + 1 < kLocalWords && own.owner < 0) {
       label += " of " + plain_text(sentence, phrases, more, true);
     }

@@ -27,7 +27,7 @@ struct Entity {
   bool of_topic = false;         // "the cast", in an article on a film
   std::string addressed{};       // "Dr. Roe"
   Name confirmed = Name::kNone;  // the type that a pronoun or a description gives it
-  int born = -1;                 // a date, as an entity
+  std::string born{};            // a date, as written
   std::optional<std::string> within{}, sense{};
 
   Name type() const;
@@ -44,7 +44,7 @@ class Entities {
   // "The 1953 Tour of Brittany was a race"; 0 if the sentence is no such definition.
   int defined_by(const Sentence& sentence) const;
   // Counts a sentence's mentions, and returns the entity of each phrase, or -1.
-  std::vector<int> read(const Sentence& sentence, const Phrases& phrases, size_t number);
+  const std::vector<int>& read(const Sentence& sentence, const Phrases& phrases, size_t number);
   // Notes that a description, such as "a film" or "the novelist", is of an entity.
   void describe(int entity, int description, Thing thing);
   // Gives the topic its title, after the last sentence. One that had no mention is added.

@@ -16,12 +16,12 @@ inline const WordSet kLocating(U"in within at near on from");
 // A relation so far: its text, and those of its words that stand in the sentence.
 struct Relation {
   std::string text;
-  Words words{};
+  Few words{};
 
-  Relation operator+(std::string_view implied) const {
-    Relation longer = *this;
-    if (!implied.empty()) longer.text.append(text.empty() ? "" : " ").append(implied);
-    return longer;
+  friend Relation operator+(Relation relation, std::string_view implied) {
+    if (!implied.empty() && !relation.text.empty()) relation.text += ' ';
+    relation.text += implied;
+    return relation;
   }
 };
 
@@ -58,7 +58,7 @@ class Finder {
     return {sentence_.span_of(all_[phrase].first).start, sentence_.span_of(all_[phrase].last).end};
   }
 
-  Relation with(Relation relation, const Words& words) const;
+  Relation with(Relation relation, const Few& words) const;
   Relation with_noun(const Relation& relation, int phrase) const;
 
   // `object` is an entity, and `at` its phrase.
@@ -123,7 +123,7 @@ class Finder {
   // Born in Dover, Ohio, is born in Ohio.
   void reach_region(int subject, Relation relation, int region, double share);
 
-  void mark(const Words& words) {
+  void mark(const Few& words) {
     std::fill(inside_.begin(), inside_.end(), false);
     for (const int word : words) inside_[word] = true;
   }
@@ -157,6 +157,9 @@ class Finder {
   // Whether a verb with no triple of its own is sure to state a plain fact.
   bool is_plain(int verb) const;
 
+  // Whether a name or a date under this verb has no edge yet.
+  bool leaves_a_name(int verb) const;
+
   // Gleans the names and dates that the tree gives a verb, and that its triples left out.
   void read_from_tree(int verb);
   void read(const Triple& triple, const RenderedTriple& rendered);
@@ -181,11 +184,11 @@ class Finder {
 
   // Reads the phrases of a slot, of whose words the first `in_relation` are the relation's. Returns
   // the relation for the verb's further arguments, which takes in its direct object.
-  Relation read_slot(int subject, Relation verb, const Words& words, size_t in_relation,
-                     bool copula, bool clause, int label = kObject);
+  Relation read_slot(int subject, Relation verb, const Few& words, size_t in_relation, bool copula,
+                     bool clause, int label = kObject);
 
   enum Lead { kBare, kPrepositional, kVerbal, kClauseLead };
-  Lead lead_of(const Words& lead) const;
+  Lead lead_of(const Few& lead) const;
 
   // Of a clause of its own, which has its own triple.
   bool is_subject(int phrase) const;
@@ -196,7 +199,7 @@ class Finder {
   }
 
   // Whether the next phrase of a slot hangs on an earlier one.
-  bool hangs_next(const Words& words, size_t index) const {
+  bool hangs_next(const Few& words, size_t index) const {
     while (index < words.size() && phrase_at(words[index]) < 0) ++index;
     return index == words.size() || hangs_inside(phrase_at(words[index]));
   }
@@ -232,16 +235,21 @@ class Finder {
   Entities& entities_;
 
   const Triple* triple_ = nullptr;  // the one that is being read, if any
-  Edge claim_{};                    // what all its edges share
-  std::vector<std::pair<const Words*, Qualifier>> others_;
-  std::vector<bool> inside_;  // the words of the slot that is being read
-  bool gleaning_ = false;     // only names and dates that no edge has reached are wanted
-  bool further_ = false;      // an argument after the verb's object is being read
-  bool fronted_ = false;      // and it stands before the subject
-  int implied_subject_ = -1;  // an entity that stands in for the subject
+  struct Other {                    // one of its arguments
+    const Words& words;
+    const std::string& text;
+    int label;
+  };
+  Edge claim_{};  // what all its edges share
+  std::vector<Other> others_;
+  std::vector<uint8_t> inside_;  // the words of the slot that is being read
+  bool gleaning_ = false;        // only names and dates that no edge has reached are wanted
+  bool further_ = false;         // an argument after the verb's object is being read
+  bool fronted_ = false;         // and it stands before the subject
+  int implied_subject_ = -1;     // an entity that stands in for the subject
 
   int dated_ = -1;  // the latest bracket whose dates were read
-  Words held_, predicates_;
+  Few held_, predicates_;
   std::vector<std::pair<int, int>> descriptions_;  // each with the phrase that it describes
   std::vector<Edge> edges_;
 };

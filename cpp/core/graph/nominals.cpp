@@ -39,8 +39,7 @@ void Finder::find_description(int phrase) {
     if (whole) {
       own.same = name;
       all_[name].children = std::exchange(own.children, {});
-      entities_[entity(name)].names.push_back(
-          render(sentence_, range(all_[name].first, own.head)).text);
+      entities_[entity(name)].names.push_back(text_of(sentence_, all_[name].first, own.head));
       return predicates_.push_back(phrase);
     }
   }
@@ -93,8 +92,7 @@ void Finder::read_nominal(int phrase) {
   claim_.confidence = kNominalConfidence;
   others_.clear();
   const NounPhrase& own = all_[phrase];
-  if (own.same >= 0 && own.link != NounPhrase::kConjunct &&
-      !std::count(predicates_.begin(), predicates_.end(), phrase)) {
+  if (own.same >= 0 && own.link != NounPhrase::kConjunct && !predicates_.has(phrase)) {
     const Relation being{"is"};
     if (own.sort == NounPhrase::kAmount && phrases_.plural(own.head)) {
       // "Three singles: A, B and C" has its edges from its verb.
@@ -106,7 +104,7 @@ void Finder::read_nominal(int phrase) {
       reach_one(own.same, being, phrase, true, 0);
     }
   }
-  if (std::count(held_.begin(), held_.end(), phrase)) read_held(phrase);
+  if (held_.has(phrase)) read_held(phrase);
   if (own.sort != NounPhrase::kName) return;
   if (own.owner >= 0 && named(meant(own.owner))) add(meant(own.owner), {"has"}, phrase);
 
@@ -164,7 +162,7 @@ void Finder::read_owned(int phrase) {
   const int owner = meant(own.owner);
   gleaning_ = true;
   for (const int child : own.children) {
-    const Words& preposition = all_[child].preposition;
+    const Few& preposition = all_[child].preposition;
     if (preposition.empty() || phrases_.is_mark(preposition[0] - 1)) continue;
     reach(owner,
           with(with_noun({}, phrase) + (phrases_.plural(own.head) ? "were" : "was"), preposition),
@@ -180,9 +178,9 @@ void Finder::read_beside_name(int phrase, int child) {
     add(phrase, {"is in"}, child);
     Entity& place = entities_[entity(phrase)];
     if (place.within || type != Name::kLoc || entity(phrase) == entity(child)) return;
-    place.within = render(sentence_, range(other.first, other.last)).text;
+    place.within = text_of(sentence_, other.first, other.last);
     for (int outer = child; outer >= 0; outer = linked(outer, NounPhrase::kContainer)) {
-      place.names.push_back(render(sentence_, range(all_[phrase].first, all_[outer].last)).text);
+      place.names.push_back(text_of(sentence_, all_[phrase].first, all_[outer].last));
     }
   } else if (other.link == NounPhrase::kPreposition && other.preposition.size() == 1 &&
              all_[meant(child)].sort == NounPhrase::kName && !is_group(phrase)) {
@@ -196,7 +194,7 @@ void Finder::read_beside_name(int phrase, int child) {
 }
 
 int Finder::read_dates(int phrase, int bracket) {
-  Words dates;
+  Few dates;
   bool born = false, dash = false;  // "died" does for the dash
   int places[2] = {-1, -1};         // of birth and of death
   int word = bracket + 1;

@@ -52,6 +52,7 @@ Phrases::Phrases(const Sentence& sentence, int defined)
       name.type = known->type;
     impose(std::move(name));
   }
+  all.reserve(sentence.mentions.size() + 4);
   find_chunks();
   whole_ = static_cast<int>(all.size());
   for (int phrase = 0; phrase < whole_; ++phrase) take_apart(phrase);
@@ -107,9 +108,10 @@ void Phrases::find_dates() {
     return word >= 0 && word < size() && is_number(sentence_.text_of(word), least, most);
   };
   for (int word = 0; word < size(); ++word) {
+    if (token(word).shape == kLowerCase) continue;
     int first = word, last = word;
     const Mention* tagged = names_[word];
-    if (kMonths.has(token(word)) && token(word).shape != kLowerCase) {
+    if (kMonths.has(token(word))) {
       if (number(word - 1, 1, 2)) {
         --first;
       } else if (number(word + 1, 1, 2)) {
@@ -119,6 +121,7 @@ void Phrases::find_dates() {
       if (number(last + 1 + comma, comma ? 4 : 3, 4)) last += 1 + comma;
       if (first == last || (tagged && !is_value(tagged->type) && last - first < 2)) continue;
     } else {
+      if (!unicode::has(sentence_.text_of(word)[0], unicode::kDigit)) continue;
       const bool year = number(word, 4, 4) && sentence_.text_of(word) < U"2100" &&
                         sentence_.text_of(word) >= U"1000";
       const bool counts = word + 1 < size() && pos(word + 1) == Pos::kNoun && plural(word + 1);
@@ -280,7 +283,7 @@ void Phrases::find_links() {
   // The phrase before, and the words since, outside and inside each open bracket.
   struct Level {
     int previous = -1;
-    Words gap{};
+    Few gap{};
   };
   std::vector<Level> levels(1);
   for (int word = 0; word < size(); ++word) {
@@ -328,7 +331,7 @@ bool Phrases::lists_on(int phrase) const {
   return false;
 }
 
-void Phrases::link(int phrase, int previous, const Words& gap) {
+void Phrases::link(int phrase, int previous, const Few& gap) {
   NounPhrase& own = all[phrase];
   const auto earlier = [&](int word) {
     const int found = outer_[head(word)];
@@ -337,7 +340,7 @@ void Phrases::link(int phrase, int previous, const Words& gap) {
   const auto attach = [&](NounPhrase::Link link, int parent) {
     own.link = link, own.parent = parent;
   };
-  Words words;
+  Few words;
   bool joined = false;
   for (const int word : gap) {
     const bool joins = token(word).spelling == kConjunction || token(word).spelling == kJoiner;
@@ -383,7 +386,7 @@ void Phrases::link(int phrase, int previous, const Words& gap) {
     const int parent = of ? previous : joined && first == words[0] ? -1 : earlier(first);
     if (parent < 0 || (all[parent].sort == NounPhrase::kDate && !of)) return;
     attach(NounPhrase::kPreposition, parent);
-    own.preposition = std::move(words);
+    own.preposition = words;
     NounPhrase& noun = all[parent];
     const int between = noun.head - noun.start - 1;  // as in "the Dutch town of"
     if (of && type(phrase) == Name::kLoc && is(noun.start, U"the") &&

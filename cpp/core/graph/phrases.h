@@ -2,10 +2,11 @@
 // the dependency tree where it cannot.
 #pragma once
 
-#include <deque>
+#include <list>
 
 #include "core/entities/mentions.h"
 #include "core/entities/word_set.h"
+#include "core/graph/few.h"
 
 namespace ielm::graph {
 
@@ -28,13 +29,13 @@ struct NounPhrase {
   const Mention* mention = nullptr;
   Link link = kFree;
   int parent = -1;
-  Words preposition{};
-  int owner = -1;                // [Korvex]'s chief
-  int title = -1;                // [chief] Ilse Varnek
-  int same = -1;                 // the phrase that this one only describes
-  int honorific = -1;            // a word
-  std::vector<int> modifiers{};  // the names and dates among the words before its head
-  std::vector<int> children{};
+  Few preposition{};
+  int owner = -1;      // [Korvex]'s chief
+  int title = -1;      // [chief] Ilse Varnek
+  int same = -1;       // the phrase that this one only describes
+  int honorific = -1;  // a word
+  Few modifiers{};     // the names and dates among the words before its head
+  Few children{};
 };
 
 class Phrases {
@@ -78,7 +79,8 @@ class Phrases {
   bool is_mark(int word) const;
   bool is_dash(int word) const {
     const TextView text = sentence_.text_of(word);
-    return text.find_first_not_of(U"-\u2012\u2013\u2014\u2212") == text.npos;
+    return token(word).shape == kUncased &&
+           text.find_first_not_of(U"-\u2012\u2013\u2014\u2212") == text.npos;
   }
   // Where the dash is in a word such as "1868-1949", or 0.
   size_t dash_between_years(int word) const;
@@ -94,12 +96,12 @@ class Phrases {
   int add_part(int parent, NounPhrase part);
   void find_owners();
   void find_links();
-  void link(int phrase, int previous, const Words& gap);
+  void link(int phrase, int previous, const Few& gap);
   bool lists_on(int phrase) const;
 
   const Sentence& sentence_;
   std::vector<const Mention*> names_, heads_;  // by word
-  std::deque<Mention> imposed_;
+  std::list<Mention> imposed_;
   std::vector<int> outer_;
   int whole_ = 0;
 };

@@ -1,6 +1,5 @@
 // A document's topic: which entity its title names, and which later mentions take that up.
 #include "core/graph/entities.h"
-#include "core/openie/render.h"
 
 namespace ielm::graph {
 namespace {
@@ -40,6 +39,7 @@ bool resembles(const std::string& name, const std::string& title) {
 }  // namespace
 
 Entities::Entities(const std::optional<std::string>& title) : title_(title.value_or("")) {
+  all.reserve(128);
   if (const size_t open = title_.rfind(" ("); open != title_.npos && title_.back() == ')') {
     sense_ = title_.substr(open + 2, title_.size() - open - 3);
     title_.erase(open);
@@ -95,7 +95,7 @@ int Entities::defined_by(const Sentence& sentence) const {
     if (whole && mention.first < size && (mention.form == Mention::kName || !capitals)) return 0;
   }
   const int quoted = size > 2 && tokens[0].spelling == kQuote;
-  const std::string words = render(sentence, range(quoted, size - 1 - quoted)).text;
+  const std::string words = text_of(sentence, quoted, size - 1 - quoted);
   const int extra =
       size - 1 - 2 * quoted - static_cast<int>(std::count(title_.begin(), title_.end(), ' '));
   return extra <= 3 && resembles(words, title_) ? size : 0;
@@ -168,7 +168,7 @@ bool Entities::shortens_topic(const Sentence& sentence, const Phrases& phrases, 
       !phrases.is_subject(own) || phrases.type(phrase) == Name::kNorp || !article) {
     return false;
   }
-  const std::string name = render(sentence, range(own.first, own.last)).text;
+  const std::string name = text_of(sentence, own.first, own.last);
   return title_.rfind(name + ' ', 0) == 0 || ends_with(title_, ' ' + name);
 }
 

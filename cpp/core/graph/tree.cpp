@@ -114,11 +114,27 @@ bool Finder::is_plain(int verb) const {
          std::none_of(sentence_.tokens.begin(), sentence_.tokens.end(), doubts);
 }
 
+bool Finder::leaves_a_name(int verb) const {
+  for (int phrase = 0; phrase < count(); ++phrase) {
+    if (all_[phrase].sort != NounPhrase::kDate && !named(phrase)) continue;
+    const int64_t start = span(phrase).start;
+    const auto reaches = [&](const Edge& edge) {
+      return edge.object_span.start == start || edge.subject_span.start == start;
+    };
+    if (std::any_of(edges_.begin(), edges_.end(), reaches)) continue;
+    int word = phrases_.head(all_[phrase].head);
+    for (int steps = 0; steps < 16 && (!phrases_.is_verb(word) || phrases_.at(word) >= 0); ++steps)
+      word = phrases_.head(word);
+    if (word == verb) return true;
+  }
+  return false;
+}
+
 void Finder::read_from_tree(int verb) {
   if (!phrases_.is_verb(verb) || phrases_.at(verb) >= 0 || phrases_.size() > kLongestGleaned)
     return;
   const Dep dep = phrases_.dep(verb);
-  if (dep == Dep::kAux || dep == Dep::kAuxpass) return;
+  if (dep == Dep::kAux || dep == Dep::kAuxpass || !leaves_a_name(verb)) return;
   const int subject = tree_subject(verb);
   if (subject < 0 || !named(meant(subject)) || !is_plain(verb)) return;
   // A purpose may not be reached, and the tree is least sure of a clause far from its noun.
@@ -132,7 +148,8 @@ void Finder::read_from_tree(int verb) {
   Triple triple{};
   RenderedTriple rendered;
   triple.anchor = verb, triple.confidence = kGleanedConfidence;
-  triple.subject.words = range(all_[subject].start, all_[subject].last);
+  const Few named_by = range(all_[subject].start, all_[subject].last);
+  triple.subject.words.assign(named_by.begin(), named_by.end());
   bool helped = false, passive = false;
   for (int word = 0; word < phrases_.size(); ++word) {
     // The second "in" of "served in Oslo and in Bergen" is the verb's as well.

@@ -1,7 +1,5 @@
 #include "core/graph/wording.h"
 
-#include <numeric>
-
 namespace ielm::graph {
 namespace {
 
@@ -13,14 +11,23 @@ bool has_clause(const Phrases& phrases, int noun) {
 
 }  // namespace
 
-Words range(int first, int last) {
-  Words words(static_cast<size_t>(std::max(last - first + 1, 0)));
-  std::iota(words.begin(), words.end(), first);
+Few range(int first, int last) {
+  Few words;
+  for (int word = first; word <= last; ++word) words.push_back(word);
   return words;
 }
 
-Words noun_words(const Phrases& phrases, const NounPhrase& phrase, size_t most, bool names) {
-  Words words{phrase.head};
+std::string text_of(const Sentence& sentence, int first, int last) {
+  std::string text;
+  for (int word = first; word <= last; ++word) {
+    if (word > first && sentence.tokens[word - 1].end < sentence.tokens[word].start) text += ' ';
+    unicode::append_utf8(sentence.text_of(word), text);
+  }
+  return text;
+}
+
+Few noun_words(const Phrases& phrases, const NounPhrase& phrase, size_t most, bool names) {
+  Few words{phrase.head};
   // "The only state that has no army" is not the only state.
   const int next = std::min(phrase.head + 1, phrases.size() - 1);
   const bool narrowed = phrase.start < phrase.head && phrases.is(phrase.start, U"the") &&
@@ -48,10 +55,8 @@ Words noun_words(const Phrases& phrases, const NounPhrase& phrase, size_t most, 
   return words;
 }
 
-std::string plain_text(const Sentence& sentence, const Phrases& phrases, const Words& words,
-                       bool proper) {
-  std::string text;
-  Text lower;
+void append_plain(const Sentence& sentence, const Phrases& phrases, const Few& words, bool proper,
+                  std::string& text) {
   for (size_t index = 0; index < words.size(); ++index) {
     const int word = words[index];
     const Token& token = phrases.token(word);
@@ -59,6 +64,10 @@ std::string plain_text(const Sentence& sentence, const Phrases& phrases, const W
       text += ' ';
     }
     TextView rest = sentence.text_of(word);
+    if (token.shape == kLowerCase) {
+      unicode::append_utf8(rest, text);
+      continue;
+    }
     const bool inner = std::any_of(rest.begin() + 1, rest.end(), [](char32_t code) {
       return unicode::has(code, unicode::kUpper | unicode::kDigit);
     });
@@ -69,14 +78,12 @@ std::string plain_text(const Sentence& sentence, const Phrases& phrases, const W
       // Latin, Greek and Cyrillic capitals lie 32 before their small letters, or right before.
       const char32_t capital = rest[0];
       const bool near = capital >= 0x100 && capital < 0x180;
-      lower.assign(1, capital + (near ? 1 : 32));
-      unicode::append_utf8(unicode::has(lower[0], unicode::kLower) ? lower : rest.substr(0, 1),
-                           text);
+      const char32_t small = capital + (near ? 1 : 32);
+      unicode::append_utf8({unicode::has(small, unicode::kLower) ? &small : &capital, 1}, text);
       rest.remove_prefix(1);
     }
     unicode::append_utf8(rest, text);
   }
-  return text;
 }
 
 std::string ascii_lower(std::string text) {

@@ -15,23 +15,28 @@ std::string with_implied(std::string_view form, const std::string& words) {
 
 }  // namespace
 
+void add_span(const Sentence& sentence, int word, std::vector<Span>& spans) {
+  const Span span = sentence.span_of(word);
+  const bool follows = word && !spans.empty() && spans.back().end == sentence.span_of(word - 1).end;
+  const int64_t end = follows ? spans.back().end : -2;
+  if (span.start == end ||
+      (span.start == end + 1 && sentence.source[end - sentence.offset] == ' ')) {
+    spans.back().end = span.end;
+  } else {
+    spans.push_back(span);
+  }
+}
+
 Slot render(const Sentence& sentence, const Words& words) {
   Slot slot;
   for (size_t index = 0; index < words.size(); ++index) {
     const int word = words[index];
-    const Span span = sentence.span_of(word);
     const bool follows = index && words[index - 1] == word - 1;
     if (index && !(follows && sentence.tokens[word - 1].end == sentence.tokens[word].start)) {
       slot.text += ' ';
     }
     unicode::append_utf8(sentence.text_of(word), slot.text);
-    const int64_t end = follows ? slot.spans.back().end : -2;
-    if (span.start == end ||
-        (span.start == end + 1 && sentence.source[end - sentence.offset] == ' ')) {
-      slot.spans.back().end = span.end;
-    } else {
-      slot.spans.push_back(span);
-    }
+    add_span(sentence, word, slot.spans);
   }
   return slot;
 }

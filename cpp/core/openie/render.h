@@ -7,6 +7,7 @@
 namespace ielm {
 
 // Neighbouring words share a span unless more than one plain space parts them in the document.
+void add_span(const Sentence& sentence, int word, std::vector<Span>& spans);
 Slot render(const Sentence& sentence, const Words& words);
 
 // Puts a sentence's triples in order, and renders them.

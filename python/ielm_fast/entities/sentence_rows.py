@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 from ielm_fast._core import DocumentPass
 from ielm_fast.entities.values import amount, iso_date
@@ -82,11 +81,5 @@ class SentenceRow:
 
 def finished_rows(state: DocumentPass, passages: Sequence[Passage]) -> GraphRows:
     """Those of the documents that ended among these passages, which `state` has run over."""
-    table, sizes = state.graph_rows(kind_of(SentenceRow), _normalised)
+    table, sizes = state.graph_rows(kind_of(SentenceRow), iso_date, amount)
     return GraphRows(table, [(passages[place].document, size) for place, size in sizes])
-
-
-@lru_cache(1 << 14)
-def _normalised(text: str) -> tuple[str | None, float | None, str | None]:
-    found = amount(text)
-    return iso_date(text), found.value if found else None, found.unit or None if found else None

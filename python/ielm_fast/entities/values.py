@@ -44,6 +44,8 @@ _LAYOUTS = [
         r"(?P<one>\d\d?)[-/](?P<other>\d\d?)[-/](?P<y>\d{4})",
     )
 ]
+_PLAIN_YEAR = re.compile(r"[0-9]{4}")
+_MAY_BE_A_DATE = re.compile(r"(?i)[0-9]|first|second|third|[a-z]th\b")
 _EARLY = re.compile(rf"(?:(?:{_DAY} )?{_MONTH} )?(?P<y>\d\d?)", re.ASCII)
 _ERA = re.compile(r"\b(?:a\.?d|c\.?e)\b")
 _ISO = re.compile(r"(-?[\dX]{4,})(?:-(\d\d))?(?:-(\d\d))?")
@@ -93,6 +95,10 @@ def iso_date(text: str) -> str | None:
 
     None unless the whole text is one date with one reading: not "Tuesday", "1961-64" or "4/5/1961".
     """
+    if _PLAIN_YEAR.fullmatch(text):
+        return text
+    if not _MAY_BE_A_DATE.search(text):  # as most times of verbs are not: "later", "for years"
+        return None
     text, before = _BEFORE_CHRIST.subn("", _TIME.sub("", " ".join(text.lower().split())))
     era = before or _ERA.search(text)
     words = _PADDING.sub(" ", text).replace("-century", " century").split()
