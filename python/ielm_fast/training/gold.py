@@ -77,7 +77,8 @@ class PublicData:
     first_names: list[tuple[str, bool]] = field(default_factory=list)  # and whether feminine
 
 
-def public_data(data: Path) -> PublicData:
+def public_data(data: Path, most: int) -> PublicData:
+    """Each set is thinned evenly to `most` sentences or fewer."""
     docred, puzzles = relations.redocred(data, "dev"), gap(data, "development")
     knowledgenet = relations.knowledgenet(data, "dev")
     counts = Counter(fact.predicate for passage in docred for fact in passage.facts)
@@ -100,6 +101,7 @@ def public_data(data: Path) -> PublicData:
         for span, _ in names
         if len(name := text[slice(*span)].split()) > 1
     ]
+    sets = {name: own[:: -(-len(own) // most) or 1] for name, own in sets.items()}
     return PublicData(sets, [*KNOWLEDGENET, *wikidata], first_names)
 
 

@@ -13,7 +13,7 @@ def _option(default: Any, text: str) -> Any:
 @dataclass(frozen=True)
 class Recipe:
     pipeline: str = _option("en_core_web_trf", "the teacher's spaCy pipeline")
-    sentences: int = _option(55_000, "how many sentences to draw from the text")
+    sentences: int = _option(55_000, "how many to draw from the text, and from each data set")
     rare: int = _option(250, "how many more to draw of each rare construction")
     encoder: str = _option("sentence-transformers/all-MiniLM-L6-v2", "the BERT to start from")
     start: str | None = _option(None, "adapt this model in its place: a folder, or 'default'")

@@ -60,7 +60,7 @@ def train(
         raise InputError(
             f"{gold_file} has tuples for {len(gold)} sentences; the teacher needs {_LEAST_GOLD}"
         )
-    public = public_data(data) if data else PublicData()
+    public = public_data(data, recipe.sentences) if data else PublicData()
     sentences = draw(texts, gold, recipe.sentences, recipe.rare)
     if len(sentences) < _LEAST_SENTENCES:
         raise InputError(
