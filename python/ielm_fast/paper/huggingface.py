@@ -95,7 +95,7 @@ def torch_threads(count: int) -> Iterator[None]:
 
 
 @contextmanager
-def _quiet() -> Iterator[None]:
+def quiet() -> Iterator[None]:
     """transformers reports each unused head of a checkpoint; missing weights are checked here."""
     logs = transformers.logging
     verbosity, bars = logs.get_verbosity(), logs.is_progress_bar_enabled()
@@ -112,7 +112,7 @@ def _quiet() -> Iterator[None]:
 def _load(name: str) -> tuple[Any, Any]:
     anonymise_hub()
     try:
-        with _quiet():
+        with quiet():
             model, report = AutoModel.from_pretrained(
                 name,
                 attn_implementation="eager",

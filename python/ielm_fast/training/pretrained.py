@@ -12,6 +12,7 @@ from ielm_fast.errors import ModelError
 from ielm_fast.model import folder
 from ielm_fast.model.network import Layer, Network, dequantised
 from ielm_fast.model.shape import MOST_SUBWORDS, REACH, Dimensions
+from ielm_fast.paper.huggingface import quiet
 from ielm_fast.runtime.telemetry import anonymise_hub
 
 # BERT's vocabulary is in order of frequency, so these are the marks and the commonest words.
@@ -62,7 +63,8 @@ def vocabulary(name: str) -> list[str]:
 def shrink(name: str, size: Dimensions, relations: int, sample: Tensor) -> Network:
     """Keeps the first layers, and of those the directions, heads and neurons that `sample` uses."""
     anonymise_hub()
-    bert = BertModel.from_pretrained(name, add_pooling_layer=False, use_safetensors=True).eval()
+    with quiet():
+        bert = BertModel.from_pretrained(name, add_pooling_layer=False, use_safetensors=True).eval()
     config = bert.config
     head_width = config.hidden_size // config.num_attention_heads
     if (
