@@ -160,6 +160,22 @@ def test_a_triple_that_adds_nothing_is_dropped():
             {2: "SsRrO"}, [], id="nothing to speak of",
         ),
         pytest.param(
+            "maps/NOUN/ROOT/0 it/PRON/nsubj/2 shows/VERB/relcl/0 as/ADP/prep/2 text/NOUN/pobj/3",
+            {2: "-SRXx"}, [], id="a lost antecedent",
+        ),
+        pytest.param(
+            "Ada/PROPN/nsubj/2 hereby/ADV/advmod/2 sells/VERB/ROOT/2 it/PRON/dobj/2",
+            {2: "SsRO"}, ["(Ada; hereby sells; it)"], id="an adverb in the subject",
+        ),
+        pytest.param(
+            "It/PRON/nsubj/1 rose/VERB/ROOT/1 twofold/ADV/advmod/1 in/ADP/prep/1 mice/NOUN/pobj/3",
+            {1: "SRORO"}, ["(It; rose; twofold; in mice)"], id="a misplaced preposition",
+        ),
+        pytest.param(
+            "any/DET/det/1 file/NOUN/ROOT/1 sent/VERB/acl/1 to/ADP/prep/2 us/PRON/pobj/3",
+            {2: "SsRrO"}, ["(any file; sent to; us) [conditional]"], id="whichever there is",
+        ),
+        pytest.param(
             "if/SCONJ/mark/2 Ada/PROPN/nsubj/2 owns/VERB/advcl/2 it/PRON/dobj/2",
             {2: "-SRO"}, ["(Ada; owns; it) [conditional]"], id="a missed condition",
         ),

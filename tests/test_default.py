@@ -77,6 +77,7 @@ def slots(triples):
             "The school admits boys and girls.",
             [("The school", "admits", "boys"), ("The school", "admits", "girls")],
         ),
+        ("Mara runs a children's clinic.", [("Mara", "runs", "a children's clinic")]),
         ("Mara and Jon are old rivals.", [("Mara and Jon", "are", "old rivals")]),
         (
             "Mara and Jon live in Oslo and Turku, respectively.",
@@ -159,6 +160,11 @@ def test_a_claim_keeps_its_stance(text, field, value):
 )
 def test_a_contrast_gives_a_fact_and_a_denial(text, fact, denial):
     assert list(map(str, extract(text))) == [fact, f"{denial} [negated]"]
+
+
+def test_what_is_only_asked_for_is_no_fact():
+    found = extract("The kit must include a manual that explains the valve.")
+    assert [t.caveats for t in found if t.relation == "explains"] == [["possible"]]
 
 
 def test_list_items_and_owned_things_are_trusted():

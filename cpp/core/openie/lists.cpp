@@ -40,6 +40,10 @@ bool is_sound(const Labelled& sentence, int coordinator, const std::vector<Argum
   const Word& own = sentence.words[coordinator];
   if (own.dep == Dep::kDep) return true;
   if (own.salience + own.fit < 0) return false;  // as likely as not, it is misread
+  // In "one-day and multi-day trips", the noun belongs to no one item.
+  const int end = conjuncts[0].words.back();
+  if (is_premodifier(sentence, end) && holds(conjuncts.back().words, sentence.head(end)))
+    return false;
   const auto is_adverbial = [&](const Words& words) {
     return is_preposition(sentence, words[0]) ||
            (words.size() == 1 && sentence.pos(words[0]) == Pos::kAdv);
@@ -71,10 +75,12 @@ void make_singular(const Labelled& sentence, Triple& triple) {
 }
 
 bool is_singular(const Labelled& sentence, const Words& words) {
-  return is_noun(sentence, words.back()) && std::none_of(words.begin(), words.end(), [&](int word) {
-           return sentence.words[word].plural ||
-                  is_one_of(sentence.pos(word), Pos::kNum, Pos::kCconj, Pos::kPron);
-         });
+  const auto counts = [&](int word) {
+    return sentence.words[word].plural ||
+           is_one_of(sentence.pos(word), Pos::kNum, Pos::kCconj, Pos::kPron);
+  };
+  return !words.empty() && is_noun(sentence, words.back()) &&
+         std::none_of(words.begin(), words.end(), counts);
 }
 
 void split(const Labelled& sentence, Triple triple, int coordinator,

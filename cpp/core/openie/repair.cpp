@@ -2,17 +2,12 @@
 
 #include <utility>
 
-#include "core/entities/word_set.h"
 #include "core/openie/slots.h"
 #include "core/openie/syntax.h"
+#include "core/openie/vetoes.h"
 
 namespace ielm {
 namespace {
-
-const WordSet kAsking(U"what whatever how which whichever who whom whose");
-const WordSet kSettings(U"extent manner fashion way");
-const WordSet kNothing(U"no nothing nobody none");
-const WordSet kPersons(U"i we you he she they");
 
 class Repairer {
  public:
@@ -28,6 +23,8 @@ class Repairer {
       take_verb();
       each_argument([&](Words& words) { fill_brackets(words); });
       choose_subject();
+      take_adverb();
+      place_preposition();
       each_argument([&](Words& words) { complete_nouns(words); });
       each_argument([&](Words& words) { join_preposition(words); });
       drop_if(triple_.qualifiers, [&](const Argument& own) { return is_empty(own.words); });
@@ -36,8 +33,7 @@ class Repairer {
     }
     if (triple_.object.words.empty() && !triple_.qualifiers.empty()) promote_qualifier();
     if (triple_.object.words.empty()) return false;
-    return !parsed || !(asks(triple_.subject.words) || asks(triple_.object.words) || dangles() ||
-                        has_no_referent());
+    return !parsed || !states_nothing(sentence_, triple_);
   }
 
  private:
@@ -122,15 +118,41 @@ class Repairer {
     }
   }
 
-  bool is_premodifier(int word) const {
-    return sentence_.head(word) > word && is_one_of(sentence_.dep(word), Dep::kDet, Dep::kAmod,
-                                                    Dep::kCompound, Dep::kNummod, Dep::kQuantmod);
+  // "Korva hereby; grants" becomes "Korva; hereby grants".
+  void take_adverb() {
+    Words &subject = triple_.subject.words, &relation = triple_.relation.words;
+    const int last = subject.back();
+    if (subject.size() > 1 && last + 1 == relation[0] && sentence_.pos(last) == Pos::kAdv &&
+        sentence_.head(last) == anchor_) {
+      relation.insert(relation.begin(), last);
+      subject.pop_back();
+    }
+  }
+
+  // A relation's last preposition leads into the object, and not into some other phrase.
+  void place_preposition() {
+    Words &relation = triple_.relation.words, &object = triple_.object.words;
+    const int last = relation.back();
+    if (relation.size() < 2 || last <= anchor_ || object.empty() || object[0] > last ||
+        !is_preposition(sentence_, last))
+      return;
+    Argument* governed = slot_holding(triple_, last + 1);
+    if (!governed || governed == &triple_.subject) return;
+    relation.pop_back();
+    if (governed != &triple_.object) {
+      governed->words.insert(governed->words.begin(), last);
+    } else {
+      const auto rest = std::find(object.begin(), object.end(), last + 1);
+      triple_.qualifiers.push_back({joined({last}, Words(rest, object.end())), kOther});
+      object.erase(rest, object.end());
+    }
+    doubt();
   }
 
   // An argument neither starts nor ends inside a base noun phrase.
   void complete_nouns(Words& words) {
     const auto goes_on = [&](int word) {
-      return word >= 0 && word + 1 < sentence_.size && is_premodifier(word) &&
+      return word >= 0 && word + 1 < sentence_.size && is_premodifier(sentence_, word) &&
              sentence_.words[word + 1].phrase == Phrase::kInside;
     };
     const size_t size = words.size();
@@ -178,14 +200,12 @@ class Repairer {
 
   // Whether these are only words of grammar, such as "in" or "which".
   bool is_empty(const Words& words) const {
-    return words.size() < 3 &&
-           std::all_of(
-               words.begin(), words.end(),
-               [&](int word) {
-                 return is_preposition(sentence_, word) ||
-                        is_one_of(sentence_.pos(word), Pos::kSconj, Pos::kCconj, Pos::kPart) ||
-                        (word < anchor_ && is_relative(sentence_.tokens[word]));
-               });
+    const auto is_grammar = [&](int word) {
+      return is_preposition(sentence_, word) ||
+             is_one_of(sentence_.pos(word), Pos::kSconj, Pos::kCconj, Pos::kPart) ||
+             (word < anchor_ && is_relative(sentence_.tokens[word]));
+    };
+    return words.size() < 3 && std::all_of(words.begin(), words.end(), is_grammar);
   }
 
   // "The plan that she spoke of" gives "spoke of".
@@ -198,35 +218,6 @@ class Repairer {
     if (child(sentence_, next, Dep::kPobj, Dep::kPcomp) < next) relation.push_back(next);
   }
 
-  // A participle takes its clause's subject on trust. That is safe for someone who can act; but in
-  // "the work involves tagging birds" and "it fell, breaking a vase", the subject does no such
-  // thing.
-  bool dangles() const {
-    if (!is_adverbial_participle(sentence_, anchor_) ||
-        child(sentence_, anchor_, Dep::kDobj, Dep::kCcomp) < 0 ||
-        child(sentence_, anchor_, Dep::kNsubj) >= 0)
-      return false;
-    const Words& words = triple_.subject.words;
-    const bool means = sentence_.tokens[sentence_.head(anchor_)].form == form_number(U"by");
-    return std::none_of(words.begin(), words.end(), [&](int word) {
-      const Word& own = sentence_.words[word];
-      if (holds(words, sentence_.head(word))) return false;
-      return own.pos == Pos::kPron
-                 ? kPersons.has(sentence_.tokens[word])
-                 : means || own.pos == Pos::kPropn || is_one_of(own.kind, Thing::kPer, Thing::kOrg);
-    });
-  }
-
-  // "No file sent to us" and "to the extent allowed by law" speak of no file and no extent.
-  bool has_no_referent() const {
-    const int noun = sentence_.head(anchor_);
-    const Words& words = triple_.subject.words;
-    if (!is_one_of(sentence_.dep(anchor_), Dep::kAcl, Dep::kRelcl, Dep::kAmod) ||
-        !holds(words, noun))
-      return false;
-    return kNothing.has(sentence_.tokens[words[0]]) || kSettings.has(sentence_.tokens[noun]);
-  }
-
   // The first qualifier after the anchor, or else the last one, stands in for a missing object.
   void promote_qualifier() {
     auto& qualifiers = triple_.qualifiers;
@@ -234,12 +225,6 @@ class Repairer {
                                      [&](const Argument& q) { return q.words[0] > anchor_; });
     triple_.object = std::move(*chosen);
     qualifiers.erase(chosen);
-  }
-
-  // "She knows what films he made" does not say that he made "what films".
-  bool asks(const Words& words) const {
-    return words[0] < anchor_ && sentence_.dep(anchor_) != Dep::kRoot &&
-           kAsking.has(sentence_.tokens[words[0]]) && !has_verb(sentence_, words);
   }
 
   const Labelled& sentence_;

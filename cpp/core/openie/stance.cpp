@@ -8,6 +8,7 @@ namespace ielm {
 namespace {
 
 const WordSet kConditions(U"if unless");
+const WordSet kIndefinite(U"a an");
 const WordSet kRefuting(U"false untrue deny denies denied dispute disputes disputed");
 const WordSet kNobody(U"no nobody none neither");
 const WordSet kDegrees(U"only just merely simply least all even");
@@ -53,6 +54,17 @@ bool is_denied_twice(const Labelled& sentence, int anchor) {
          std::none_of(tokens + verdict, tokens + phrase_end(sentence, anchor, anchor), denies);
 }
 
+// That of the nearest clause above a word. In "will notify them by posting a notice", the posting
+// is as far off as the notifying.
+int modality_above(const Labelled& sentence, int word) {
+  for (int steps = 0; steps < 6; ++steps) {
+    word = sentence.head(word);
+    const Word& own = sentence.words[word];
+    if (own.role == kAnchor && !own.implied && is_verb(sentence, word)) return own.modality;
+  }
+  return kAsserted;
+}
+
 // What the parse makes of a claim that the model takes for asserted.
 int modality_by_syntax(const Labelled& sentence, int anchor) {
   const int mark = child(sentence, anchor, Dep::kMark);
@@ -60,15 +72,19 @@ int modality_by_syntax(const Labelled& sentence, int anchor) {
   // The model learned no stance for what it would not choose, and an infinitive is seldom a fact.
   const int helper = sentence.words[anchor].salience < 0 ? child(sentence, anchor, Dep::kAux) : -1;
   if (helper >= 0 && sentence.pos(helper) == Pos::kPart) return kPossible;
-  if (!is_adverbial_participle(sentence, anchor)) return kAsserted;
-  // In "will notify them by posting a notice", the posting is as far off as the notifying.
-  int above = anchor;
-  for (int steps = 0; steps < 4; ++steps) {
-    above = sentence.head(above);
-    const Word& word = sentence.words[above];
-    if (word.role == kAnchor && !word.implied) return word.modality;
-  }
-  return kAsserted;
+  if (is_adverbial_participle(sentence, anchor)) return modality_above(sentence, anchor);
+  const int first = sentence.dep(anchor) == Dep::kConj ? sentence.head(anchor) : anchor;
+  if (!is_one_of(sentence.dep(first), Dep::kRelcl, Dep::kAcl) ||
+      (first && sentence.spelling(first - 1) == kSeparator))
+    return kAsserted;
+  // "Must come with a manual that explains it" does not say that there is such a manual.
+  const int noun = sentence.head(first);
+  if (sentence.pos(noun) != Pos::kNoun || sentence.label(anchor, noun) != kSubject)
+    return kAsserted;
+  const int article = child(sentence, noun, Dep::kDet, Dep::kPoss, Dep::kNummod);
+  if (article >= 0 && sentence.tokens[article].form == form_number(U"any")) return kConditional;
+  const bool indefinite = article < 0 || kIndefinite.has(sentence.tokens[article]);
+  return indefinite && modality_above(sentence, noun) != kAsserted ? kPossible : kAsserted;
 }
 
 // The Y of "X, not Y", if it is a phrase of the same rank as the argument that ends with X.

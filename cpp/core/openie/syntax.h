@@ -23,6 +23,11 @@ inline bool is_preposition(const Labelled& sentence, int word) {
   return sentence.pos(word) == Pos::kAdp && sentence.dep(word) != Dep::kPrt;
 }
 
+inline bool is_premodifier(const Labelled& sentence, int word) {
+  return sentence.head(word) > word && is_one_of(sentence.dep(word), Dep::kDet, Dep::kAmod,
+                                                 Dep::kCompound, Dep::kNummod, Dep::kQuantmod);
+}
+
 bool is_relative(const Token& token);
 
 // The last word that hangs on `head` by one of `deps`, or -1.
