@@ -129,6 +129,10 @@ def test_peoples_labels_join_the_teachers():
     assert example.pairs.known.tolist() == [[0, 2, 0, 1]]
 
 
+def test_public_sets_are_thinned_to_the_recipe(data):
+    assert {25 < len(own) <= 50 for own in gold.public_data(data, 50).sets.values()} == {True}
+
+
 def test_drawing_leaves_out_gold_sentences_and_repeats():
     texts = ["Ada owns boats. Bob owns carts. Hi."] * 5
     assert drawing.draw(texts, {"Adaownsboats"}, 10, 0) == ["Bob owns carts."]
