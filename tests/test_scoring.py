@@ -65,6 +65,13 @@ def test_files_that_do_not_fit_are_refused(ielm, predictions, message):
     )
 
 
+def test_a_table_saved_with_every_text_in_quotes(tmp_path):
+    quoted = '"Ada sang ""Hi"" ."\t0.5\t"sang"\t"Ada"\t"""Hi"""\t""\n'
+    (tmp_path / "a.tsv").write_text(quoted + 'Ada sang "Hi" .\t0.5\tsang\tAda\t"Hi"\n')
+    wanted = Extraction('Ada sang "Hi" .', "sang", ("Ada", '"Hi"'), 0.5)
+    assert read_predictions(tmp_path / "a.tsv") == [wanted, wanted]
+
+
 def test_benchmark(ielm):
     assert "github.com/dair-iitd/CaRB" in ielm("benchmark", "carb", "--data", ".", status=1).stderr
     Path("test.tsv").write_text(GOLD)

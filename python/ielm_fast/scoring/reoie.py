@@ -1,12 +1,11 @@
 """Re-OIE2016's lexical match (Zhan and Zhao, 2020), with the official scorer's quirks."""
 
-import json
 from collections import Counter
 from pathlib import Path
 
 from ielm_fast.errors import InputError
 from ielm_fast.io.extractions import Extraction
-from ielm_fast.runtime.files import text_lines
+from ielm_fast.io.textfiles import json_file
 from ielm_fast.scoring.curve import Gain, Tally
 from ielm_fast.scoring.tuples import BySentence
 
@@ -14,7 +13,7 @@ _ARGUMENTS = ("arg0", "arg1", "arg2", "arg3", "temp", "loc")
 
 
 def read_gold(path: Path) -> list[Extraction]:
-    text = "".join(text_lines(path))
+    stored = json_file(path)
     try:
         return [
             Extraction(
@@ -22,11 +21,14 @@ def read_gold(path: Path) -> list[Extraction]:
                 "[is]" if item["pred"] == "<be>" else item["pred"].removeprefix("<be> "),
                 tuple(item[name] for name in _ARGUMENTS if item[name]),
             )
-            for sentence, items in json.loads(text).items()
+            for sentence, items in stored.items()
             for item in items
         ]
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
-        raise InputError(f"{path} is not Re-OIE2016's JSON: {error!r}") from error
+    except (KeyError, TypeError, AttributeError) as error:
+        raise InputError(
+            f"{path} is not Re-OIE2016's JSON, in which each sentence has a list of objects with "
+            f"the texts pred, {', '.join(_ARGUMENTS)}"
+        ) from error
 
 
 def tallies(gold: BySentence, predicted: BySentence) -> dict[str, Tally]:
