@@ -228,6 +228,10 @@ TARGETS = {
     "pdf": (partial(_documents, "a.pdf"), [tiny.pdf(_PAGE, tiny.PICTURE, title="A")]),
     "pdf-page": (partial(_packed, "a.pdf", lambda page: tiny.pdf(page, page)), [_PAGE]),
     "docx": (partial(_packed, "a.docx", tiny.docx), [_WORD]),
+    "odt": (
+        partial(_packed, "a.odt", tiny.odt),
+        ['<t:h t:outline-level="1">A<t:note><t:note-body><t:p/></t:note-body></t:note></t:h>'],
+    ),
     "pptx": (partial(_documents, "a.pptx"), [tiny.pptx()]),
     "epub": (
         partial(_packed, "a.epub", lambda index: tiny.epub(**{"b/i.opf": index})),

@@ -1,12 +1,13 @@
 import gzip
 from pathlib import Path
 
+import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
 from ielm_fast import read
 from ielm_fast.io.readers import streams
-from tiny_documents import at, docx, epub, pdf, pptx, warc, zipped
+from tiny_documents import at, docx, epub, odt, pdf, pptx, warc, zipped
 
 
 def run(text, look=""):
@@ -28,6 +29,76 @@ def test_word_reads_as_with_every_change_accepted(load):
     (document,), _ = load("a.docx", docx(body, note))
     assert document.text == "Boats\n\nAda owns 10^3 boats.\n\nA box.\n\nBo\n\nA note."
     assert document.title == "Boats"
+
+
+@pytest.mark.parametrize("strict", [False, True])
+def test_words_styles_strike_text_out_and_give_the_title(load, strict):
+    styles = """<w:style w:styleId="Kop1"><w:name w:val="heading 1"/></w:style>
+        <w:style w:styleId="Old"><w:rPr><w:strike/></w:rPr></w:style>"""
+    heading = f'<w:p><w:pPr><w:pStyle w:val="Kop1"/></w:pPr>{run("Boats")}</w:p>'
+    old = '<w:rStyle w:val="Old"/>'
+    kept = run("boats.", f'{old}<w:strike w:val="0"/>')
+    body = f"<w:p>{run('Ada owns ')}<!-- a remark -->{run('no ', old)}{kept}</w:p>"
+    (document,), _ = load("a.docx", docx(f"<w:p/>{heading}{body}", "", styles, strict))
+    assert (document.title, document.text) == ("Boats", "Boats\n\nAda owns boats.")
+    (document,), _ = load("a.docx", docx(body + heading, "", styles, strict))
+    assert document.title is None
+
+
+def test_an_opendocument_text_reads_as_word_does(load):
+    styles = """
+        <s:style s:name="Old"><s:text-properties s:text-line-through-style="solid"/></s:style>
+        <s:style s:name="T1" s:parent-style-name="Old"/>
+        <s:style s:name="T2"><s:text-properties s:text-position="super 58%"/></s:style>"""
+    body = """<t:tracked-changes><t:p>Ada sold them.</t:p></t:tracked-changes>
+        <t:h t:outline-level="1">Boats</t:h>
+        <t:p>Ada<t:note><t:note-citation>1</t:note-citation><t:note-body><t:p>A note.</t:p>
+          </t:note-body></t:note><t:s/>owns <t:span t:style-name="T1">no </t:span>10<t:span
+          t:style-name="T2">3</t:span><d:frame><d:text-box><t:p>A box.</t:p></d:text-box></d:frame>
+          boats<o:annotation><t:p>Really?</t:p></o:annotation>.</t:p>
+        <t:list><t:list-item><t:p>Bo rows</t:p></t:list-item></t:list>"""
+    (document,), _ = load("a.odt", odt(body, styles))
+    assert document.text == "Boats\n\nAda owns 10^3 boats.\n\nA box.\n\nBo rows\n\nA note."
+    assert document.title == "Boats"
+
+
+def test_a_chapter_follows_its_own_style_sheet(load):
+    text = (
+        '<p>Ada<span class="b">2</span> owns <i class="a">no </i>10<span class="b">3</span> oars.'
+    )
+    css = ".a { text-decoration: line-through } span.b { font-size: 75%; vertical-align: 33% }"
+    files = {
+        "b/z.xhtml": f'<link rel="stylesheet" href="../s/a.css"/>{text}',
+        "b/a 2.xhtml": '<link rel="stylesheet" href="gone.css"/><p class="a">Bo rows.',
+        "s/a.css": css,
+    }
+    assert load("a.epub", epub(**files))[0][0].text == "Ada owns 10^3 oars.\n\nBo rows."
+
+
+def test_a_notes_number_is_not_its_first_word(load):
+    page = '<p><a href="#back">1</a>Ada rows.<p><a href="#list">3</a> boats sank.'
+    assert load("a.html", page)[0][0].text == "Ada rows.\n\n3 boats sank."
+
+
+@pytest.mark.parametrize(
+    "content", [pdf(at(72, 100, "Ada rows.")), "<!DOCTYPE html><p>Ada rows."], ids=["pdf", "html"]
+)
+def test_a_download_without_an_extension_is_known_by_its_start(load, content):
+    assert load("download", content)[0][0].text == "Ada rows."
+
+
+def test_a_zip_archive_from_powershell(load):
+    files = {"in\\": "", "in\\a.txt": "Ada rows.", "in\\~$a.docx": "lock"}
+    (document,), broken = load("a.zip", zipped(files))
+    assert (document.id, broken) == ("a.zip/in/a.txt", [])
+
+
+def test_a_folder_of_parquet_from_hive(tmp_path):
+    table = pa.table({"id": [b"a1"], "text": ["Zoë rows.".encode()], "title": [None]})
+    for name in ("part-0.snappy.parquet", "_metadata"):
+        pq.write_table(table, tmp_path / name)
+    (tmp_path / "_SUCCESS").touch()
+    assert [(own.id, own.text) for own in read(tmp_path)] == [("a1", "Zoë rows.")]
 
 
 def test_a_slide_is_a_page(load):
@@ -53,6 +124,11 @@ DRM = {"META-INF/encryption.xml": '<e><CipherReference URI="b/z.xhtml"/></e>'}
         ("a.docx", docx("<w:p>"), "not a whole Word document"),
         ("a.docx", docx("<w:p/>" * 10**6), "expands to over"),
         ("a.docx", pptx(), "another kind of document"),
+        ("a.docx", b"", "it is empty"),
+        ("a.odt", odt("", manifest="<encryption-data/>"), "locked with a password"),
+        ("a.odt", docx(""), "not a whole OpenDocument text"),
+        ("a.pdf", "<html>Please sign in.", "it is not a PDF"),
+        ("a.warc", warc(("200 OK", b"<p>Ada rows.")).replace(b"\n", b""), "has no type"),
         ("a.pptx", zipped({"a": "b"}), "not a whole PowerPoint presentation"),
         ("a.epub", epub()[:-40], "not a whole EPUB"),
         ("a.epub", epub(**DRM), "locked by DRM"),

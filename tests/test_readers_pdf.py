@@ -52,6 +52,25 @@ def test_a_sentence_goes_on_over_heads_notes_and_pages(load):
     assert document.title == "The mill"
 
 
+def test_a_line_of_code_in_smaller_type_stays_in_its_sentence(load):
+    lines = [
+        "When it starts, the tool tries to load",
+        "/usr/share/tool.ini, /etc/tool.ini, and",
+        "~/.tool.ini, but no other file.",
+    ]
+    body = "".join(at(72, 150 + 13 * n, line, 9 if n == 1 else 10) for n, line in enumerate(lines))
+    assert paragraphs(load, body) == [" ".join(lines)]
+
+
+@pytest.mark.parametrize(
+    ("heading", "size", "title"),
+    [("The mill", 18, "The mill"), ("The mill", 11, None), ("1. Scope", 18, None)],
+)
+def test_large_type_at_the_start_is_the_title(load, heading, size, title):
+    (document,), _ = load("a.pdf", pdf(at(72, 100, heading, size) + column(72, 150, LEFT)))
+    assert document.title == title
+
+
 def test_like_sentences_at_the_top_of_pages_are_no_running_heads(load):
     texts = [f"Korva opened depot {n} in Oslo." for n in (1, 2, 3)]
     found = paragraphs(load, *(at(72, 72, text) + at(72, 400, "Ada rows.") for text in texts))

@@ -46,27 +46,40 @@ def pdf(*pages, title="", stream="", trailer=""):
     return f"{text}{table}{end}\nstartxref\n{len(text)}\n%%EOF\n".encode()
 
 
-def docx(body, footnotes=""):
+def docx(body, footnotes="", styles="", strict=False):
     schemas = "http://schemas.openxmlformats.org"
     word = f'xmlns:w="{schemas}/wordprocessingml/2006/main"'
 
-    def link(kind, target):
-        return (
-            f'<Relationships xmlns="{schemas}/package/2006/relationships"><Relationship Id="a" '
-            f'Type="{schemas}/officeDocument/2006/relationships/{kind}" Target="{target}"/>'
-            "</Relationships>"
-        )
+    kinds = f"{schemas}/officeDocument/2006/relationships"
+    if strict:
+        word = 'xmlns:w="http://purl.oclc.org/ooxml/wordprocessingml/main"'
+        kinds = "http://purl.oclc.org/ooxml/officeDocument/relationships"
+
+    def links(**targets):
+        each = (f'<Relationship Type="{kinds}/{k}" Target="{t}"/>' for k, t in targets.items())
+        space = f"{schemas}/package/2006/relationships"
+        return f'<Relationships xmlns="{space}">{"".join(each)}</Relationships>'
 
     return zipped(
         {
-            "[Content_Types].xml": f'<Types xmlns="{schemas}/package/2006/content-types">'
-            '<Default Extension="xml" ContentType="application/xml"/></Types>',
-            "_rels/.rels": link("officeDocument", "word/document.xml"),
-            "word/_rels/document.xml.rels": link("footnotes", "footnotes.xml"),
+            "_rels/.rels": links(officeDocument="/word/document.xml"),
+            "word/_rels/document.xml.rels": links(
+                footnotes="footnotes.xml", styles="styles.xml", image="NULL"
+            ),
             "word/document.xml": f"<w:document {word}><w:body>{body}</w:body></w:document>",
             "word/footnotes.xml": f"<w:footnotes {word}>{footnotes}</w:footnotes>",
+            "word/styles.xml": f"<w:styles {word}>{styles}</w:styles>",
         }
     )
+
+
+def odt(body, styles="", manifest=""):
+    spaces = " ".join(
+        f'xmlns:{name[0]}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for name in ("office", "text", "style", "drawing")
+    )
+    content = f"<o:content {spaces}>{styles}<o:body><o:text>{body}</o:text></o:body></o:content>"
+    return zipped({"content.xml": content, "META-INF/manifest.xml": f"<m>{manifest}</m>"})
 
 
 def pptx():

@@ -4,7 +4,7 @@ import io
 import stat
 import tarfile
 import zipfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -13,7 +13,7 @@ from typing import IO, Any
 from ielm_fast.errors import InputError
 from ielm_fast.io.readers.formats import is_hidden
 from ielm_fast.io.readers.inputs import Input, fault_of
-from ielm_fast.io.readers.records import MOST_ARCHIVES, Broken, Record, Unavailable
+from ielm_fast.io.readers.records import EMPTY, MOST_ARCHIVES, Broken, Record, Unavailable
 from ielm_fast.io.readers.streams import READ_ERRORS, ExpansionError, check_expansion
 from ielm_fast.text.sentences import encodable
 
@@ -26,9 +26,11 @@ _SIP = 64  # bytes, which in bzip2 can stand for 45 MB
 def zip_records(file: Input) -> Iterator[Record | Broken]:
     with file.seekable() as stream, _opened(stream, "zip archive") as archive:
         members = (
-            (member.filename, partial(_zip_member, archive, member))
+            (name, partial(_zip_member, archive, member))
             for member in archive.infolist()
-            if not member.filename.endswith("/") and not stat.S_ISLNK(member.external_attr >> 16)
+            # PowerShell parts folders with backslashes.
+            if not (name := member.filename.replace("\\", "/")).endswith("/")
+            and not stat.S_ISLNK(member.external_attr >> 16)
         )
         yield from _records(file, members)
 
@@ -55,6 +57,8 @@ def package(content: bytes, kind: str, *errors: type[Exception]) -> Iterator[zip
 
     What the block raises for a part that is missing or misshapen becomes an `InputError`.
     """
+    if not content:
+        raise InputError(EMPTY)
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError("it is locked with a password, or is in Office's format of before 2007")
     with _opened(io.BytesIO(content), kind) as archive:
@@ -67,6 +71,19 @@ def package(content: bytes, kind: str, *errors: type[Exception]) -> Iterator[zip
             yield archive
         except errors as error:
             raise InputError(f"it is not a whole {kind}: {error}") from error
+
+
+def xml_of(archive: zipfile.ZipFile, name: str, renamed: Mapping[bytes, bytes] = {}) -> Any:
+    """The root of a package's part, without comments and entities, and with these `renamed`."""
+    from lxml import etree
+
+    content = archive.read(name)
+    for old, new in renamed.items():
+        content = content.replace(old, new)
+    parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
+    root = etree.fromstring(content, parser)
+    etree.strip_elements(root, etree.Entity, with_tail=False)
+    return root
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import accumulate
 from typing import Any
@@ -11,6 +12,7 @@ from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 from ielm_fast.errors import InputError
 from ielm_fast.io.readers.inline import HOLE, LOWERED, RAISED, with_holes, with_superscripts
 from ielm_fast.io.readers.records import MOST_NESTING
+from ielm_fast.io.readers.styles import STRUCK, SUPER, Classes, classes_of
 
 _UNREAD = frozenset(
     """head title script style template svg iframe object select datalist textarea button del s
@@ -22,12 +24,8 @@ _BLOCKS = frozenset(
     figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li listing main menu nav
     noscript ol option p pre section summary table tbody td tfoot th thead tr ul xmp""".split()
 )
-_STRUCK = re.compile(r"line-through", re.IGNORECASE)
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _DISPLAY = re.compile(r"display\s*:\s*(inline|block|flex|grid|list-item)", re.IGNORECASE)
-_SUPER = re.compile(r"vertical-align\s*:\s*super", re.IGNORECASE)
-_STYLE_RULE = re.compile(r"(?:^|(?<=[{}]))([^{}]*)\{([^{}]*)\}")
-_CLASS_SELECTOR = re.compile(r"\s*\w*\.([\w-]+)\s*")
 _CONTAINER = re.compile(
     r"<(/?)(?:div|span|table|[ou]l|dl|blockquote|section|article|center|font|em|strong|[biu]"
     r"|su[bp]|small|big|code|aside|main|header|footer|figure|details|fieldset|nav|pre|label)\b",
@@ -66,15 +64,24 @@ class Block:
 
 
 class Page:
-    def __init__(self, html: str, typed: bool = False) -> None:
-        """In HTML that was `typed` into prose, a tag that is never closed is a word."""
+    def __init__(
+        self, html: str, typed: bool = False, linked: Callable[[str], Classes] | None = None
+    ) -> None:
+        """In HTML that was `typed` into prose, a tag that is never closed is a word.
+
+        `linked` gives the classes of the style sheet at an address.
+        """
         # The parser's time grows with the square of the depth.
         if html.count("<") > MOST_NESTING:
             depths = accumulate(-1 if closing else 1 for closing in _CONTAINER.findall(html))
             if max(depths, default=0) > MOST_NESTING:
                 raise InputError(f"its elements are nested over {MOST_NESTING} deep")
         self.tree = LexborHTMLParser(_closed(html, typed), options=LexborDocumentOptions.WO_EVENTS)
-        self._struck = _struck_classes(" ".join(style.text() for style in self.tree.css("style")))
+        self._classes = classes_of(" ".join(style.text() for style in self.tree.css("style")))
+        if linked:
+            links = self.tree.css('link[rel="stylesheet"]')
+            for address in {link.attributes.get("href") or "" for link in links}:
+                self._classes |= linked(address)
         self._named: set[str] | None = None
 
     def blocks(self) -> list[Block]:
@@ -113,7 +120,7 @@ class Page:
                     if tag == "pre":
                         blocks += (Block(block.element, [text]) for text in _preformatted(node))
                         continue
-                elif tag == "sup" or (style and _SUPER.search(style)):
+                elif tag == "sup" or (attributes and self._is_raised(node, attributes)):
                     if node.css_first("a") or (links and len(node.text()) < 6):
                         continue  # a footnote's mark
                     block.parts.append(RAISED)
@@ -132,7 +139,7 @@ class Page:
 
     def _unseen(self, tag: str, attributes: dict[str, str | None], everything: bool) -> bool:
         style, classes = attributes.get("style") or "", attributes.get("class") or ""
-        if (style and _STRUCK.search(style)) or not self._struck.isdisjoint(classes.split()):
+        if (style and STRUCK.search(style)) or not self._classes.struck.isdisjoint(classes.split()):
             return True
         hidden = (
             tag == "noscript"
@@ -142,6 +149,13 @@ class Page:
         if not hidden or everything or tag in ("html", "body", "main", "article"):
             return False
         return attributes.get("role") != "tabpanel" and not self._is_named(attributes.get("id"))
+
+    def _is_raised(self, node: Any, attributes: dict[str, str | None]) -> bool:
+        """A class that lifts more than a few characters is for a badge or the like."""
+        classed = not self._classes.raised.isdisjoint((attributes.get("class") or "").split())
+        return bool(
+            SUPER.search(attributes.get("style") or "") or (classed and len(node.text()) < 8)
+        )
 
     def _is_named(self, name: str | None) -> bool:
         """Whether a script or a control refers to this id, and so may show its element."""
@@ -175,8 +189,15 @@ def _is_block(node: Any, tag: str, style: str) -> bool:
 def _is_note_mark(link: Any, block: Block) -> bool:
     """A bare number after a space is a word of the sentence: "see section 3"."""
     mark = link.text().strip()
-    joined = bool(block.parts and block.parts[-1][-1:].strip())
-    return bool(_NOTE_MARK.fullmatch(mark)) and (joined or not mark.isdecimal())
+    if not _NOTE_MARK.fullmatch(mark):
+        return False
+    joined = block.parts and block.parts[-1][-1:].strip()
+    opens_note = (
+        not any(map(str.strip, block.parts[:3]))
+        and link.next
+        and link.next.text().lstrip()[:1].isupper()
+    )
+    return bool(joined or opens_note or not mark.isdecimal())
 
 
 def _preformatted(node: Any) -> list[str]:
@@ -209,16 +230,3 @@ def _closed(html: str, typed: bool) -> str:
         parts += [html[done : tag.start()], f"&lt;{tag[0][1:]}" if typed else ""]
         done = tag.end()
     return "".join([*parts, html[done:]])
-
-
-def _struck_classes(css: str) -> set[str]:
-    """Editors strike text out through a class. What a class merely hides, a click may show."""
-    if "line-through" not in css:
-        return set()
-    return {
-        match[1]
-        for selectors, body in _STYLE_RULE.findall(css)
-        if "line-through" in body
-        for selector in selectors.split(",")
-        if (match := _CLASS_SELECTOR.fullmatch(selector))
-    }

@@ -2,18 +2,19 @@
 
 import posixpath
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 from urllib.parse import unquote
 from zipfile import ZipFile
 
-from lxml import etree
 from w3lib.encoding import html_to_unicode
 
 from ielm_fast.errors import InputError
-from ielm_fast.io.readers.archives import package
+from ielm_fast.io.readers.archives import package, xml_of
 from ielm_fast.io.readers.blocks import Page, text_of
 from ielm_fast.io.readers.inputs import Input
 from ielm_fast.io.readers.records import MOST_MARKUP, Prose, Record
+from ielm_fast.io.readers.styles import Classes, classes_of
 from ielm_fast.io.readers.titles import stored_title
 
 _ENCRYPTION = "META-INF/encryption.xml"
@@ -30,7 +31,7 @@ def prose(content: bytes) -> Prose:
         items = {item.get("id"): item for item in index.iterfind("{*}manifest/{*}item")}
         spine = (items[own.get("idref")] for own in index.iterfind("{*}spine/{*}itemref"))
         chapters = dict.fromkeys(
-            posixpath.normpath(posixpath.join(posixpath.dirname(home), unquote(item.get("href"))))
+            _beside(home, item.get("href"))
             for item in spine
             if "html" in item.get("media-type", "html")
             and "nav" not in item.get("properties", "").split()
@@ -39,16 +40,33 @@ def prose(content: bytes) -> Prose:
             locked = _xml(book, _ENCRYPTION).iterfind(".//{*}CipherReference")
             if any(unquote(own.get("URI", "")) in chapters for own in locked):
                 raise InputError("it is locked by DRM")
-        pages = (Page(html_to_unicode(None, _member(book, name))[1]) for name in chapters)
-        text = "\n\n".join(filter(None, (text_of(page.blocks()) for page in pages)))
+        names = set(book.namelist())
+
+        @cache
+        def style_sheet(name: str) -> Classes:
+            return classes_of(_text(book, name) if name in names else "")
+
+        def chapter(name: str) -> str:
+            page = Page(_text(book, name), linked=lambda href: style_sheet(_beside(name, href)))
+            return text_of(page.blocks())
+
+        text = "\n\n".join(filter(None, map(chapter, chapters)))
     return Prose(text, stored_title(index.findtext("{*}metadata//{*}title")))
 
 
-def _member(book: ZipFile, name: str) -> bytes:
+def _beside(name: str, href: str) -> str:
+    return posixpath.normpath(posixpath.join(posixpath.dirname(name), unquote(href)))
+
+
+def _limited(book: ZipFile, name: str) -> str:
     if book.getinfo(name).file_size > MOST_MARKUP:
         raise InputError(f"{name} in it is over the limit of {MOST_MARKUP >> 20} MB")
-    return book.read(name)
+    return name
+
+
+def _text(book: ZipFile, name: str) -> str:
+    return html_to_unicode(None, book.read(_limited(book, name)))[1]
 
 
 def _xml(book: ZipFile, name: str) -> Any:
-    return etree.fromstring(_member(book, name), etree.XMLParser(resolve_entities=False))
+    return xml_of(book, _limited(book, name))

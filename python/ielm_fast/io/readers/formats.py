@@ -21,6 +21,7 @@ FORMATS = {
     "html": Format((".html", ".htm", ".xhtml"), "webpages.records"),
     "pdf": Format((".pdf",), "pdf.records"),
     "docx": Format((".docx", ".docm", ".dotx"), "word.records"),
+    "odt": Format((".odt",), "opendocument.records"),
     "pptx": Format((".pptx", ".pptm"), "slides.records"),
     "epub": Format((".epub",), "epub.records"),
     "eml": Format((".eml",), "mail.eml_records", "rows"),
@@ -41,6 +42,10 @@ _COMPRESSIONS = {
     **dict.fromkeys([".xz", ".txz"], "xz"),
     **dict.fromkeys([".zst", ".zstd", ".tzst"], "zstd"),
 }
+# Of macOS, of Windows, and of Spark and Dask beside their Parquet.
+_HOUSEKEEPING = frozenset(
+    "__MACOSX Thumbs.db desktop.ini _SUCCESS _metadata _common_metadata".split()
+)
 _BY_EXTENSION = {ending: name for name, own in FORMATS.items() for ending in own.extensions}
 
 
@@ -60,4 +65,4 @@ def format_of(name: str, given: str | None = None) -> str | None:
 
 def is_hidden(name: str) -> bool:
     """Whether a file or folder is one that a system or an office program keeps for itself."""
-    return name.startswith((".", "~$")) or name in ("__MACOSX", "Thumbs.db", "desktop.ini")
+    return name.startswith((".", "~$")) or name in _HOUSEKEEPING

@@ -8,6 +8,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
 from typing import IO, Any, TextIO
 
 from ielm_fast.errors import InputError
@@ -25,11 +26,16 @@ from ielm_fast.io.readers.streams import Stored, Unpacked
 from ielm_fast.records import Span
 
 Splitter = Callable[[str], Iterator[Span]]
-UNSUPPORTED = "its extension is not a supported one; --input-format overrides it"
+UNSUPPORTED = "its extension is not a supported one: convert it, or give --input-format"
 
 _BUFFER = 1 << 16
 # TAC's documents come with any extension, or none.
 _TAC = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?<doc[\s>]", re.IGNORECASE)
+# A download or a mirrored page often has no extension.
+_SIGNATURES = {
+    "pdf": re.compile(rb"%PDF-"),
+    "html": re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype )?html\b", re.I),
+}
 
 
 @dataclass(frozen=True)
@@ -65,6 +71,9 @@ class Input:
             raise InputError(UNSUPPORTED)
         if kind in ("text", "mediawiki") and not given and _TAC.match(self.stream.peek()):
             kind = "tac"
+        elif kind == "text" and not given and not PurePosixPath(self.name).suffix:
+            start = self.stream.peek()
+            kind = next((own for own, sign in _SIGNATURES.items() if sign.match(start)), kind)
         return FORMATS[kind].load()(self)
 
     def content(self) -> bytes:

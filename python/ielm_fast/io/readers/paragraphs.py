@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, takewhile
+from statistics import median
 
 from ielm_fast.io.readers.inline import LOWERED, RAISED, with_superscripts
 from ielm_fast.io.readers.layout import Line
@@ -55,6 +56,20 @@ def text_of(pages: list[list[Line]]) -> tuple[str, tuple[int, ...]]:
     return text, tuple(min(start, len(text)) for start in starts)
 
 
+def heading_of(pages: list[list[Line]]) -> str | None:
+    """The first page's largest type, if that is near its start and well above the usual size."""
+    lines = [line for line in pages[0] if sum(map(str.isalpha, line.text)) > 2]
+    if not lines:
+        return None
+    largest = max(line.size for line in lines)
+    first = next(n for n, line in enumerate(lines) if line.size > 0.97 * largest)
+    heading = list(takewhile(lambda line: line.size > 0.97 * largest, lines[first:]))
+    usual = median(line.size for page in pages[:3] for line in page)
+    if first > 5 or len(heading) > 3 or largest < 1.25 * usual or _NUMBERED.match(heading[0].text):
+        return None
+    return with_superscripts(" ".join(line.text for line in heading))
+
+
 def _passages(page: int, lines: list[Line]) -> Iterator[_Passage]:
     steps = Counter(
         round((below.base - above.base) / above.size, 1)
@@ -94,7 +109,9 @@ def _goes_on(line: Line, following: Line, pitch: float, full: bool) -> bool:
         return bool(full and not ended and step < 1.1 * pitch and following.text[0].isdecimal())
     if not ended and (following.text[0].islower() or _DANGLING.search(line.text[-8:])):
         return growth < 0.15 and step < max(1.6 * pitch, 2.5 * full)
-    return full and growth < 0.07 and step < 1.2 * pitch
+    # A line may be mostly code, in smaller type, while its sentence goes on.
+    unbroken = not ended and abs(step - pitch) < 0.15 * pitch
+    return full and growth < (0.15 if unbroken else 0.07) and step < 1.2 * pitch
 
 
 def _paragraphs(passages: list[_Passage]) -> Iterator[list[_Passage]]:

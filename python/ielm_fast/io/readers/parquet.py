@@ -1,6 +1,7 @@
 """Parquet, of which only the columns that were asked for are read."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain
 from typing import Any
 
@@ -32,6 +33,10 @@ def _rows(file: Input) -> Iterator[Row]:
 
 
 def _values(batch: pa.RecordBatch) -> list[dict[str, Any]]:
+    for number, field in enumerate(batch.schema):
+        if pa.types.is_binary(field.type) or pa.types.is_large_binary(field.type):
+            with suppress(pa.ArrowInvalid):  # Hive and Impala store text as bytes
+                batch = batch.set_column(number, field.name, batch[number].cast(pa.large_string()))
     try:
         return batch.to_pylist()
     except (OverflowError, ValueError):

@@ -16,7 +16,7 @@ from ielm_fast.io.readers import columns, layout, paragraphs
 from ielm_fast.io.readers.inline import LOWERED, RAISED
 from ielm_fast.io.readers.inputs import Input
 from ielm_fast.io.readers.layout import Line, Word
-from ielm_fast.io.readers.records import MOST_MARKUP, Prose, Record
+from ielm_fast.io.readers.records import EMPTY, MOST_MARKUP, Prose, Record
 from ielm_fast.io.readers.running_heads import without_running_heads
 from ielm_fast.io.readers.streams import ExpansionError
 from ielm_fast.io.readers.titles import stored_title
@@ -43,6 +43,8 @@ def records(file: Input) -> Iterator[Record]:
 
 
 def prose(content: bytes) -> Prose:
+    if b"%PDF-" not in content[:1030]:
+        raise InputError("it is not a PDF, whatever its name says" if content else EMPTY)
     if any(len(_EXPANDING.findall(names)) > 1 for names in _FILTERS.findall(content)):
         raise ExpansionError("a stream in it is compressed twice, which could pass any limit")
     try:
@@ -55,10 +57,13 @@ def prose(content: bytes) -> Prose:
         raise InputError(f"it is not a whole PDF: {error}") from error
     if not any(pages):
         raise InputError("it has no text: it may be a scan, which needs OCR first")
-    text, starts = paragraphs.text_of(list(map(columns.in_order, without_running_heads(pages))))
+    pages = list(map(columns.in_order, without_running_heads(pages)))
+    text, starts = paragraphs.text_of(pages)
     numbers = ", ".join(map(str, unread[:10])) + " and more" * (len(unread) > 10)
     lost = f"no text on page {numbers}: a scan needs OCR first" if unread else None
-    return Prose(text, stored_title(title), starts, lost)
+    return Prose(
+        text, stored_title(title) or stored_title(paragraphs.heading_of(pages)), starts, lost
+    )
 
 
 def _pages(document: pdfium.PdfDocument) -> tuple[list[list[Line]], list[int]]:

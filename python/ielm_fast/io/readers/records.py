@@ -14,6 +14,8 @@ MOST_UNCLOSED = 100  # templates that are open at once in a page of wikitext
 MOST_ARCHIVES = 4  # one inside the other
 MOST_EXPANSION = 1000  # how many times larger a compressed file may become, past its first 64 MB
 
+EMPTY = "it is empty"
+
 
 @dataclass(frozen=True)
 class ReadOptions:

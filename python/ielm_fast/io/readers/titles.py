@@ -5,7 +5,8 @@ import re
 # What programs store when the author gives none.
 _NO_TITLE = re.compile(
     r"\W*(?:untitled\b.*|(?:word |powerpoint )?(?:document|presentation)\W*\d*|slide 1|title"
-    r"|unknown|anonymous|unspecified|microsoft \w+ - .*|about:blank|(?-i:[a-z\d]+(?:[-_][a-z\d]+)+)"
+    r"|unknown(?: title)?|anonymous|unspecified|microsoft \w+ - .*|about:blank"
+    r"|(?-i:[a-z\d]+(?:[-_][a-z\d]+)+)"
     r"|.*\.(?:docx?|pptx?|html?|pdf|odt|rtf|txt|tex|dvi|ps|indd|qxd))?\W*",
     re.IGNORECASE,
 )

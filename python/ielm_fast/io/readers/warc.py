@@ -32,6 +32,8 @@ def _rows(file: Input) -> Iterator[Row]:
     found.INC_RECORD = ""  # its warning, which would print the rest of the record
     try:
         for number, record in enumerate(found, 1):
+            if not record.rec_type:
+                raise InputError(f"it is not a whole WARC or WET file: record {number} has no type")
             faults = found.err_count
             try:
                 text, cause = _text(file, record), None
