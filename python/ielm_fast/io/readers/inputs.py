@@ -5,7 +5,7 @@ import io
 import re
 import shutil
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
@@ -25,7 +25,7 @@ from ielm_fast.io.readers.records import (
 from ielm_fast.io.readers.streams import Stored, Unpacked
 from ielm_fast.records import Span
 
-Splitter = Callable[[str], Iterator[Span]]
+Splitter = Callable[[str], Iterable[Span]]
 UNSUPPORTED = "its extension is not a supported one: convert it, or give --input-format"
 
 _BUFFER = 1 << 16
