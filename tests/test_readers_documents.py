@@ -75,6 +75,11 @@ def test_a_chapter_follows_its_own_style_sheet(load):
     assert load("a.epub", epub(**files))[0][0].text == "Ada owns 10^3 oars.\n\nBo rows."
 
 
+def test_a_link_that_skips_an_advertisement_is_no_text(load):
+    page = '<p>Ada rows.</p><a class="skip-link" href="#on">Continue reading</a><p>Bo sails.'
+    assert load("a.html", page)[0][0].text == "Ada rows.\n\nBo sails."
+
+
 def test_a_notes_number_is_not_its_first_word(load):
     page = '<p><a href="#back">1</a>Ada rows.<p><a href="#list">3</a> boats sank.'
     assert load("a.html", page)[0][0].text == "Ada rows.\n\n3 boats sank."

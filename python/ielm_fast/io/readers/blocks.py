@@ -126,7 +126,8 @@ class Page:
                     block.parts.append(RAISED)
                     waiting.append(LOWERED)
                 elif tag == "a" and (target := attributes.get("href")) is not None:
-                    if "#" in target and _is_note_mark(node, block):
+                    skips = target.startswith("#") and "skip" in (attributes.get("class") or "")
+                    if skips or ("#" in target and _is_note_mark(node, block)):
                         continue
                     links += 1
                     waiting.append("")
