@@ -40,6 +40,7 @@ class Cleaner {
   int edit(char32_t code, int index) {
     if (code == '&') return escape(index);
     if (code == '[') return note(index);
+    if (code == 0x1b) return colour(index);
     if (code == '(') return citation(index);
     if (code == '-' || code == 0x2010 || code == 0xad) return hyphen(index);
     if (is_line_end(code)) return replace(index + 1, after_quoting(index + 1), 0);
@@ -88,6 +89,14 @@ class Cleaner {
     const TextView name = text_.substr(start + 1, end - start - 1);
     const char32_t code = name[0] == '#' ? numbered(name.substr(1)) : host.entity(name);
     return code ? replace(start, end + 1, code) : 0;
+  }
+
+  // What a terminal takes for a change of colour, as in a saved log.
+  int colour(int start) {
+    if (get(start + 1) != '[') return 0;
+    int end = start + 2;
+    while (is_ascii_digit(get(end)) || get(end) == ';') ++end;
+    return among(get(end), U"mK") ? replace(start, end + 1, 0) : 0;
   }
 
   static char32_t numbered(TextView digits) {

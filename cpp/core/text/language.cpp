@@ -6,6 +6,13 @@ namespace ielm {
 namespace {
 
 constexpr int kForeign = -10;  // evidence that adds up to this or less means another language
+constexpr ptrdiff_t kLongestItem = 6;  // tokens
+
+// A list may repeat one odd word in every item, which is no more evidence than the first.
+bool repeats(const Token* first, const Token& token) {
+  return std::any_of(&token - std::min(&token - first, kLongestItem), &token,
+                     [&](const Token& earlier) { return earlier.form == token.form; });
+}
 
 }  // namespace
 
@@ -24,6 +31,7 @@ Language language_of(TextView text, const std::vector<Token>& tokens) {
   int depth = 0, small_words = 0, names = 0;
   for (const Token& token : tokens) {
     depth = std::max(0, depth + (token.spelling == kOpening) - (token.spelling == kClosing));
+    if (token.english < 0 && repeats(tokens.data(), token)) continue;
     const int evidence = is_capitalised(token) ? token.english / 2 : token.english;
     const int script = evidence < 0 && other_script_letters(token.in(text)) ? evidence : 0;
     all.evidence += evidence;

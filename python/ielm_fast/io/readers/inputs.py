@@ -5,7 +5,7 @@ import io
 import re
 import shutil
 import tempfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
@@ -23,9 +23,8 @@ from ielm_fast.io.readers.records import (
     Unavailable,
 )
 from ielm_fast.io.readers.streams import Stored, Unpacked
-from ielm_fast.records import Span
+from ielm_fast.text.sentences import Splitter
 
-Splitter = Callable[[str], Iterable[Span]]
 UNSUPPORTED = "its extension is not a supported one: convert it, or give --input-format"
 
 _BUFFER = 1 << 16

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ielm_fast.io.readers.decoding import decoded
-from ielm_fast.io.readers.inputs import Input, Splitter
+from ielm_fast.io.readers.inputs import Input
 from ielm_fast.io.readers.records import Record
+from ielm_fast.text.sentences import Splitter
 
 PART = 1 << 17  # a longer plain document is cut between sentences into parts of about this size
 

@@ -7,7 +7,7 @@ from typing import Any
 from ielm_fast.errors import InputError
 from ielm_fast.io.readers.formats import FORMATS, format_of
 from ielm_fast.io.readers.inputs import UNSUPPORTED as UNSUPPORTED
-from ielm_fast.io.readers.inputs import Input, Splitter, fault_of
+from ielm_fast.io.readers.inputs import Input, fault_of
 from ielm_fast.io.readers.records import (
     MOST_MARKUP,
     Broken,
@@ -19,6 +19,7 @@ from ielm_fast.io.readers.records import (
 from ielm_fast.io.readers.sources import Source, find
 from ielm_fast.io.readers.streams import READ_ERRORS, Stored
 from ielm_fast.records import Document
+from ielm_fast.text.sentences import Splitter
 
 
 class Reader:
