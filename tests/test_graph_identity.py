@@ -38,7 +38,8 @@ CASES = {
         [name("Free Air Line", ORG, aliases=["FAL"])],
         [name("FAL", ORG)],
     ],
-    "initials": [[name("Upper Volta", LOC), name("U.V.", LOC)]],
+    "initials": [[name("New Zealand", LOC), name("N.Z.", LOC)]],
+    "initials by chance": [[name("Union Township", LOC)], [name("UT", LOC)]],
     "a surname": [[name("Kai Wendt")], [name("Wendt")], [name("Wendt")]],
     "the surname of someone well known": [[name("Rolf Quarn")] * 3 + [name("Quarn")]],
     "a given name": [[name("Mary")], [name("Mary")]],
@@ -100,6 +101,46 @@ def test_a_document_given_twice_gives_its_nodes_once(tmp_path):
     own = document("a", ({"label": "he", "type": "PER", "kind": "local"}, "has", concept("oars")))
     nodes, edges = graph(tmp_path, [own], [own]).to_arrow()
     assert (nodes["label"].to_pylist(), len(edges)) == (["he", "oars"], 2)
+
+
+def long(id, entity, *neighbours):
+    others = [name(f"Ann {id}{letter}ez") for letter in "bcdfghjklmn"]
+    return document(id, *((entity, "met", other) for other in [*neighbours, *others]))
+
+
+def test_a_town_in_a_text_about_a_state_is_that_states(tmp_path):
+    cairo, state = name("Cairo", LOC), [name("Nebraska", LOC)] * 2
+    documents = [
+        long("A", cairo, *state),
+        long("B", cairo, *state),
+        long("C", cairo),
+        long("D", cairo),
+    ]
+    found = subjects(graph(tmp_path, documents))
+    assert found["A"] == found["B"] != found["C"] == found["D"]
+
+
+@pytest.mark.parametrize(
+    ("shared", "count"),
+    [
+        ([name("High Court", ORG)] * 3, 2),
+        ([name("Henry IV")] * 3, 2),
+        ([name("Ian Smith")] * 3, 2),
+        ([name("Ian Quarnby")] * 3, 1),
+        ([name("Tromvik", LOC)] * 3, 1),
+        ([name("Amsterdam", LOC)] * 3, 1),
+        ([topic("High Court", ORG), name("High Court", ORG), name("High Court", ORG)], 1),
+    ],
+)
+def test_a_doubtful_name_needs_a_neighbour_in_common(tmp_path, shared, count):
+    friends = {"A": "Kai Wendt", "B": "Kai Wendt", "C": "Una Bode"}
+    documents = [long(id, own, name(friends[id])) for id, own in zip(friends, shared, strict=True)]
+    brief = document("brief", (shared[1], "has", concept("oars")))
+    made = graph(tmp_path, [*documents, brief])
+    found = subjects(made)
+    assert found["A"] == found["B"] == found["brief"]
+    assert len(set(found.values())) == count
+    assert made.show(found["C"]).node.documents == (4 if count == 1 else 1)
 
 
 def test_a_knowledge_base_decides(tmp_path):

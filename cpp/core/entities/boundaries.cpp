@@ -163,8 +163,10 @@ void Mender::join() {
         (one.type != Name::kLoc || is(one.first - 1, U"the") || one.first == one.last) &&
         !modifies(next.last, next.last + 1, size()) &&
         std::all_of(&tokens_[one.first], &tokens_[one.last + 1], is_common_word);
-    const bool compound = !gap && next.first == next.last && is_common_word(tokens_[next.last]) &&
-                          next.type != Name::kWork && modifies(one.last, next.first, next.last);
+    const bool compound =
+        !gap && next.last - next.first <= (one.type != Name::kNorp) &&
+        std::all_of(&tokens_[next.first], &tokens_[next.last] + 1, is_common_word) &&
+        next.type != Name::kWork && modifies(one.last, next.first, next.last);
     if (!of && !compound) continue;
     impose(one.first, next.last, of ? one.type : next.type);
     --index;

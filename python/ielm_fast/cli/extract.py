@@ -89,11 +89,13 @@ def run_stage(stage: "Stage", options: Namespace) -> int:
 
     try:
         if graph:
-            from ielm_fast.graph import collecting, views
+            from ielm_fast.graph import collecting
 
             with writing.staging(output) as (scratch, target):
                 kept = reading.keep_fields
                 stored = collecting.collect(chunks(), processor.signature, scratch, link, kept)
+                from ielm_fast.graph import views  # which has loaded meanwhile
+
                 views.export(stored, target, format)
         else:
             writing.write(chunks(), format, output, stage.record, reading.keep_fields)

@@ -1,6 +1,7 @@
 """Gathers the files of a graph: from a stream of results, or again from stored results."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import fields
 from functools import cache
 from itertools import chain
@@ -41,7 +42,8 @@ def collect(
         folder / "results.parquet",
         iter(chunks),
     )
-    with Writer(str(sentences), kept) as writer:
+    with ThreadPoolExecutor(1) as beside, Writer(str(sentences), kept) as writer:
+        beside.submit(_prepare)  # what fails here fails again where it is needed
         if not has_claims(signature) or not (first := next(remaining, None)):
             for _ in writer.passing(remaining):
                 pass
@@ -49,6 +51,12 @@ def collect(
         with results.open("wb") as file:
             parquet.write(writer.passing(chain([first], remaining)), file, first.record, kept)
     return Stored([str(sentences)], [str(results)], link)
+
+
+def _prepare() -> None:
+    from ielm_fast.graph import views
+
+    views.prepare()
 
 
 class _Text(str):

@@ -4,11 +4,12 @@ import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache
 from typing import NamedTuple, TypeVar
 
 from ielm_fast.entities import names
 from ielm_fast.entities.names import Name
+from ielm_fast.graph.regions import region_of
+from ielm_fast.runtime.columns import Unsigned
 
 # A short name stands for a fuller one that has this share of the documents of all that fit it.
 MAJORITY = 0.75
@@ -21,7 +22,7 @@ _Key = TypeVar("_Key", bound=Hashable)
 class Variant(NamedTuple):
     """A name with its marks, and the number of documents that have just these."""
 
-    key: int
+    key: Unsigned
     label: str
     type: str
     firm: bool
@@ -31,14 +32,14 @@ class Variant(NamedTuple):
     documents: int
 
 
-@dataclass
+@dataclass(slots=True)
 class Entity:
     identity: str  # what its id is a digest of
     sort: str  # PER, or for a name of one word also ORG, LOC or NORP; empty for all else
     variants: list[Variant] = field(default_factory=list)
 
     @property
-    def id(self) -> int:
+    def id(self) -> Unsigned:
         return digest(self.identity)
 
     @property
@@ -47,6 +48,8 @@ class Entity:
 
     @property
     def type(self) -> str:
+        if len(self.variants) == 1 and (self.variants[0].type == "PER") == (self.sort == "PER"):
+            return self.variants[0].type
         votes: Counter[str] = Counter()
         for variant in self.variants:
             if (variant.type == "PER") == (self.sort == "PER"):
@@ -55,6 +58,8 @@ class Entity:
 
     def label(self, type: str) -> str:
         """The fullest name, in its commonest spelling."""
+        if len(self.variants) == 1:
+            return self.variants[0].label
         uses: Counter[str] = Counter()
         for variant in self.variants:
             uses[variant.label] += variant.documents
@@ -69,8 +74,8 @@ class Entity:
         return max(uses, key=rank)
 
 
-def digest(text: str) -> int:
-    return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest())
+def digest(text: str) -> Unsigned:
+    return Unsigned(int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest()))
 
 
 def block_of(name: Name) -> str:
@@ -81,12 +86,13 @@ def block_of(name: Name) -> str:
 def resolve(block: Sequence[Variant], common: Container[str]) -> list[Entity]:
     """The entities of one block, in any order of it. `common` names are borne by many people."""
     people: defaultdict[Name, list[Variant]] = defaultdict(list)
-    spelled = _grouped(block, lambda v: "".join(names.parse(v.label, v.type).words))
-    surnames = {
-        name.words[-1]
-        for v in block
-        if v.type == "PER" and len((name := names.parse(v.label, "PER")).words) > 1
-    }
+    spelled: dict[str, list[Variant]] = {}
+    surnames: set[str] = set()
+    for variant in block:
+        words = names.parse(variant.label, variant.type).words
+        spelled.setdefault("".join(words), []).append(variant)
+        if variant.type == "PER" and len(words) > 1:
+            surnames.add(words[-1])
     entities: list[Entity] = []
     for spelling, variants in spelled.items():
         for sort, members in _by_sort(variants, spelling in surnames, spelling in common).items():
@@ -95,6 +101,8 @@ def resolve(block: Sequence[Variant], common: Container[str]) -> list[Entity]:
                     people[names.parse(variant.label, "PER")].append(variant)
             else:
                 entities += _namesakes(f"{sort}:{spelling}", sort, members)
+    if not people:
+        return entities
     lone = {name: people.pop(name) for name in list(people) if name.lone}
     fullest = names.group(people) if len(people) > 1 else {name: name for name in people}
     for family in _grouped(people, fullest.__getitem__).values():
@@ -124,7 +132,7 @@ def _grouped(items: Iterable[_Item], key: Callable[[_Item], _Key]) -> dict[_Key,
 
 
 def _documents(variants: Iterable[Variant]) -> int:
-    return sum(variant.documents for variant in variants)
+    return sum([variant.documents for variant in variants])
 
 
 def _disagree(variants: Sequence[Variant]) -> bool:
@@ -140,8 +148,10 @@ def _short_form(group: Sequence[Name]) -> str:
 
 def _by_sort(variants: list[Variant], surname: bool, common: bool) -> dict[str, list[Variant]]:
     """Parts equal spellings by type. A type that nothing confirms may be the tagger's mistake."""
-    short = any(len(names.parse(v.label, v.type).words) == 1 for v in variants)
+    short = 1 in [len(names.parse(v.label, v.type).words) for v in variants]
     apart = ("PER", "ORG", "LOC", "NORP") if short else ("PER",)
+    if len(variants) == 1:
+        return {variants[0].type if variants[0].type in apart else "": variants}
     sorts = _grouped(variants, lambda v: v.type if v.type in apart else "")
     if len(sorts) == 1:
         return sorts
@@ -167,9 +177,11 @@ def _namesakes(identity: str, sort: str, variants: list[Variant]) -> Iterator[En
         return
     placed = len({variant.within for variant in variants} - {None}) > 1
     # "Ireland, Japan" is a list, and no town.
-    placed = placed and _region(variants[0].label)[0] is None
+    placed = placed and region_of(variants[0].label)[0] is None
     marked: dict[tuple[str | None, ...], list[Variant]]
-    marked = _grouped(variants, lambda v: (v.born, v.sense, *_region(v.within if placed else None)))
+    marked = _grouped(
+        variants, lambda v: (v.born, v.sense, *region_of(v.within if placed else None))
+    )
     groups: dict[tuple[str | None, ...], list[Variant]] = {}
     # The best described go first, and gather those that agree with them.
     for marks in sorted(marked, key=lambda marks: (marks.count(None), repr(marks))):
@@ -199,29 +211,6 @@ def _likeliest(groups: dict[_Key, list[Variant]]) -> list[_Key]:
     found = [key for key, own in groups.items() if _documents(own) >= MAJORITY * total]
     found = found or [key for key, own in groups.items() if any(v.sense == "" for v in own)]
     return found if len(found) == 1 else []
-
-
-def _region(place: str | None) -> tuple[str | None, str | None]:
-    """A country and a part of one, so that "Ohio" agrees with "United States" and not "Kent"."""
-    return _regions().get(names.key_of(place), (None, None)) if place else (None, None)
-
-
-@cache
-def _regions() -> dict[str, tuple[str | None, str | None]]:
-    import pycountry
-
-    parts = {
-        (names.key_of(part.name.partition(" [")[0]), part.country_code): part.parent_code
-        or part.code
-        for part in sorted(pycountry.subdivisions, key=lambda part: part.code)
-    }
-    countries = {
-        names.key_of(getattr(country, "common_name", country.name)): (country.alpha_2, None)
-        for country in pycountry.countries
-    }
-    # After a town and a comma, English text most often means these where a name is shared.
-    usual = {name: (home, code) for (name, home), code in parts.items() if home in ("US", "GB")}
-    return {**{name: (home, code) for (name, home), code in parts.items()}, **countries, **usual}
 
 
 def _lone_names(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,19 @@ from ielm_fast.io import sql
 _PASSAGE_CHARACTERS = 1500  # a longer document is cut into equal passages of at most about this
 _SENTENCE = "hash(source, doc_id, sentence_index, sentence)"
 _TOKENS = r"regexp_extract_all(lower({}), '[^\x00-/:-@\[-`{{-\x7f]{{1,100}}')"
+
+
+@dataclass(slots=True)
+class _Stem:
+    token: str
+    term: str
+
+
+@dataclass(slots=True)
+class _NameKey:
+    key: str
+    node: int
+    mentions: int
 
 
 def build(stored: Stored, folder: Path) -> None:
@@ -95,21 +109,19 @@ def _store_terms(database: DuckDBPyConnection, scratch: Path) -> None:
             SELECT min(number) FROM places GROUP BY passage) THEN title END AS _heading
             FROM placed_sentences)""")
 
-    def stems() -> Iterator[tuple[str, str]]:
+    def stems() -> Iterator[_Stem]:
         for (token,) in sql.rows(database, "SELECT DISTINCT token FROM tokens"):
-            yield from ((token, term) for term in terms.terms_of(token))
+            yield from (_Stem(token, term) for term in terms.terms_of(token))
 
-    def keys() -> Iterator[tuple[str, int, int]]:
+    def keys() -> Iterator[_NameKey]:
         query = """SELECT number, mentions, [label] || aliases, kind = 'name' FROM numbered
             WHERE kind IN ('name', 'concept')"""
         for number, mentions, written, name in sql.rows(database, query):
             for key in set(map(terms.name_key, written)):
-                yield key, number, mentions if name else 0
+                yield _NameKey(key, number, mentions if name else 0)
 
-    text = pa.string()
-    sql.store(database, "stems", stems(), pa.schema({"token": text, "term": text}), scratch)
-    schema = pa.schema({"key": text, "node": pa.int32(), "mentions": pa.int64()})
-    sql.store(database, "name_keys", keys(), schema, scratch)
+    sql.store(database, "stems", stems(), _Stem, scratch)
+    sql.store(database, "name_keys", keys(), _NameKey, scratch)
     database.execute("""
         CREATE TABLE vocabulary AS SELECT token, term,
             (dense_rank() OVER (ORDER BY term) - 1)::INTEGER AS number FROM stems""")
@@ -122,7 +134,7 @@ _RECORDS = {
     "sentences": """SELECT doc_id, source, title, page, sentence_index, sentence
         FROM placed_sentences QUALIFY _number IS DISTINCT FROM lag(_number) OVER (ORDER BY _number)
         ORDER BY _number""",
-    "names": "SELECT key, node FROM name_keys ORDER BY key, mentions DESC, node",
+    "names": "SELECT key, node::INTEGER AS node FROM name_keys ORDER BY key, mentions DESC, node",
     "terms": "SELECT DISTINCT term FROM vocabulary ORDER BY term",
 }
 _KIND = f"""CASE kind WHEN 'name' THEN {index.NAME} WHEN 'concept' THEN {index.CONCEPT}

@@ -1,25 +1,24 @@
 """Gives each name its node, out of core: DuckDB groups and sorts, and `identity` judges."""
 
 from collections.abc import Iterator
-from functools import cache
-from itertools import groupby
+from dataclasses import dataclass
+from itertools import groupby, islice
 from operator import itemgetter
 from pathlib import Path
-from typing import Any
 
-import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from ielm_fast._core import COMMON_PIECES
 from ielm_fast.entities import names
-from ielm_fast.graph import identity
+from ielm_fast.graph import doubts, identity, namesakes
 from ielm_fast.graph.identity import MAJORITY, WELL_KNOWN, Variant
+from ielm_fast.graph.regions import region_of
 from ielm_fast.graph.rows import Linking
 from ielm_fast.io import sql
-from ielm_fast.model import folder
+from ielm_fast.runtime.columns import Unsigned
 
-_KEY, _TEXT = pa.uint64(), pa.string()
 _MOST_ALIASES = 30
+_SETTLED = ("US", "CA", "AU", "NZ")
 
 # A node joins another whose documents call it by that name, or that has its letters as initials.
 _SHORT_FORMS = f"""
@@ -35,18 +34,19 @@ _SHORT_FORMS = f"""
     claimed AS (
         SELECT node, form, bool_or(attested) AS attested FROM (
             SELECT node, replace(alias, '.', '') AS form, true AS attested
-            FROM other_names JOIN judged USING (key)
+            FROM (SELECT key, unnest(aliases) AS alias FROM uses) JOIN judged USING (key)
             UNION ALL SELECT node, initials, false FROM sized WHERE initials[2:] <> '')
         WHERE form IN (SELECT form FROM short) GROUP BY ALL),
     chosen AS (
         SELECT short.node, holder.node AS joins, holder.documents AS known,
             CASE WHEN NOT attested THEN 4 * holder.documents >= short.documents
-                    AND (holder.documents >= {WELL_KNOWN} OR holder.type = 'LOC')
                 WHEN letters THEN 20 * holder.documents >= short.documents
+                    AND NOT holder.label ^@ short.label
                 WHEN holder.type = 'LOC' OR holder.type <> short.type THEN false
                 WHEN holder.label ^@ (short.label || ' of ') THEN false
                 WHEN holder.type = 'ORG' AND holder.label ^@ (short.label || ' ')
                     THEN 4 * holder.documents >= short.documents
+                        AND NOT contains(holder.label[length(short.label) + 2:], ' ')
                 ELSE holder.topic AND contains(short.label, ' ') END AS fits
         FROM claimed JOIN short USING (form) JOIN sized AS holder ON holder.node = claimed.node
         WHERE short.node <> holder.node
@@ -55,23 +55,52 @@ _SHORT_FORMS = f"""
     SELECT node, joins FROM chosen WHERE joins NOT IN (SELECT node FROM chosen)"""
 
 
+@dataclass(slots=True)
+class _Blocked:
+    key: Unsigned
+    block: str
+
+
+@dataclass(slots=True)
+class _Judged:
+    key: Unsigned
+    node: Unsigned
+    label: str
+    type: str
+    initials: str  # if it is so well known that they may stand for it
+    lone: bool
+    state: bool  # of a country where towns were named after others
+    doubt: int
+
+
+@dataclass(slots=True)
+class _Linked:
+    document: Unsigned
+    key: Unsigned
+    kb_id: str
+    label: str
+    type: str
+
+
 def resolve(database: DuckDBPyConnection, scratch: Path) -> None:
-    """From the views `entities` and `links`, makes `renamed(key, node)` and `named`, the nodes."""
-    unlinked = "entities ANTI JOIN links USING (document, key) WHERE kind = 'name'"
-    marks = ", ".join(f"any_value({name}) AS {name}" for name in Variant._fields[1:-1])
+    """From the view `entities` and the table `links`, makes `named`, the nodes of names.
+
+    A name's node is that of `links(document, key)`, which grows, or else that of `renamed(key)`.
+    """
+    marks = Variant._fields[1:-1]
     database.execute(f"""
-        CREATE TABLE variants AS SELECT key, {marks}, count(*) AS documents,
-            sum(mentions)::BIGINT AS mentions, sum(edges)::BIGINT AS edges
-        FROM {unlinked} GROUP BY key;
-        CREATE TABLE other_names AS SELECT key, alias, count(*) AS uses
-        FROM (SELECT key, unnest(aliases) AS alias FROM {unlinked}) GROUP BY ALL""")
+        CREATE TABLE all_uses AS
+        SELECT document, key, {", ".join(marks)}, aliases, mentions, edges, node AS linked
+        FROM entities LEFT JOIN (SELECT document, key, node FROM links) USING (document, key)
+        WHERE kind = 'name' OR linked IS NOT NULL;
+        CREATE VIEW uses AS FROM all_uses WHERE linked IS NULL;
+        CREATE TABLE variants AS
+        SELECT key, {", ".join(f"any_value({name}) AS {name}" for name in marks)},
+            count(*) AS documents
+        FROM uses GROUP BY key""")
     given: set[str] = set()
-    schema = pa.schema({"key": _KEY, "block": _TEXT})
-    sql.store(database, "blocks", _blocks(database, given), schema, scratch)
-    schema = pa.schema(
-        dict(key=_KEY, node=_KEY, label=_TEXT, type=_TEXT, initials=_TEXT, lone=pa.bool_())  # noqa: C408
-    )
-    sql.store(database, "judged", _judged(database, given), schema, scratch)
+    sql.store(database, "blocks", _blocks(database, given), _Blocked, scratch)
+    sql.store(database, "judged", _judged(database, given), _Judged, scratch)
     database.execute(f"""
         CREATE TABLE shortened AS {_SHORT_FORMS};
         CREATE TABLE renamed AS
@@ -81,67 +110,69 @@ def resolve(database: DuckDBPyConnection, scratch: Path) -> None:
         FROM judged ANTI JOIN shortened USING (node) GROUP BY node
         UNION ALL
         SELECT node, mode(label ORDER BY label), mode(type ORDER BY type), any_value(kb_id)
-        FROM links GROUP BY node;
-        CREATE VIEW linked AS
-        SELECT node, entities.* FROM entities JOIN links USING (document, key);
+        FROM links GROUP BY node""")
+    sql.store(database, "parted", namesakes.parted(database), namesakes.Parted, scratch)
+    database.execute(f"""
+        INSERT INTO links BY NAME SELECT DISTINCT document, key, other AS node
+        FROM uses JOIN renamed USING (key) JOIN parted USING (node, document);
+        INSERT INTO heads
+        SELECT DISTINCT other, label, type, kb_id FROM parted JOIN heads USING (node);
+        CREATE VIEW placed_uses AS
+        SELECT coalesce(links.node, renamed.node) AS node, all_uses.*
+        FROM all_uses LEFT JOIN renamed USING (key) LEFT JOIN links USING (document, key);
         CREATE TABLE named AS
         SELECT node, label, type, 'name' AS kind, coalesce(aliases, []) AS aliases, mentions,
             documents, kb_id, NULL::DOUBLE AS value, NULL::VARCHAR AS unit, edges
         FROM heads JOIN (
-            SELECT node, sum(mentions)::BIGINT AS mentions, sum(documents)::BIGINT AS documents,
+            SELECT node, sum(mentions)::BIGINT AS mentions, count(*) AS documents,
                 sum(edges)::BIGINT AS edges
-            FROM (SELECT node, mentions, documents, edges FROM variants JOIN renamed USING (key)
-                UNION ALL SELECT node, mentions, 1, edges FROM linked)
-            GROUP BY node) USING (node)
+            FROM placed_uses GROUP BY node) USING (node)
         LEFT JOIN (
             SELECT node, list_transform(
                 list_sort(list({{'rank': -uses, 'alias': alias}}))[:{_MOST_ALIASES}],
                 lambda entry: entry.alias) AS aliases
             FROM (
-                SELECT node, alias, sum(uses)::BIGINT AS uses FROM (
-                    SELECT node, alias, uses FROM other_names JOIN renamed USING (key)
-                    UNION ALL SELECT node, label, documents FROM variants JOIN renamed USING (key)
-                    UNION ALL SELECT node, unnest([label] || aliases), 1 FROM linked)
+                SELECT node, alias, count(*) AS uses
+                FROM (SELECT node, unnest([label] || aliases) AS alias FROM placed_uses)
                 JOIN heads USING (node) WHERE alias <> heads.label GROUP BY node, alias)
             GROUP BY node) USING (node);
-        DROP TABLE variants; DROP TABLE other_names; DROP TABLE heads""")
+        DROP TABLE all_uses; DROP TABLE variants; DROP TABLE heads""")
 
 
-def _blocks(database: DuckDBPyConnection, given: set[str]) -> Iterator[tuple[int, str]]:
+def _blocks(database: DuckDBPyConnection, given: set[str]) -> Iterator[_Blocked]:
     """Also gathers the given names that the corpus has."""
     for key, label, type in sql.rows(database, "SELECT key, label, type FROM variants"):
         name = names.parse(label, type)
         if type == "PER" and len(name.words) > 1:
             given.add(name.words[0])
-        yield key, identity.block_of(name)
+        yield _Blocked(key, identity.block_of(name))
 
 
-@cache
-def _common_words() -> list[str]:
-    return folder.read_lexicon(folder.SHIPPED).pieces[:COMMON_PIECES]
-
-
-def _judged(database: DuckDBPyConnection, given: set[str]) -> Iterator[tuple[Any, ...]]:
-    given.update(_common_words())
+def _judged(database: DuckDBPyConnection, given: set[str]) -> Iterator[_Judged]:
+    given.update(islice(doubts.vocabulary(), COMMON_PIECES))
     query = f"""SELECT block, {", ".join(Variant._fields)}
         FROM variants JOIN blocks USING (key) ORDER BY block, key"""
     for _, block in groupby(sql.rows(database, query), itemgetter(0)):
         for entity in identity.resolve([Variant(*row[1:]) for row in block], given):
             node, type = entity.id, entity.type
             label = entity.label(type)
-            initials = names.acronym(label) if type != "PER" and " " in label else ""
+            documents = entity.documents
+            country, part = region_of(label) if type == "LOC" else (None, None)
+            known, state = documents >= WELL_KNOWN or country, bool(part) and country in _SETTLED
+            initials = names.acronym(label) if type != "PER" and " " in label and known else ""
             lone = type == "PER" and names.parse(label, type).lone
+            shared = 1 < documents <= namesakes.MOST_DOCUMENTS
+            doubt = doubts.doubt_of(entity, label, type) if shared else 0
             for variant in entity.variants:
-                yield variant.key, node, label, type, initials, lone
+                yield _Judged(variant.key, node, label, type, initials, lone, state, doubt)
 
 
 def link(database: DuckDBPyConnection, linking: Linking | None, scratch: Path) -> None:
     """Defines `decided`: the names of each document that a knowledge base has."""
-    schema = pa.schema(dict(document=_KEY, key=_KEY, kb_id=_TEXT, label=_TEXT, type=_TEXT))  # noqa: C408
-    sql.store(database, "decided", _links(database, linking) if linking else (), schema, scratch)
+    sql.store(database, "decided", _links(database, linking) if linking else (), _Linked, scratch)
 
 
-def _links(database: DuckDBPyConnection, linking: Linking) -> Iterator[tuple[Any, ...]]:
+def _links(database: DuckDBPyConnection, linking: Linking) -> Iterator[_Linked]:
     query = """
         SELECT document, sentence, list_transform(
             list_filter(entities, lambda e: e.kind = 'name'),
@@ -159,5 +190,5 @@ def _links(database: DuckDBPyConnection, linking: Linking) -> Iterator[tuple[Any
                 marked = [f"{written[0]}, {within}"] * bool(within)
                 marked += [f"{written[0]} ({sense})"] * bool(sense)
                 if found := linking([*marked, *written], type, text, at):
-                    yield document, key, found.id, found.label, found.type or type
+                    yield _Linked(document, key, found.id, found.label, found.type or type)
             start += len(sentence) + 1

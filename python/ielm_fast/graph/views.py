@@ -8,7 +8,7 @@ from pathlib import Path
 from duckdb import DuckDBPyConnection
 
 from ielm_fast.entities.sentence_rows import EdgeRow
-from ielm_fast.graph import claims, resolution
+from ielm_fast.graph import claims, doubts, regions, resolution
 from ielm_fast.graph.rows import KEPT, Stored, edge_column
 from ielm_fast.io import sql
 from ielm_fast.io.export import Reduction, Removed, exporting
@@ -67,7 +67,8 @@ def _define(
         edges = merge(database, paths, "", "NULL AS _nothing", identity, scratch)
         removed.by["merging"] = removed.written - sql.count(database, edges)
     few = removed.written <= _MOST_SORTED
-    order = "source, doc_id, sentence_start, sentence, object_spans, subject_spans, relation"
+    order = """source, doc_id, sentence_start, hash(sentence), object_spans[1][1],
+        subject_spans[1][1], relation, subject, object, status, time, confidence"""
     database.execute(f"""
         SET preserve_insertion_order = {few};
         CREATE VIEW edges AS
@@ -77,6 +78,12 @@ def _define(
         CREATE VIEW nodes AS SELECT {as_id("node")} AS id, * EXCLUDE (node, edges)
         FROM all_nodes WHERE {used} {"ORDER BY label, node" * few}""")
     return removed
+
+
+def prepare() -> None:
+    """Loads what resolving names needs, which any thread may do beforehand."""
+    regions.regions()
+    doubts.vocabulary()
 
 
 def as_id(number: str) -> str:
@@ -134,10 +141,14 @@ def _unnamed(database: DuckDBPyConnection) -> str:
         "key AS node, label, type, kind, coalesce(aliases, []) AS aliases, mentions, "
         f"1::BIGINT AS documents, value, unit, edges FROM {others} kind IN ('local', 'value')"
     )
+    if sql.count(database, "repeated"):
+        own = f"""SELECT {columns} AND document NOT IN (FROM repeated)
+            UNION ALL BY NAME SELECT DISTINCT {columns} AND document IN (FROM repeated)"""
+    else:
+        own = f"SELECT {columns}"
     return f"""
         SELECT key AS node, min(label) AS label, 'CONCEPT' AS type, 'concept' AS kind,
             []::VARCHAR[] AS aliases, sum(mentions)::BIGINT AS mentions, count(*) AS documents,
             sum(edges)::BIGINT AS edges
         FROM {others} kind = 'concept' GROUP BY key
-        UNION ALL BY NAME SELECT {columns} AND document NOT IN (FROM repeated)
-        UNION ALL BY NAME SELECT DISTINCT {columns} AND document IN (FROM repeated)"""
+        UNION ALL BY NAME {own}"""

@@ -6,16 +6,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import duckdb
 from duckdb import DuckDBPyConnection
 
 from ielm_fast.errors import IelmError
+from ielm_fast.runtime.columns import table_of
 from ielm_fast.runtime.devices import thread_count
-
-if TYPE_CHECKING:
-    import pyarrow as pa
 
 
 @contextmanager
@@ -76,14 +74,16 @@ def rows(database: DuckDBPyConnection, query: str) -> Iterator[tuple[Any, ...]]:
 
 
 def store(
-    database: DuckDBPyConnection, view: str, found: Iterable[Any], schema: "pa.Schema", folder: Path
+    database: DuckDBPyConnection, view: str, found: Iterable[Any], record: type, folder: Path
 ) -> None:
-    """Defines a view of tuples, which are kept in a file of `folder` and never all in memory."""
+    """Defines a view of dataclasses, which go to a file in `folder` and are never all in memory."""
     import pyarrow as pa
     import pyarrow.parquet as pq
 
     path, remaining = folder / f"{view}.parquet", iter(found)
-    with pq.ParquetWriter(path, schema, compression="lz4") as writer:
-        while batch := list(islice(remaining, 50_000)):
-            writer.write_batch(pa.record_batch(list(zip(*batch, strict=True)), schema=schema))
+    schema = pa.record_batch(table_of(record)).schema
+    options = {"compression": "lz4", "use_dictionary": False, "write_statistics": False}
+    with pq.ParquetWriter(path, schema, **options) as writer:
+        while batch := table_of(record, islice(remaining, 50_000)):
+            writer.write_batch(pa.record_batch(batch))
     database.execute(f"CREATE VIEW {view} AS FROM {parquet_files([path])}")

@@ -1,0 +1,58 @@
+"""Which names many things are likely to have."""
+
+import math
+from enum import IntEnum
+from functools import cache
+
+from ielm_fast.entities import names
+from ielm_fast.graph.identity import Entity
+from ielm_fast.graph.regions import region_of
+from ielm_fast.model import folder
+
+_COMMON_SURNAMES = 7000  # of the vocabulary
+_ENDINGS = ("s", "es", "ed", "ly", "ern")
+_JOINERS = frozenset("of for and the on in".split())
+
+
+class Doubt(IntEnum):
+    NONE = 0
+    TOWN = 1  # "Cairo" is another town in a text about Nebraska
+    NAMESAKE = 2  # "Ian Smith", "Henry IV"
+    DESCRIPTION = 3  # "High Court"
+
+
+@cache
+def vocabulary() -> dict[str, int]:
+    """The shipped model's words, each with its rank by frequency."""
+    return {word: rank for rank, word in enumerate(folder.read_lexicon(folder.SHIPPED).pieces)}
+
+
+def doubt_of(entity: Entity, label: str, type: str) -> Doubt:
+    variants, name, ranks = entity.variants, names.parse(label, type), vocabulary()
+    words = [word for word in name.words if word not in _JOINERS] or name.words
+    claimed = any(variant.sense == "" for variant in variants)  # by a title with no bracket
+    if claimed or type == "NORP" or (type == "LOC" and region_of(label)[0]):
+        return Doubt.NONE
+    if type == "PER" and len(words) > 1:
+        fuller = len({len(names.parse(v.label, type).words) for v in variants}) > 1
+        common = ranks.get(words[-1], math.inf) < (math.inf if fuller else _COMMON_SURNAMES)
+        doubtful = common and words[0] in ranks
+    elif len(words) < 3 and all(map(_is_ordinary, words)) and not name.suffix:
+        return Doubt.DESCRIPTION
+    else:
+        familiar = type in ("PER", "WORK") and words[0] in ranks
+        doubtful = len(words) == 1 and (familiar or len(name.letters) == 2)
+    mixed = len({variant.type == "PER" for variant in variants}) > 1
+    # A person's sense may be only a middle name.
+    bracketed = any(v.sense and v.sense not in label for v in variants)
+    if doubtful or mixed or bracketed:
+        return Doubt.NAMESAKE
+    return Doubt.TOWN if type == "LOC" and len(words) < 3 else Doubt.NONE
+
+
+def _is_ordinary(word: str) -> bool:
+    """An ordinary word has other forms, as "court" has "courts". "Oslo" has none."""
+    words = vocabulary()
+    stems = (word, word.removesuffix("s"), word.removesuffix("y") + "i")
+    forms = (stem + ending for stem in stems for ending in _ENDINGS)
+    return word.isdigit() or (word in words and any(f != word and f in words for f in forms))

@@ -1,0 +1,41 @@
+"""Countries and their parts, by name."""
+
+import json
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+
+from ielm_fast.entities.names import key_of
+
+Region = tuple[str | None, str | None]
+
+
+def region_of(place: str | None) -> Region:
+    """A country and a part of one, so that "Ohio" agrees with "United States" and not "Kent"."""
+    return regions().get(key_of(place), (None, None)) if place else (None, None)
+
+
+@cache
+def regions() -> dict[str, Region]:
+    parts: dict[str, Region] = {}
+    usual: dict[str, Region] = {}
+    for part in sorted(_table("3166-2"), key=lambda part: part["code"]):
+        home, name = part["code"][:2], key_of(part["name"].partition(" [")[0])
+        parts[name] = home, part.get("parent", part["code"]).removeprefix(f"{home}-")
+        # After a town and a comma, English text most often means these where a name is shared.
+        if home in ("US", "GB"):
+            usual[name] = parts[name]
+    countries: dict[str, Region] = {
+        key_of(country.get("common_name", country["name"])): (country["alpha_2"], None)
+        for country in _table("3166-1")
+    }
+    return parts | countries | usual
+
+
+def _table(standard: str) -> list[dict[str, str]]:
+    """From pycountry's files, since importing it takes longer than reading them."""
+    package = find_spec("pycountry")
+    assert package and package.origin
+    path = Path(package.origin).with_name("databases") / f"iso{standard}.json"
+    rows: list[dict[str, str]] = json.loads(path.read_bytes())[standard]
+    return rows
