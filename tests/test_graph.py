@@ -165,6 +165,28 @@ def test_the_index_follows_the_run_and_a_list_decides_names(ielm):
     assert "no graph format" in ielm("extract", "a.txt", "--kb", "kb", status=1).stderr
 
 
+@pytest.mark.parametrize(
+    ("content", "cause"), [('{"format": 2}', "has format 2"), ('"kb"', "is damaged")]
+)
+def test_an_unknown_record_of_the_knowledge_base_is_refused(ielm, content, cause):
+    shutil.copytree(ROOT / "tests/stored/0.3.0/run", "run")
+    Path("run/graph/kb.json").write_text(content)
+    assert cause in ielm("graph", "show", "run", "Mara Lind", status=1).stderr
+
+
+def test_a_copy_at_a_moved_files_old_name_has_its_own_nodes(ielm):
+    Path("in").mkdir()
+    for step in range(3):
+        if step == 1:
+            Path("in/a.txt").rename("in/b.txt")
+        else:
+            Path("in/a.txt").write_text("He sold a boat to Edda Lenk.")
+        ielm("corpus", "run", "in", "--out", "run", "--workers", 1)
+    nodes, edges = Graph.from_run("run").to_arrow()
+    assert len(set(edges["doc_id"].to_pylist())) == 2
+    assert sorted(nodes["label"].to_pylist()) == ["Edda Lenk", "boat", "boat", "he", "he"]
+
+
 @pytest.mark.parametrize("run", ["0.1.0/run", "0.2.0/kept-run", "0.2.0/facts-run"])
 def test_an_old_run_gets_its_graph_from_its_sentences(ielm, run):
     shutil.copytree(ROOT / "tests/stored" / run, "run")

@@ -143,6 +143,18 @@ def test_a_doubtful_name_needs_a_neighbour_in_common(tmp_path, shared, count):
     assert made.show(found["C"]).node.documents == (4 if count == 1 else 1)
 
 
+def test_a_knowledge_base_is_not_asked_for_a_part_of_a_name_nor_believed_against_a_region(tmp_path):
+    known = {"Lincoln": "Lincoln, Nebraska", "Syracuse": "Syracuse, Italy", "Kent": "Kent, Ohio"}
+
+    def link(names, type, text, at):
+        return next((Link(own, known[own], None) for own in names if own in known), None)
+
+    school = name("Lincoln High School", ORG, aliases=["Lincoln"])
+    towns = [name("Syracuse", LOC, within="New York"), name("Kent", LOC, within="United States")]
+    made = graph(tmp_path, [document("a", *((school, "plays", town) for town in towns))], link=link)
+    assert made.to_arrow()[0]["kb_id"].drop_null().to_pylist() == ["Kent"]
+
+
 def test_a_knowledge_base_decides(tmp_path):
     def link(names, type, text, at):
         if names[0] == "Ivo Brandt":

@@ -36,6 +36,12 @@ def test_the_graph_of_a_corpus_run(ielm):
     assert [edge["relation"] for edge in found["edges"]] == ["was born in", "founded"]
 
 
+def test_the_knowledge_base_that_a_run_was_given(ielm):
+    need("linked-run")
+    (found,) = ielm("graph", "show", "linked-run", "Mara Lind").rows
+    assert found["node"]["kb_id"] == "p1"
+
+
 def test_a_model_folder():
     need("model")
     (triple,) = Extractor(model="model", resolve_pronouns=True)("Ada Orlo owns boats.")

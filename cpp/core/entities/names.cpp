@@ -195,7 +195,10 @@ bool given_in_order(const Strings& some, const Strings& all) {
 // "Ilse M. Varnek" after "Ilse Varnek", and a name after its own acronym. A name is given in full
 // at first, so a later "Ilse Marie Varnek" is as a rule a relative.
 bool lengthens(const ProperName& name, const ProperName& earlier) {
-  if (!name.person()) return earlier.letters.size() > 2 && shortens(earlier, name);
+  if (!name.person()) {
+    return earlier.letters.size() > 2 &&
+           std::count(name.acronyms.begin(), name.acronyms.end(), earlier.letters);
+  }
   const auto is_initial = [](const std::string& word) { return word == initial(word); };
   return earlier.words.size() == 2 && name.words.size() > 2 && earlier.words[0] == name.words[0] &&
          earlier.words.back() == name.words.back() && name.suffix == earlier.suffix &&

@@ -133,13 +133,27 @@ std::vector<std::pair<size_t, size_t>> Builder::write(const Values& values, Colu
 }
 
 void Builder::Document::count_edges() {
+  const auto count = [&](const Edge& edge) {
+    ++entities[edge.subject].edges, ++entities[edge.object].edges;
+  };
   const auto loop = [&](const Edge& edge) {
     return entities.root(edge.subject) == entities.root(edge.object);
   };
   for (Row& row : rows) {
     row.edges.erase(std::remove_if(row.edges.begin(), row.edges.end(), loop), row.edges.end());
-    for (const Edge& edge : row.edges)
-      ++entities[edge.subject].edges, ++entities[edge.object].edges;
+    for (const Edge& edge : row.edges) {
+      if (!edge.filler) count(edge);
+    }
+  }
+  // A filler stays where it joins two things that have edges, or is all that is said of a name.
+  const auto idle = [&](const Edge& edge) {
+    if (!edge.filler) return false;
+    if (entities[edge.subject].edges && !entities[edge.object].edges) return true;
+    count(edge);
+    return false;
+  };
+  for (Row& row : rows) {
+    row.edges.erase(std::remove_if(row.edges.begin(), row.edges.end(), idle), row.edges.end());
   }
 }
 
@@ -150,28 +164,29 @@ Record Builder::Document::describe(int index, const Values& values) {
   std::string& label = entity.label;
   Digest key;
   key << kKinds[entity.kind];
+  bool own = entity.kind != Entity::kName && !entity.generic;
   if (entity.kind == Entity::kConcept) {
     record.type = "CONCEPT";
-    if (!entity.generic) key << digest.value();
   } else if (entity.kind == Entity::kLocal) {
-    key << digest.value() << static_cast<uint64_t>(index);
+    key << static_cast<uint64_t>(index);
   } else if (entity.kind == Entity::kValue) {
     record.value = (entity.type() == Name::kDate ? values.dates : values.amounts).at(label);
     if (record.value.date) entity.names = {std::exchange(label, *record.value.date)};
-    key << digest.value() << record.type;
+    key << record.type;
   } else {
     if (const auto born = values.dates.find(entity.born); born != values.dates.end()) {
       const auto& date = born->second.date;
       if (date && date->find('X') > 4) record.born = date->substr(0, date->find('-', 1));
     }
     if (entity.type() == Name::kPer && label.find(' ') == label.npos) {
-      key << digest.value();  // whose surname this is, other documents will decide
+      own = true;  // whose surname this is, other documents will decide
       if (!entity.addressed.empty()) label = entity.addressed;
     }
     key << record.type << uint64_t{entity.confirmed == entity.type()} << record.born.value_or("")
         << entity.within.value_or("") << entity.sense.value_or("\n");
   }
-  record.key = (key << label).value();
+  if (own) key << digest.value();
+  record.key = (key << label).value() << 1 | own;
   return record;
 }
 

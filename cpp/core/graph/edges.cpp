@@ -6,7 +6,6 @@ namespace {
 
 constexpr size_t kRelationWords = 9, kFoldedWords = 3, kMostEdges = 400;
 constexpr double kLeastShare = 0.6;  // which four regions in a row leave
-constexpr int kDeepest = 3;          // nouns that a relation may take in: "is member of board of"
 // Doubtful triples are more often right of a name than elsewhere.
 constexpr double kLeastNamed = 0.4, kLeastCommon = 0.6;
 const WordSet kFillers(

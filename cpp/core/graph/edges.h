@@ -17,6 +17,7 @@ struct Edge {
   std::vector<Span> relation_spans;
   double confidence;
   bool negated = false;
+  bool filler = false;  // as "Roe has Roe's car" is, unless one of the two needs it
   int modality = kAsserted;
   std::optional<std::string> attribution{}, time{};  // as written
   std::vector<Qualifier> qualifiers{};               // the other arguments of its verb

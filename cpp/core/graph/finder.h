@@ -9,6 +9,7 @@
 namespace ielm::graph {
 
 constexpr double kGleanedConfidence = 0.5, kNominalConfidence = 0.75, kFoldedShare = 0.9;
+constexpr int kDeepest = 3;  // nouns that a relation may take in: "is member of board of"
 inline const WordSet kRelatives(U"who whom which that");
 inline const WordSet kDenying(U"no neither none");
 inline const WordSet kLocating(U"in within at near on from");

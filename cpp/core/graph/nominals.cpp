@@ -135,10 +135,12 @@ void Finder::reach_plural(int name, int noun) {
 void Finder::read_held(int phrase) {
   const NounPhrase& own = all_[phrase];
   const size_t before = edges_.size();
+  claim_.filler = true;
   if (const int holder = holder_of(phrase); holder >= 0) add(holder, {"has"}, phrase);
   for (const int name : own.modifiers) {
     if (all_[name].sort == NounPhrase::kName && !is_group(name)) add(name, {"has"}, phrase);
   }
+  claim_.filler = false;
   for (const int child : own.children) {
     const NounPhrase& other = all_[child];
     if (!named(meant(child)) || meant(child) == holder_of(phrase)) continue;
@@ -166,7 +168,7 @@ void Finder::read_owned(int phrase) {
     if (preposition.empty() || phrases_.is_mark(preposition[0] - 1)) continue;
     reach(owner,
           with(with_noun({}, phrase) + (phrases_.plural(own.head) ? "were" : "was"), preposition),
-          child, false, 2);
+          child, false, kDeepest);
   }
   gleaning_ = false;
 }
@@ -180,6 +182,7 @@ void Finder::read_beside_name(int phrase, int child) {
     if (place.within || type != Name::kLoc || entity(phrase) == entity(child)) return;
     place.within = text_of(sentence_, other.first, other.last);
     for (int outer = child; outer >= 0; outer = linked(outer, NounPhrase::kContainer)) {
+      if (all_[outer].start != all_[all_[outer].parent].last + 2) break;  // after a bracket
       place.names.push_back(text_of(sentence_, all_[phrase].first, all_[outer].last));
     }
   } else if (other.link == NounPhrase::kPreposition && other.preposition.size() == 1 &&

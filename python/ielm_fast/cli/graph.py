@@ -86,10 +86,12 @@ def _write(options: Namespace, rows: Iterable[dict[str, Any]], text: Iterable[st
     sys.stdout.buffer.flush()
 
 
+def _plain(text: str) -> str:
+    return " ".join(text.split())
+
+
 def _quoted(text: str) -> list[str]:
-    return textwrap.wrap(
-        " ".join(text.split()), 96, initial_indent="    ", subsequent_indent="    "
-    )
+    return textwrap.wrap(_plain(text), 96, initial_indent="    ", subsequent_indent="    ")
 
 
 def _cite(citation: "Citation") -> list[str]:
@@ -136,7 +138,11 @@ def _search(options: Namespace) -> int:
         text.append(
             f"{found.score:.2f}  {found.place}" + f"  (through {found.via})" * bool(found.via)
         )
-        text += _quoted(" ".join(found.sentences))
+        # A heading has no full stop to part it from what follows.
+        parted = (
+            own + ("\n" if own[-1:].isalnum() else " ") for own in map(_plain, found.sentences)
+        )
+        text += [line for paragraph in "".join(parted).splitlines() for line in _quoted(paragraph)]
     _write(options, map(asdict, passages), text)
     if not passages:
         say("no passage has a word of the question")

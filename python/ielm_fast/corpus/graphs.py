@@ -14,11 +14,13 @@ from ielm_fast.corpus.shards import FOLDER as SHARDS
 from ielm_fast.corpus.shards import GRAPH_FOLDER as FOLDER
 from ielm_fast.corpus.shards import reading
 from ielm_fast.corpus.store import Store
+from ielm_fast.errors import InputError
 from ielm_fast.graph import index
 from ielm_fast.graph.rows import Linking, Stored, check_format
 from ielm_fast.version import __version__
 
 _KB, _INDEX = f"{FOLDER}/kb.json", "index-"
+_KB_FORMAT = 1
 
 
 @contextmanager
@@ -55,11 +57,25 @@ def stored(store: Store, shards: Sequence[str], link: Linking | None) -> Iterato
 def default_kb(store: Store) -> str | None:
     """The knowledge base that the run was last given."""
     found = store.read_json(_KB)
-    return found if isinstance(found, str) else None
+    if found is None:
+        return None
+    version = found.get("format") if isinstance(found, dict) else None
+    if version not in (None, _KB_FORMAT):
+        raise InputError(
+            f"{store.path(_KB)} has format {version}, and this version reads {_KB_FORMAT}"
+        )
+    if version is None or not isinstance(path := found.get("path"), str):
+        raise InputError(f"{store.path(_KB)} is damaged: delete it, and give --kb again")
+    return str(Path(store.root, path).resolve()) if store.local else path
 
 
 def set_default_kb(store: Store, kb: str) -> None:
-    store.write_json(_KB, kb)
+    """The path is kept from a local run, so that the two can be moved together."""
+    path = os.path.realpath(kb)
+    if store.local:
+        with suppress(ValueError):  # on another drive
+            path = Path(os.path.relpath(path, os.path.realpath(store.root))).as_posix()
+    store.write_json(_KB, {"format": _KB_FORMAT, "path": path})
 
 
 def index_folder(store: Store, shards: Sequence[str], kb: object) -> Path | None:

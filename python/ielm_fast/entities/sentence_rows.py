@@ -15,7 +15,7 @@ class EntityRow:
     """An entity as one document knows it.
 
     Its `key` is a digest of all that tells it from others. Two documents give one key to a concept,
-    or to a name with equal marks, and to nothing else.
+    or to a name with equal marks, and to nothing else. A document's own things have odd keys.
     """
 
     key: Unsigned

@@ -40,7 +40,7 @@ def doubt_of(entity: Entity, label: str, type: str) -> Doubt:
     elif len(words) < 3 and all(map(_is_ordinary, words)) and not name.suffix:
         return Doubt.DESCRIPTION
     else:
-        familiar = type in ("PER", "WORK") and words[0] in ranks
+        familiar = type == "PER" or (type == "WORK" and words[0] in ranks)
         doubtful = len(words) == 1 and (familiar or len(name.letters) == 2)
     mixed = len({variant.type == "PER" for variant in variants}) > 1
     # A person's sense may be only a middle name.

@@ -15,6 +15,11 @@ def region_of(place: str | None) -> Region:
     return regions().get(key_of(place), (None, None)) if place else (None, None)
 
 
+def are_apart(one: str | None, other: str | None) -> bool:
+    """Whether both are known, and neither lies in the other."""
+    return any(a and b and a != b for a, b in zip(region_of(one), region_of(other), strict=True))
+
+
 @cache
 def regions() -> dict[str, Region]:
     parts: dict[str, Region] = {}

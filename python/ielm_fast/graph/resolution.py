@@ -12,7 +12,7 @@ from ielm_fast._core import COMMON_PIECES
 from ielm_fast.entities import names
 from ielm_fast.graph import doubts, identity, namesakes
 from ielm_fast.graph.identity import MAJORITY, WELL_KNOWN, Variant
-from ielm_fast.graph.regions import region_of
+from ielm_fast.graph.regions import are_apart, region_of
 from ielm_fast.graph.rows import Linking
 from ielm_fast.io import sql
 from ielm_fast.runtime.columns import Unsigned
@@ -46,7 +46,7 @@ _SHORT_FORMS = f"""
                 WHEN holder.label ^@ (short.label || ' of ') THEN false
                 WHEN holder.type = 'ORG' AND holder.label ^@ (short.label || ' ')
                     THEN 4 * holder.documents >= short.documents
-                        AND NOT contains(holder.label[length(short.label) + 2:], ' ')
+                        AND len(string_split(holder.label, ' ')) = 2
                 ELSE holder.topic AND contains(short.label, ' ') END AS fits
         FROM claimed JOIN short USING (form) JOIN sized AS holder ON holder.node = claimed.node
         WHERE short.node <> holder.node
@@ -68,7 +68,7 @@ class _Judged:
     label: str
     type: str
     initials: str  # if it is so well known that they may stand for it
-    lone: bool
+    lone: bool  # a surname or a common word, which is short for nothing in particular
     state: bool  # of a country where towns were named after others
     doubt: int
 
@@ -158,9 +158,12 @@ def _judged(database: DuckDBPyConnection, given: set[str]) -> Iterator[_Judged]:
             label = entity.label(type)
             documents = entity.documents
             country, part = region_of(label) if type == "LOC" else (None, None)
-            known, state = documents >= WELL_KNOWN or country, bool(part) and country in _SETTLED
+            known, state = (
+                documents >= WELL_KNOWN or (country and not part),
+                bool(part) and country in _SETTLED,
+            )
             initials = names.acronym(label) if type != "PER" and " " in label and known else ""
-            lone = type == "PER" and names.parse(label, type).lone
+            lone = names.parse(label, type).lone or (label.istitle() and label.lower() in given)
             shared = 1 < documents <= namesakes.MOST_DOCUMENTS
             doubt = doubts.doubt_of(entity, label, type) if shared else 0
             for variant in entity.variants:
@@ -184,11 +187,13 @@ def _links(database: DuckDBPyConnection, linking: Linking) -> Iterator[_Linked]:
         for _, sentence, entities in sentences:
             for key, written, type, within, sense in entities:
                 at = start + max(0, *(sentence.find(name) for name in written))
-                # "Lind" in a text about Jon Lind is not the Mara Lind of the knowledge base.
-                if type == "PER" and " " in written[0]:
-                    written = [name for name in written if " " in name]
+                # "Lind" in a text about Jon Lind is not the Mara Lind of the knowledge base, nor is
+                # the "Lincoln" of Lincoln High School the town.
+                words = set(written[0].split())
+                written = [name for name in written if not set(name.split()) < words]
                 marked = [f"{written[0]}, {within}"] * bool(within)
                 marked += [f"{written[0]} ({sense})"] * bool(sense)
-                if found := linking([*marked, *written], type, text, at):
+                found = linking([*marked, *written], type, text, at)
+                if found and not are_apart(within, found.label.partition(", ")[2]):
                     yield _Linked(document, key, found.id, found.label, found.type or type)
             start += len(sentence) + 1

@@ -103,9 +103,35 @@ def node_of(key: str) -> str:
     return f"coalesce(_{key}_link.node, _{key}.node, {key})"
 
 
+def _read_sentences(database: DuckDBPyConnection, stored: Stored) -> None:
+    """Defines `sentences`, and `repeated`, the documents that are there more than once."""
+    repeated = """CREATE OR REPLACE TABLE repeated AS
+        SELECT document, min(doc_id) AS first, max(doc_id) AS last FROM sentences
+        GROUP BY document HAVING count(*) > max(sentence_index) - min(sentence_index) + 1"""
+    files = sql.parquet_files(stored.sentences)
+    database.execute(f"CREATE VIEW sentences AS FROM {files}; {repeated}")
+    if not sql.count(database, "repeated WHERE first <> last"):
+        return
+
+    # A moved file keeps its keys, and a copy under its old name gets the same ones.
+    def salted(column: str, *keys: str) -> str:
+        changes = ", ".join(f"{key} := xor(x.{key}, x.{key} % 2 * _salt)" for key in keys)
+        return f"list_transform({column}, lambda x: struct_update(x, {changes})) AS {column}"
+
+    database.execute(f"""
+        CREATE TABLE copied AS SELECT document, first AS _first FROM repeated;
+        CREATE OR REPLACE VIEW sentences AS
+        SELECT * EXCLUDE (_first, _salt) REPLACE (
+            xor(document, _salt) AS document, {salted("entities", "key")},
+            {salted("mentions", "key")}, {salted("edges", "subject", "object")})
+        FROM (SELECT *, CASE WHEN doc_id <> _first THEN md5_number_lower(doc_id) ELSE 0 END AS _salt
+            FROM {files} LEFT JOIN copied USING (document));
+        {repeated}""")
+
+
 def _read(database: DuckDBPyConnection, stored: Stored, scratch: Path) -> None:
     """Defines `sentences`, and what each document says by itself."""
-    database.execute(f"CREATE VIEW sentences AS FROM {sql.parquet_files(stored.sentences)}")
+    _read_sentences(database, stored)
     database.execute(
         "CREATE VIEW mentioned AS SELECT document, unnest(entities, max_depth := 2) FROM sentences"
     )
@@ -133,17 +159,15 @@ def _read(database: DuckDBPyConnection, stored: Stored, scratch: Path) -> None:
 
 def _unnamed(database: DuckDBPyConnection) -> str:
     """Concepts are summed over their documents, and all else is one document's already."""
-    database.execute("""
-        CREATE TABLE repeated AS SELECT document FROM sentences
-        GROUP BY document HAVING count(*) > max(sentence_index) - min(sentence_index) + 1""")
     others = "entities ANTI JOIN links USING (document, key) WHERE"
     columns = (
         "key AS node, label, type, kind, coalesce(aliases, []) AS aliases, mentions, "
         f"1::BIGINT AS documents, value, unit, edges FROM {others} kind IN ('local', 'value')"
     )
     if sql.count(database, "repeated"):
-        own = f"""SELECT {columns} AND document NOT IN (FROM repeated)
-            UNION ALL BY NAME SELECT DISTINCT {columns} AND document IN (FROM repeated)"""
+        twice = "document IN (SELECT document FROM repeated)"
+        own = f"""SELECT {columns} AND NOT {twice}
+            UNION ALL BY NAME SELECT DISTINCT {columns} AND {twice}"""
     else:
         own = f"SELECT {columns}"
     return f"""
