@@ -45,6 +45,7 @@ EDGES = {
     "Ada Holm is known for her marriage to Per Vik.": [
         "Ada Holm; is known for marriage to; Per Vik"
     ],
+    "The largest town in Kent is Maidstone.": ["Kent; largest town is; Maidstone"],
     "Jon Dahl lives in the east of Kent, England.": ["Jon Dahl; lives in; England"],
     "Tromvik is a town in Norway. The mayor is Kai Wendt. It lies 12 km east of Bergen.": [
         "Tromvik; mayor is; Kai Wendt",
@@ -57,6 +58,8 @@ NO_EDGES = {
     "Hawaii is the only state that grows coffee.": "only state",
     "Ivo Lund studied Greek and Roman coins.": "; Greek",
     "The island lies between Norway and Iceland.": "lies between; Iceland",
+    "Eva Berg was jailed for her belief in Islam.": "jailed in; Islam",
+    "Ulf Dahl was ranked number one in Sweden.": "; number",
     "Countries that ban the drug include France.": "include; France",
 }
 APART = ["The Senate passed a law.", "Anna Moen has a son.", "He owns a boat."]

@@ -13,6 +13,7 @@ const WordSet kBe(U"is are was were be been being am 's 're 'm");
 const WordSet kMaking(
     U"founded co-founded established formed created built opened launched released published "
     U"recorded produced developed designed introduced");
+const WordSet kIncluding(U"include included");
 const WordSet kLinking(U"become becomes became remain remains remained");
 
 }  // namespace
@@ -166,7 +167,13 @@ void Finder::read_arguments(int subject, const Triple& triple, std::string_view 
 std::optional<int> Finder::whole_of(int subject, int object, bool copula) const {
   if (!common(subject)) return {};
   const NounPhrase& own = all_[subject];
-  const int holder = holder_of(subject);
+  int holder = holder_of(subject);
+  // "The largest town in Kent is Dover"
+  if (holder < 0 && copula && object >= 0 && named(object) && own.children.size() == 1 &&
+      phrases_.is(own.start, U"the") && phrases_.is(own.last + 1, U"in") &&
+      named(meant(own.children[0]))) {
+    holder = meant(own.children[0]);
+  }
   if (holder < 0) {
     if (!is_attribute(subject, object, copula)) return {};
     return -1;
@@ -187,7 +194,10 @@ std::optional<int> Finder::whole_of(int subject, int object, bool copula) const 
 
 std::optional<Relation> Finder::completed(const Relation& relation, int object) const {
   const int verb = phrases_.head(all_[object].head), next = all_[object].last + 1;
+  if (phrases_.dep(all_[object].head) == Dep::kNpadvmod && all_[object].head < verb) return {};
   if (phrases_.dep(all_[object].head) != Dep::kDobj) return relation;
+  if (const int to = phrases_.child(verb, Dep::kDative); to >= 0 && to < all_[object].head)
+    return relation + "someone";
   if (const int word = phrases_.child(verb, Dep::kOprd); word >= next) {
     const int phrase = phrases_.at(word);
     if (phrase < 0) return with(relation, {word});
@@ -198,7 +208,7 @@ std::optional<Relation> Finder::completed(const Relation& relation, int object) 
   // Nor does "regarded reason as a gift" stop at reason.
   const bool needed = next < phrases_.size() && phrases_.essential(next) &&
                       (phrases_.is(next, U"as") || phrases_.is(next, U"to"));
-  if ((controls || needed) && common(meant(object)) && all_[object].children.empty()) return {};
+  if ((controls || (needed && common(meant(object)))) && all_[object].children.empty()) return {};
   return relation;
 }
 
@@ -223,9 +233,16 @@ void Finder::read_passive(const Triple& triple) {
 bool Finder::is_attribute(int subject, int object, bool copula) const {
   const NounPhrase& own = all_[subject];
   const int topic = entities_.present_topic();
-  if (topic < 0 || entity(subject) < 0 || entity(subject) == topic ||
-      entities_[topic].type() == Name::kPer)
-    return false;
+  if (topic < 0 || entity(subject) < 0 || entity(subject) == topic) return false;
+  const bool person = entities_[topic].type() == Name::kPer;
+  // "Other novels include", and "Notable pupils include"
+  if (is(triple_->anchor, kIncluding) && phrases_.plural(own.head) && own.children.empty() &&
+      own.modifiers.empty() && own.owner < 0 && phrases_.pos(own.start) == Pos::kAdj &&
+      (!person || phrases_.thing(own.head) == Thing::kWork) && object >= 0 &&
+      named(meant(object))) {
+    return true;
+  }
+  if (person) return false;
   const auto restricts = [&](int child) {
     return all_[child].link == NounPhrase::kPreposition && all_[child].sort != NounPhrase::kDate;
   };
@@ -267,8 +284,12 @@ Relation Finder::read_slot(int subject, Relation verb, const Few& words, size_t 
     }
     if (kind == kClauseLead || is_subject(phrase) || (clause && kind == kBare && first)) break;
     if (!first && (kind == kBare || (kind == kVerbal && !pending))) break;
-    const bool stray_of =
-        !lead.empty() && phrases_.is(lead[0], U"of") && !(first && label == kObject) && !pending;
+    const bool circumstance = !(first && label == kObject) && !pending;
+    // Of "after living in Oslo in 1990", only Oslo goes with the main verb too.
+    const bool clausal = circumstance && kind == kVerbal;
+    if (clausal && (phrases_.pos(lead[0]) != Pos::kAdp || !named(meant(phrase)))) break;
+    if (circumstance && !is_circumstance(verb, phrase)) break;
+    const bool stray_of = circumstance && !lead.empty() && phrases_.is(lead[0], U"of");
     const bool sure = first && label == kObject && claim_.confidence >= kSure;
     if (stray_of || !(sure || tree_has_argument(phrase))) {
       if (first && label == kObject && kind == kBare) verb = verb + "something";
@@ -299,10 +320,12 @@ Relation Finder::read_slot(int subject, Relation verb, const Few& words, size_t 
       }
       const bool role = !lead.empty() && phrases_.is(lead.back(), U"as");
       if (const auto whole = direct ? completed(relation, phrase) : relation) {
-        reach(subject, *whole, phrase, (copula && direct) || (role && first));
+        reach(subject, *whole, phrase, (copula && direct) || (role && first),
+              fronted_ && !role && !locates(relation) ? kDeepest : 0);
       }
       if (copula && direct && plain() && named(subject)) describe(subject, phrase);
     }
+    if (clausal) break;
     if (first && label == kObject && kind == kVerbal && phrases_.pos(lead.back()) == Pos::kAdp) {
       lead.pop_back();
       verb = with(verb, lead);
@@ -322,6 +345,19 @@ Relation Finder::read_slot(int subject, Relation verb, const Few& words, size_t 
     return lead.size() <= 3 ? with(verb, lead) : verb + "something";
   }
   return first && clause ? verb + "something" : verb;
+}
+
+bool Finder::is_circumstance(const Relation& verb, int phrase) const {
+  // "Were jailed for their belief in God" is not "were jailed in God".
+  const NounPhrase& own = all_[phrase];
+  if (own.link == NounPhrase::kPreposition && own.sort != NounPhrase::kDate && common(own.parent) &&
+      phrases_.dep(all_[own.parent].head) == Dep::kPobj && !is_vague_time(own.parent, kOther) &&
+      (phrases_.type(phrase) != Name::kLoc ||
+       phrases_.thing(all_[own.parent].head) == Thing::kPer)) {
+    return false;
+  }
+  // "To be" says nothing without what follows it.
+  return verb.words.empty() || !is(verb.words.back(), kBe) || phrases_.type(phrase) == Name::kLoc;
 }
 
 Finder::Lead Finder::lead_of(const Few& lead) const {

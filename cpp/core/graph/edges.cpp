@@ -102,6 +102,12 @@ void Finder::add(int subject, const Relation& relation, int at, int object, doub
   const bool names =
       entities_[start].kind == Entity::kName || entities_[object].kind == Entity::kName;
   if (claim_.confidence < (names ? kLeastNamed : kLeastCommon)) return;
+  // What follows shows that the phrase is only a part: "[Roe] 's late 'Essays'", "[number] one".
+  if (const int next = end.last + 1;
+      triple_ && end.link != NounPhrase::kInside && next < phrases_.size()) {
+    const bool numbered = phrases_.dep(next) == Dep::kNummod && phrases_.head(next) == end.head;
+    if (phrases_.dep(next) == Dep::kCase || (numbered && common(at))) return;
+  }
   if (!names && end.sort == NounPhrase::kPronoun) return;
   // "Kim was born Yuri Irsenovich", and a title that is another name of what its text defines.
   const bool born = relation.text == "was born" && entities_[start].type() == Name::kPer;
@@ -226,6 +232,7 @@ void Finder::reach_one(int subject, const Relation& relation, int phrase, bool p
   const size_t before = edges_.size();
   bool said = false;  // the noun has its place in a relation, and needs no node
   const auto hold = [&](int name, const char* preposition) {
+    if (fronted_ && depth == kDeepest) return;
     add(subject, folded + preposition, name, kFoldedShare * share);
     said |= edges_.size() > before;
   };
@@ -316,7 +323,7 @@ void Finder::reach_region(int subject, Relation relation, int region, double sha
       phrases_.thing(words.end()[-2]) != Thing::kPer) {
     drop_word(), drop_word();
   }
-  if (words.empty() || !is(words.back(), kLocating)) return;
+  if (!locates(relation)) return;
   if (phrases_.is(words.back(), U"at") || phrases_.is(words.back(), U"on")) {
     const size_t size = relation.text.size();
     if (size > 3) relation.text.replace(size - 2, 2, "in");

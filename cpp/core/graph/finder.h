@@ -188,6 +188,12 @@ class Finder {
   Relation read_slot(int subject, Relation verb, const Few& words, size_t in_relation, bool copula,
                      bool clause, int label = kObject);
 
+  // Whether a phrase after a verb's object is an argument of that verb.
+  bool is_circumstance(const Relation& verb, int phrase) const;
+  bool locates(const Relation& relation) const {
+    return !relation.words.empty() && is(relation.words.back(), kLocating);
+  }
+
   enum Lead { kBare, kPrepositional, kVerbal, kClauseLead };
   Lead lead_of(const Few& lead) const;
 

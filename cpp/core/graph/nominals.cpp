@@ -209,7 +209,8 @@ int Finder::read_dates(int phrase, int bracket) {
     const bool place = at >= 0 && all_[at].start == word && phrases_.type(at) == Name::kLoc &&
                        all_[at].link != NounPhrase::kContainer;
     if (place && (phrases_.is(word - 1, U"in") || phrases_.is(word - 1, U",") ||
-                  phrases_.is_dash(word - 1) || word == bracket + 1)) {
+                  phrases_.is_dash(word - 1) || word == bracket + 1 ||
+                  (!dates.empty() && all_[dates.back()].last == word - 1))) {
       if (places[dash] < 0) places[dash] = at;
     }
     dash |= dates.size() == 1 && (phrases_.is_dash(word) || is(word, kDeath));
@@ -232,6 +233,9 @@ int Finder::read_dates(int phrase, int bracket) {
     claim_.time = entities_[entity(date)].label;
     add(phrase, Relation{relation} + (is_day(date) ? "on" : "in"), date);
   };
+  // Of the living, one date is the day of birth.
+  born |= dates.size() == 1 && !dash && is_day(dates[0]) && is_person(phrase) &&
+          word + 1 < phrases_.size() && phrases_.is(word + 1, U"is");
   if (!is_person(phrase) && !born) {
     if (dates.size() == 1 && word == bracket + 2 && phrases_.type(phrase) == Name::kWork) {
       state("came out", dates[0]);

@@ -193,8 +193,8 @@ NounPhrase Phrases::describe(int first, int last) const {
            pos(number) != Pos::kDet && pos(number) != Pos::kNoun) {
       ++number;
     }
-    if (number < last && pos(number) == Pos::kNum && plural(last) &&
-        (!names_[number] || sort_of(names_[number]->type) == NounPhrase::kAmount)) {
+    if (number < last && plural(last) &&
+        (names_[number] ? in_amount(number) : pos(number) == Pos::kNum)) {
       phrase.sort = NounPhrase::kAmount;
     }
   }
@@ -362,12 +362,15 @@ void Phrases::link(int phrase, int previous, const Few& gap) {
         (dep(root) == Dep::kAppos || (dep(root) == Dep::kConj && !lists_on(phrase)) ||
          dep(root) == Dep::kNpadvmod)) {
       attach(NounPhrase::kContainer, previous);
+    } else if (!gap.empty() && is(gap[0], U";") &&
+               type(phrase) != type(std::max(earlier(root), 0))) {
+      // "Ada became a judge; Jon, a priest"
     } else if (dep(root) == Dep::kConj) {
       // In "the councils of A, B and C", the names are one list.
       const int listed = earlier(root);
       const bool alike = listed >= 0 && last.parent == listed && plural(all[listed].head) &&
                          last.link == NounPhrase::kPreposition && own.sort == NounPhrase::kName &&
-                         last.sort == NounPhrase::kName && all[listed].sort == NounPhrase::kNoun;
+                         type(phrase) == type(previous) && all[listed].sort == NounPhrase::kNoun;
       attach(NounPhrase::kConjunct, alike ? previous : listed);
     } else if (dep(root) == Dep::kAppos && !joined &&
                !(gap.size() == 1 && is(gap[0], U":") && head(last.head) == last.head)) {

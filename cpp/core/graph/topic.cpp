@@ -113,9 +113,11 @@ int Entities::taken_up(const Sentence& sentence, const Phrases& phrases, int phr
     const NounPhrase& other = phrases.all[child];
     return other.link != NounPhrase::kPreposition || phrases.is(other.preposition[0], U"of");
   };
-  const bool bare = own.head == own.first + 1 && own.owner < 0 && own.same < 0 &&
-                    (phrases.is(own.first, U"the") || phrases.is(own.first, U"this")) &&
-                    std::none_of(own.children.begin(), own.children.end(), restricts);
+  const bool bare =
+      (own.head == own.first + 1 || (phrases.is(own.first, U"this") && phrases.is_subject(own))) &&
+      own.owner < 0 && own.same < 0 &&
+      (phrases.is(own.first, U"the") || phrases.is(own.first, U"this")) &&
+      std::none_of(own.children.begin(), own.children.end(), restricts);
   if (!bare) return -1;
   const std::string noun = plain_text(sentence, phrases, {own.head});
   const auto is_called = [&](int index) {

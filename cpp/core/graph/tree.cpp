@@ -79,6 +79,10 @@ int Finder::tree_subject(int verb) const {
     }
     const Dep dep = phrases_.dep(verb);
     if (dep == Dep::kRelcl || dep == Dep::kAcl) return phrases_.at(phrases_.head(verb));
+    // A title that opens its sentence is the subject, whatever the parse made of its words.
+    const int opening = verb ? phrases_.at(verb - 1) : -1;
+    if (phrases_.head(verb) == verb && opening >= 0 && all_[opening].start == 0 && named(opening))
+      return opening;
     if (dep != Dep::kConj && dep != Dep::kAdvcl) break;
   }
   return -1;

@@ -45,7 +45,7 @@ _SHORT_FORMS = f"""
                 WHEN holder.type = 'LOC' OR holder.type <> short.type THEN false
                 WHEN holder.label ^@ (short.label || ' of ') THEN false
                 WHEN holder.type = 'ORG' AND holder.label ^@ (short.label || ' ')
-                    THEN 4 * holder.documents >= short.documents
+                    THEN holder.documents >= short.documents
                         AND len(string_split(holder.label, ' ')) = 2
                 ELSE holder.topic AND contains(short.label, ' ') END AS fits
         FROM claimed JOIN short USING (form) JOIN sized AS holder ON holder.node = claimed.node
