@@ -3,19 +3,17 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, TypeVar
+from typing import Any
 
 from ielm_fast import _core
 from ielm_fast.errors import NotFiniteError
-from ielm_fast.records import Document, Sentence, Triple
-from ielm_fast.runtime.pipeline import BatchPolicy, Pipeline
-from ielm_fast.runtime.results import Passage, ResultChunk, Tally
+from ielm_fast.records import Sentence, Triple
+from ielm_fast.runtime.pipeline import BatchPolicy
+from ielm_fast.runtime.results import Passage
 from ielm_fast.text.sentences import encodable
 
 _LEAST_SHARE = 1500  # characters; less is not worth a thread
 
-Analysis = TypeVar("Analysis")
-Row = TypeVar("Row")
 Job = Callable[[Sequence[Sentence]], Sequence[Any]]
 
 
@@ -74,36 +72,3 @@ class SentenceEngine(ABC):
         analysis = _core.Analysis(passages)
         analysis.adopt(spread(self.extract, sentences_of(passages), self.threads, self.share))
         return analysis
-
-
-class SentencePipeline(Pipeline[Sequence[Analysis | NotFiniteError | None], Row]):
-    """Its analysis has an item for each sentence; None stands for one in another language."""
-
-    record: type
-
-    @abstractmethod
-    def _finisher(self, document: Document) -> Callable[[Analysis], list[Row]]:
-        """What turns the analyses of this document's sentences, in order, into results."""
-
-    def _finish(
-        self,
-        passages: list[Passage],
-        analysis: Sequence[Analysis | NotFiniteError | None],
-        state: Any,
-    ) -> tuple[ResultChunk, Any]:
-        rows: list[Row] = []
-        tallies: list[Tally] = []
-        end = 0
-        for document, spans, _, last in passages:
-            finish = state or self._finisher(document)
-            before, foreign, failed = len(rows), 0, 0
-            for result in analysis[end : (end := end + len(spans))]:
-                if result is None:
-                    foreign += 1
-                elif isinstance(result, NotFiniteError):
-                    failed += 1
-                else:
-                    rows += finish(result)
-            tallies.append((len(spans), foreign, failed, len(rows) - before))
-            state = None if last else finish
-        return ResultChunk(self.record, passages, tallies, rows), state

@@ -1,7 +1,8 @@
 """Entity discovery and linking, as a pipeline and as a stage of a corpus run."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import Any
 
 from ielm_fast import presets
@@ -10,17 +11,17 @@ from ielm_fast.corpus.stage import Stage
 from ielm_fast.errors import SettingsError
 from ielm_fast.kb.linker import Linker
 from ielm_fast.kb.store import KnowledgeBase
-from ielm_fast.records import Document, Sentence
+from ielm_fast.records import Sentence
 from ielm_fast.runtime.devices import thread_count
-from ielm_fast.runtime.pipeline import BatchPolicy, as_document
-from ielm_fast.runtime.results import Passage
-from ielm_fast.runtime.sentences import SentencePipeline, sentences_of, spread
+from ielm_fast.runtime.pipeline import BatchPolicy, Pipeline, as_document
+from ielm_fast.runtime.results import Passage, ResultChunk
+from ielm_fast.runtime.sentences import sentences_of, spread
 from ielm_fast.tac.clusters import Clusters, Discovered
 from ielm_fast.tac.languages import LANGUAGES, language_of
 from ielm_fast.tac.mentions import Encoder, Finder, Found
 
 
-class Discoverer(SentencePipeline[tuple[Sentence, list[Found]], Discovered]):
+class Discoverer(Pipeline[list[tuple[Sentence, list[Found]]], Discovered]):
     """`settings.model` may name a folder with the multilingual encoder."""
 
     record = Discovered
@@ -65,10 +66,18 @@ class Discoverer(SentencePipeline[tuple[Sentence, list[Found]], Discovered]):
     def _find(self, sentences: Sequence[Sentence]) -> list[tuple[Sentence, list[Found]]]:
         return list(zip(sentences, self._finder.find([s.text for s in sentences]), strict=True))
 
-    def _finisher(
-        self, document: Document
-    ) -> Callable[[tuple[Sentence, list[Found]]], list[Discovered]]:
-        return Clusters(document, self._linker).add
+    def _finish(
+        self, passages: list[Passage], analysis: list[tuple[Sentence, list[Found]]], state: Any
+    ) -> tuple[ResultChunk, Any]:
+        rows: list[Discovered] = []
+        tallies, sentences = [], iter(analysis)
+        for document, spans, _, last in passages:
+            clusters, before = state or Clusters(document, self._linker), len(rows)
+            for sentence in islice(sentences, len(spans)):
+                rows += clusters.add(sentence)
+            tallies.append((len(spans), 0, 0, len(rows) - before))
+            state = None if last else clusters
+        return ResultChunk(self.record, passages, tallies, rows), state
 
 
 @dataclass(frozen=True)
