@@ -185,7 +185,7 @@ def test_a_model_folder_brings_its_own_weights(tmp_path):
     for path in folder.SHIPPED.glob("*.*"):
         (tmp_path / path.name).write_bytes(path.read_bytes())
     weights = json.loads((tmp_path / "facts.json").read_text())
-    weights["confidence"] = dict.fromkeys(weights["confidence"], 0) | {"phrase": np.log(3)}
+    weights["phrase"] = {"phrase": np.log(3)}
     (tmp_path / "facts.json").write_text(json.dumps(weights))
     (fact,) = FactExtractor({"OWNS": ["owns"]}, model=str(tmp_path))("Ada Renn owns Aker Bank.")
     assert fact.confidence == 0.75
@@ -204,10 +204,13 @@ def test_the_confidence_is_fitted_to_its_evidence():
 
     cases = [case(n % 10 > 0, phrase=1) for n in range(900)]
     cases += [case(False, phrase=1, phrase_doubted=6)] * 900
-    cases += [case(n % 2, learned=1) for n in range(900)]
+    cases += [case(n % 2, learned=1)._replace(relation="P20") for n in range(900)]
     cases += [case(n % 4 > 0, learned=1)._replace(relation="P19") for n in range(900)]
-    weights, relations = fit_confidence(cases).values()
-    assert relations == pytest.approx({"P19": np.log(3)}, abs=0.1)
-    assert (weights["phrase"], weights["learned"]) == pytest.approx((np.log(9), 0), abs=0.1)
+    weights, learned = fit_confidence(cases).values()
+    own, each = learned["redocred"].values()
+    assert weights["phrase"] == pytest.approx(np.log(9), abs=0.1)
+    assert [own["learned"] + each[name] for name in ("P19", "P20")] == pytest.approx(
+        [np.log(3), 0], abs=0.1
+    )
     assert weights["phrase"] + 6 * weights["phrase doubted"] > 0
-    assert fit_confidence([])["confidence"]["phrase"] > 0
+    assert fit_confidence([])["phrase"]["phrase"] > 0

@@ -140,14 +140,13 @@ def test_knowledgenets_own_format_gives_the_same_passages(data, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "measure", "least"),
+    ("name", "floors"),
     [
-        ("knowledgenet", "f1", 0.72),
-        ("redocred", "precision", 0.65),
-        ("linking", "ambiguous_accuracy_context", 0.7),
+        ("knowledgenet", {"f1": 0.72}),
+        ("redocred", {"precision": 0.72, "f1": 0.38}),  # the model has seen most of these
+        ("linking", {"ambiguous_accuracy_context": 0.7}),
     ],
 )
-def test_the_stand_ins_on_their_dev_splits(ielm, data, name, measure, least):
-    assert (
-        ielm("benchmark", name, "--data", data, "--split", "dev", "--json").rows[0][measure] > least
-    )
+def test_the_stand_ins_on_their_dev_splits(ielm, data, name, floors):
+    (scores,) = ielm("benchmark", name, "--data", data, "--split", "dev", "--json").rows
+    assert {key: scores[key] for key, least in floors.items() if scores[key] <= least} == {}

@@ -125,3 +125,28 @@ def test_examples_add_wordings_and_kinds_narrow_them():
 def test_a_noun_that_changes_a_title_stops_it():
     found = FactExtractor({"X": ["is the mayor of"]})("Ada Renn is the deputy mayor of Lima.")
     assert found == []
+
+
+@pytest.mark.parametrize(
+    ("label", "text", "pairs"),
+    [
+        ("birthYear", "Ada Renn was born in 1961.", [("Ada Renn", "1961")]),
+        ("HEADQUARTERS", "Oslo-based Aker Bank grew.", [("Aker Bank", "Oslo")]),
+        ("hasParent", "Ada Renn is the daughter of Tom Renn.", [("Ada Renn", "Tom Renn")]),
+        ("isDivisionOf", "Aker Bank is a unit of Holt Group.", [("Aker Bank", "Holt Group")]),
+        ("purchased", "Aker Bank bought Holt Group.", [("Aker Bank", "Holt Group")]),
+        ("set up", "Aker Bank was set up by Ada Renn.", [("Ada Renn", "Aker Bank")]),
+        ("lives in", "The otter lives in Peru.", [("otter", "Peru")]),
+        ("located on island", "Tarvik is located on Holt Island.", [("Tarvik", "Holt Island")]),
+        ("located in time zone", "Tarvik is located in Norway.", []),
+        ("age of consent", "Ada Renn, 45, spoke.", []),
+        ("member of political party", "Ada Renn is a member of the Royal Society.", []),
+    ],
+)
+def test_other_ontologies_labels(label, text, pairs):
+    assert [(fact.subject, fact.object) for fact in FactExtractor([label])(text)] == pairs
+
+
+def test_a_phrase_may_be_a_verb_with_its_particle():
+    (fact,) = FactExtractor({"F": ["was set up by"]})("Aker Bank was set up by Ada Renn in 1921.")
+    assert (fact.subject, fact.object) == ("Aker Bank", "Ada Renn")

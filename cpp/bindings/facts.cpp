@@ -51,23 +51,36 @@ std::vector<float> floats_of(const py::buffer& buffer) {
   return values;
 }
 
+// From [kPairWidth, relations], as the model has it.
+std::vector<float> transposed(const std::vector<float>& matrix) {
+  const size_t relations = matrix.size() / kPairWidth;
+  std::vector<float> turned(matrix.size());
+  for (size_t index = 0; index < relations * kPairWidth; ++index) {
+    turned[index % relations * kPairWidth + index / relations] = matrix[index];
+  }
+  return turned;
+}
+
 Finder make_finder(std::shared_ptr<Vocabulary> vocabulary,
                    const std::vector<std::tuple<std::string, bool, Rule>>& cues,
                    const std::vector<std::tuple<int, bool, Rule>>& learned, const py::list& nouns,
                    const std::vector<int>& edges, const std::array<py::buffer, 3>& tensors,
-                   const facts::FactEvidence& weights, const std::vector<double>& relation_weights,
-                   double threshold, bool resolve, bool paper) {
+                   const facts::FactEvidence& weights,
+                   const std::vector<facts::FactEvidence>& learned_weights, double threshold,
+                   bool resolve, bool paper) {
   Finder finder{std::move(vocabulary), {},        {},      {},   {}, weights,
-                relation_weights,      threshold, resolve, paper};
-  finder.pairs = {edges, floats_of(tensors[0]), floats_of(tensors[1]), floats_of(tensors[2])};
+                learned_weights,       threshold, resolve, paper};
+  finder.pairs = {edges, floats_of(tensors[0]), transposed(floats_of(tensors[1])),
+                  floats_of(tensors[2])};
   for (const py::handle list : nouns) {
     auto& forms = finder.nouns.emplace_back();
     for (const py::handle noun : list) forms.insert(form_of(noun));
   }
   for (const auto& [cue, inverse, rule] : cues) finder.add_cue(cue, rule_of(rule, inverse, finder));
+  finder.heads.all = cues.empty();  // it can only observe
   const size_t relations = finder.pairs.bias.size();
   for (const auto& [column, inverse, rule] : learned) {
-    if (static_cast<size_t>(column) >= relations || relation_weights.size() != relations ||
+    if (static_cast<size_t>(column) >= relations || learned_weights.size() != relations ||
         finder.pairs.matrix.size() != relations * kPairWidth ||
         finder.pairs.distance.size() != (edges.size() + 1) * kPairWidth) {
       throw std::invalid_argument("the weights for pairs do not fit the relations");

@@ -250,7 +250,7 @@ class FactFinder:
         edges: tuple[int, ...],
         tensors: list[Any],
         weights: list[float],
-        relation_weights: list[float],
+        learned_weights: list[list[float]],
         threshold: float,
         resolve: bool,
         paper: bool,

@@ -50,6 +50,7 @@ void write_argument(const Tree& tree, const std::vector<Filler>& fillers, int nu
   filler.resolved&& filler.mention->antecedent != text
       ? resolved.add_string(filler.mention->antecedent)
       : resolved.add_null();
+  column.field("name").add_string(filler.resolved ? filler.mention->antecedent : text);
   const Span name = filler.resolved ? filler.mention->antecedent_span : span;
   column.field("at").add_integer(name.start < name.end ? name.start : span.start);
   std::vector<Span> mentions = mentions_of(tree, fillers, number);

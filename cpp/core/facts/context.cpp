@@ -9,6 +9,7 @@ namespace ielm::facts {
 namespace {
 
 constexpr size_t kMostThings = 1 << 14, kMostNouns = 8;
+constexpr float kSure = 2.5;  // log-odds
 
 uint64_t key_of(const Sentence& sentence, const Vocabulary& vocabulary, int first, int last) {
   uint64_t key = 0;
@@ -42,7 +43,7 @@ Context::Context(const Sentence* title) {
   topic_->mention.cluster = kTopicCluster, topic_->mention.antecedent = read.text;
 }
 
-void Context::read(const Tree& tree, const Vocabulary& vocabulary, std::vector<Filler>& fillers) {
+void Context::read(const Tree& tree, std::vector<Filler>& fillers) {
   const Sentence& sentence = tree.sentence();
   if (things_.size() + places_.size() + asked_.size() > kMostThings) {
     things_.clear(), places_.clear(), asked_.clear();
@@ -51,7 +52,7 @@ void Context::read(const Tree& tree, const Vocabulary& vocabulary, std::vector<F
   for (const int thing : std::exchange(passing_, {})) things_.erase(thing);
   on_topic_ = stays_on_topic_;
   for (const Filler& filler : fillers) {
-    if (filler.named() && !is_value(filler.type)) note_name(sentence, vocabulary, filler);
+    if (filler.named() && !is_value(filler.type)) note_name(sentence, tree.vocabulary(), filler);
   }
   const int subject = main_subject(tree), owner = tree.child(subject, Dep::kPoss);
   if (const int number = tree.filler_at(owner >= 0 ? owner : subject); number >= 0) {
@@ -69,7 +70,7 @@ void Context::read(const Tree& tree, const Vocabulary& vocabulary, std::vector<F
     const int holder = tree.is_noun(node) ? tree.filler_at(tree.holder_of(node).node) : -1;
     if (holder < 0) continue;
     Filler& own = fillers[holder];
-    note_noun(own, sentence.tokens[node]);
+    note_noun(own, sentence.tokens[node].form);
     // Whatever the tagger takes them for, "the film Rosa" and "Rosa is a film" name a work.
     const bool beside = node < own.first
                             ? tree.dep(tree.node_of(own)) == Dep::kAppos || own.first - node <= 2
@@ -88,14 +89,22 @@ void Context::read(const Tree& tree, const Vocabulary& vocabulary, std::vector<F
 void Context::note_name(const Sentence& sentence, const Vocabulary& vocabulary,
                         const Filler& name) {
   const std::vector<Token>& tokens = sentence.tokens;
-  if (name.form == Mention::kNominal) note_noun(name, tokens[name.head]);
+  if (name.form == Mention::kNominal) note_noun(name, tokens[name.head].form);
+  // A person is also called "he" or "she", if a pronoun or the name leaves little doubt.
+  const auto family = entities::pronoun_at(sentence, name.head).family;
+  const float feminine = name.form == Mention::kName ? sentence.words[name.first].feminine : 0;
+  if (name.type == Name::kPer && (family == entities::Pronoun::kHe || feminine < -kSure)) {
+    note_noun(name, form_number(U"he"));
+  } else if (name.type == Name::kPer && (family == entities::Pronoun::kShe || feminine > kSure)) {
+    note_noun(name, form_number(U"she"));
+  }
   if (name.form != Mention::kName) return;
   // A name says what it names at one of its ends, or before "of".
   if (name.type != Name::kPer && name.first < name.last) {
     int head = name.first;
     while (head < name.last && tokens[head + 1].form != form_number(U"of")) ++head;
-    note_noun(name, tokens[head]);
-    if (name.type == Name::kLoc) note_noun(name, tokens[name.first]);
+    note_noun(name, tokens[head].form);
+    if (name.type == Name::kLoc) note_noun(name, tokens[name.first].form);
   }
   if (!name.mention) return;
   if (name.thing() == kTopicCluster) topic_ = earlier(sentence, name);
@@ -108,11 +117,11 @@ void Context::note_name(const Sentence& sentence, const Vocabulary& vocabulary,
   }
 }
 
-void Context::note_noun(const Filler& filler, const Token& noun) {
+void Context::note_noun(const Filler& filler, int32_t noun) {
   Nouns& nouns = things_[filler.thing()].nouns;
   if (filler.thing() < 0) passing_.push_back(filler.thing());
-  if (nouns.size() < kMostNouns && !std::count(nouns.begin(), nouns.end(), noun.form)) {
-    nouns.push_back(noun.form);
+  if (nouns.size() < kMostNouns && !std::count(nouns.begin(), nouns.end(), noun)) {
+    nouns.push_back(noun);
   }
 }
 

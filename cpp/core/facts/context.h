@@ -15,7 +15,7 @@ class Context {
   explicit Context(const Sentence* title);
 
   // Takes in a sentence, and lets an unresolved "It" at its start stand for the topic.
-  void read(const Tree& tree, const Vocabulary& vocabulary, std::vector<Filler>& fillers);
+  void read(const Tree& tree, std::vector<Filler>& fillers);
 
   // What the title names, if the sentence before was about that.
   const Earlier* topic() const { return on_topic_ && topic_ ? &*topic_ : nullptr; }
@@ -35,7 +35,7 @@ class Context {
   };
 
   void note_name(const Sentence& sentence, const Vocabulary& vocabulary, const Filler& name);
-  void note_noun(const Filler& filler, const Token& noun);
+  void note_noun(const Filler& filler, int32_t noun);
 
   std::optional<Earlier> topic_;
   bool on_topic_ = true, stays_on_topic_ = true;

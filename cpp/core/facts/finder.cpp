@@ -16,8 +16,8 @@ namespace {
 // clang-format off
 enum Feature {
   kPhrase, kFromLabel, kLoose, kDoubted, kBelieved, kWithNoun, kFromTriple, kByNoun, kGuessed,
-  kLearned, kOdds, kHinted, kStated, kSteps, kAcross, kRivalled, kPronoun, kNominal, kWorded,
-  kCalledSo, kCalledOtherwise, kWeaklyHinted
+  kLearned, kOdds, kHinted, kStated, kSteps, kRivalled, kPronoun, kNominal, kWorded,
+  kCalledSo, kCalledOtherwise, kInArticle, kWeaklyHinted
 };
 // clang-format on
 
@@ -36,28 +36,20 @@ struct Candidate {
   int relation = -1;  // the column of `odds`
 };
 
-// How the nouns that the text has for a rule's arguments compare with those that the rule wants.
-enum class Calling { kUnknown, kOtherwise, kSo };
-
-bool fits(const Rule& rule, const Filler& subject, const Filler& object) {
-  return rule.subject & subject.kinds && rule.object & object.kinds;
-}
-
 class Reading {
  public:
-  Reading(const Finder& finder, const Sentence& sentence, const Sentence& source, Context& context)
+  Reading(const Finder& finder, Fitting& fitting, const Sentence& sentence, const Sentence& source,
+          Context& context)
       : finder_(finder),
+        fitting_(fitting),
         sentence_(sentence),
         context_(context),
         fillers_(fillers_of(sentence, finder.resolve)) {
-    Listed listed;
-    if (finder.lists_values)
-      listed = [&](const std::string& cue) { return finder.cues.count(cue) > 0; };
     if (!finder.paper) {
-      context.read(tree_, *finder.vocabulary, fillers_);
-      read_tree(tree_, *finder.vocabulary, listed, context, fillers_, statements_);
+      context.read(tree_, fillers_);
+      read_tree(tree_, finder.heads, context, fillers_, statements_);
     }
-    read_triples(tree_, *finder.vocabulary, source, fillers_, statements_);
+    read_triples(tree_, source, fillers_, statements_);
   }
 
   std::vector<Claim> observations() const {
@@ -107,27 +99,19 @@ class Reading {
   int thing(int filler) const { return fillers_[filler].thing(); }
 
   Calling calling(const Rule& rule, int subject, int object) const {
-    Calling found = Calling::kUnknown;
-    for (const auto& [list, filler] :
-         {std::pair(rule.subject_nouns, subject), std::pair(rule.object_nouns, object)}) {
-      if (list < 0) continue;
-      const Nouns& nouns = context_.nouns_of(fillers_[filler]);
-      const auto wanted = [&set = finder_.nouns[list]](int32_t noun) {
-        return set.count(noun) > 0;
-      };
-      if (std::none_of(nouns.begin(), nouns.end(), wanted)) {
-        return nouns.empty() ? Calling::kUnknown : Calling::kOtherwise;
-      }
-      found = Calling::kSo;
-    }
-    return found;
+    if (rule.subject_nouns < 0 && rule.object_nouns < 0) return Calling::kUnknown;
+    return calling_of(rule, finder_.nouns, context_.nouns_of(fillers_[subject]),
+                      context_.nouns_of(fillers_[object]));
   }
 
   void match_cues() {
     for (const Statement& statement : statements_) {
-      if (!statement.from_triple()) stated_.insert(std::minmax(statement.one, statement.other));
+      if (!statement.from_triple) stated_.insert(std::minmax(statement.one, statement.other));
+      if (statement.cue.empty()) continue;
       const auto found = finder_.cues.find(statement.cue);
-      if (found != finder_.cues.end()) match(statement, found->second);
+      if (found == finder_.cues.end()) continue;
+      match(statement, found->second);
+      matched_.insert(std::minmax(statement.one, statement.other));
     }
   }
 
@@ -154,7 +138,7 @@ class Reading {
       }
       Candidate& candidate = candidates_[{subject, object, rule.predicate}];
       const auto rank = [](Standing own, const Statement& said) {
-        return std::tuple(own == kHint, said.from_triple(), said.loose, own);
+        return std::tuple(own == kHint, said.from_triple, said.loose, own);
       };
       if (!candidate.phrase ||
           rank(standing, statement) < rank(candidate.standing, *candidate.statement)) {
@@ -182,7 +166,7 @@ class Reading {
     for (int word = 0; word < tree_.size(); ++word) {
       const Pos pos = tree_.pos(word);
       if (pos != Pos::kNoun && pos != Pos::kPropn && pos != Pos::kVerb) continue;
-      const auto found = finder_.words.find(finder_.vocabulary->lemma(sentence_.text_of(word)));
+      const auto found = finder_.words.find(tree_.lemma(word));
       if (found != finder_.words.end()) worded_.insert(found->second.begin(), found->second.end());
     }
     PairScorer scorer(finder_.pairs, sentence_);
@@ -197,16 +181,18 @@ class Reading {
 
   void score(PairScorer& scorer, int one, int other) {
     if (is_value(fillers_[one].type)) return;
-    const std::vector<float>& logits = scorer.logits(fillers_[one], fillers_[other]);
-    const bool stated = !candidates_.empty();
-    for (const auto& [column, rule] : finder_.learned) {
+    const Fitting::Rules& rules = fitting_.of(fillers_[one], fillers_[other]);
+    if (!rules.empty()) scorer.choose(fillers_[one], fillers_[other]);
+    const bool stated = matched_.count(std::minmax(one, other)) > 0;
+    for (const auto* own : rules) {
+      const auto& [column, rule] = *own;
       const int subject = rule.inverse ? other : one, object = rule.inverse ? one : other;
-      if (!fits(rule, fillers_[subject], fillers_[object])) continue;
+      const float odds = scorer.logit(column);
       const std::tuple key{subject, object, rule.predicate};
-      if (logits[column] < kLeastOdds && !(stated && candidates_.count(key))) continue;
+      if (odds < kLeastOdds && !(stated && candidates_.count(key))) continue;
       Candidate& candidate = candidates_[key];
-      if (!candidate.odds || *candidate.odds < logits[column]) {
-        candidate.odds = logits[column], candidate.learned = &rule, candidate.relation = column;
+      if (!candidate.odds || *candidate.odds < odds) {
+        candidate.odds = odds, candidate.learned = &rule, candidate.relation = column;
       }
     }
   }
@@ -222,18 +208,15 @@ class Reading {
     evidence[kDoubted] = std::max(-odds, 0.f), evidence[kBelieved] = std::max(odds, 0.f);
     evidence[kWithNoun] = ((fillers_[subject].kinds | fillers_[object].kinds) & kNoun) != 0;
     evidence[kFromTriple] =
-        candidate.statement->from_triple() ? 1.5 - candidate.statement->confidence : 0;
+        candidate.statement->from_triple ? 1.5 - candidate.statement->confidence : 0;
     return evidence;
   }
 
   FactEvidence learned_evidence(int subject, int object, const Candidate& candidate,
                                 const std::vector<int>& path) const {
-    int steps = path.empty() ? kMostSteps : 0, clauses = path.empty() ? 2 : 0;
+    int steps = path.empty() ? kMostSteps : 0;
     for (size_t place = 1; place + 1 < path.size(); ++place) {
-      const int own = path[place],
-                actor = std::max(tree_.child(own, Dep::kNsubj), tree_.child(own, Dep::kNsubjpass));
-      steps += !tree_.is_preposition(own) && tree_.dep(own) != Dep::kConj;
-      clauses += actor >= 0 && tree_.antecedent_of(actor) < 0;
+      steps += !tree_.is_preposition(path[place]) && tree_.dep(path[place]) != Dep::kConj;
     }
     const bool stated = stated_.count(std::minmax(subject, object)) > 0;
     FactEvidence evidence{};
@@ -244,19 +227,22 @@ class Reading {
     const bool weak =
         hint && candidate.standing == kHint &&
         (hint->standing != kHint || std::max(hint->subject_nouns, hint->object_nouns) >= 0);
-    evidence[kHinted] = hint && !weak, evidence[kWeaklyHinted] = weak;
+    const Calling called = calling(*candidate.learned, subject, object);
+    evidence[kHinted] = hint && !weak;
+    evidence[kWeaklyHinted] = weak && called == Calling::kUnknown;
     evidence[kStated] = stated;
     evidence[kWorded] = !candidate.phrase && worded_.count(candidate.learned->predicate);
     evidence[kSteps] = stated ? 0 : std::min(steps, kMostSteps);
-    evidence[kAcross] = !stated && clauses > 1;
     evidence[kRivalled] = !candidate.phrase && claimed_.count(std::minmax(subject, object));
     evidence[kPronoun] =
         fillers_[subject].form == Mention::kPronoun || fillers_[object].form == Mention::kPronoun;
     evidence[kNominal] =
         fillers_[subject].form == Mention::kNominal || fillers_[object].form == Mention::kNominal;
-    const Calling called = calling(*candidate.learned, subject, object);
-    evidence[kCalledSo] = called == Calling::kSo;
+    // That someone is called "he" is no reason to take him for a father.
+    evidence[kCalledSo] = called == Calling::kSo && !(fillers_[subject].type == Name::kPer &&
+                                                      fillers_[object].type == Name::kPer);
     evidence[kCalledOtherwise] = called == Calling::kOtherwise;
+    evidence[kInArticle] = context_.is_article();
     return evidence;
   }
 
@@ -268,14 +254,14 @@ class Reading {
       return {};
     }
     Claim claim{phrase ? candidate.phrase : candidate.learned, subject, object, -1, 0, {}, {}, {}};
-    const auto consider = [&](const FactEvidence& evidence, double bias) {
+    const auto consider = [&](const FactEvidence& evidence, const FactEvidence& weights) {
       const double odds =
-          std::inner_product(evidence.begin(), evidence.end(), finder_.weights.begin(), bias);
+          std::inner_product(evidence.begin(), evidence.end(), weights.begin(), 0.0);
       claim.confidence = std::max(claim.confidence, 1 / (1 + std::exp(-odds)));
       for (size_t index = 0; index < evidence.size(); ++index)
         claim.evidence[index] += evidence[index];
     };
-    if (phrase) consider(phrase_evidence(subject, object, candidate), 0);
+    if (phrase) consider(phrase_evidence(subject, object, candidate), finder_.weights);
     if (phrase && finder_.paper) claim.confidence = kPaperConfidence;
     if (candidate.learned) {
       const std::vector<int> path = tree_.path(node(subject), node(object));
@@ -283,10 +269,10 @@ class Reading {
       // Two people are seldom related in a second way that has no words of its own.
       const FactEvidence evidence = learned_evidence(subject, object, candidate, path);
       if (evidence[kRivalled] != 0 && one.type == Name::kPer && other.type == Name::kPer) return {};
-      if (!candidate.phrase && evidence[kAcross] != 0) return {};
+      if (!candidate.phrase && evidence[kStated] == 0 && crosses_clauses(tree_, path)) return {};
       const auto undone = [&](int own) {
         return tree_.is_noun(own) && sentence_.words[own].kind != Thing::kPer &&
-               !took_place(tree_, *finder_.vocabulary, own);
+               !took_place(tree_, own);
       };
       if (!phrase && std::any_of(path.begin(), path.end(), undone)) return {};
       // Nor has one event a second date.
@@ -294,7 +280,7 @@ class Reading {
           dated_.count({thing(subject), claim.rule->predicate}))
         return {};
       if (!phrase && (tree_.is_denied(node(subject)) || tree_.is_denied(node(object)))) return {};
-      consider(evidence, finder_.relation_weights[claim.relation = candidate.relation]);
+      consider(evidence, finder_.learned_weights[claim.relation = candidate.relation]);
     }
     if (candidate.statement) claim.verb = candidate.statement->verb;
     if (phrase) claim.cue = &candidate.statement->cue;
@@ -305,14 +291,16 @@ class Reading {
   }
 
   const Finder& finder_;
+  Fitting& fitting_;
   const Sentence& sentence_;
   const Context& context_;
   std::vector<Filler> fillers_;
   const int given_ = static_cast<int>(fillers_.size());
-  const Tree tree_{sentence_, fillers_};
+  const Tree tree_{sentence_, *finder_.vocabulary, fillers_};
   std::vector<Statement> statements_;
   std::map<std::tuple<int, int, int>, Candidate> candidates_;  // by subject, object and predicate
-  std::set<std::pair<int, int>> stated_, claimed_;  // the pairs that any cue joins, and a phrase
+  // The pairs that any statement joins, those that a cue of the schema does, and a phrase.
+  std::set<std::pair<int, int>> stated_, matched_, claimed_;
   std::set<std::pair<int, int>> dated_;  // the things and predicates that a phrase gives a date
   std::set<int> worded_;  // the predicates that have a word of theirs in the sentence
 };
@@ -321,6 +309,7 @@ template <typename Read>
 void each_sentence(const Finder& finder, const Analysis& analysis, const Analysis& triples,
                    Context& context, Column& table, const Read& read) {
   ClaimWriter writer(table);
+  Fitting fitting(finder.learned);
   for (const Passage& passage : analysis.passages) {
     if (passage.starts) {
       const bool titled = passage.title_index && finder.resolve;
@@ -329,7 +318,7 @@ void each_sentence(const Finder& finder, const Analysis& analysis, const Analysi
     for (size_t index = passage.first; index < passage.last; ++index) {
       const Sentence& sentence = analysis.sentences[index];
       if (sentence.mentions.empty()) continue;
-      Reading reading(finder, sentence, triples.sentences[index], context);
+      Reading reading(finder, fitting, sentence, triples.sentences[index], context);
       for (const Claim& claim : read(reading)) reading.write(claim, index, passage, writer);
     }
   }
@@ -339,7 +328,8 @@ void each_sentence(const Finder& finder, const Analysis& analysis, const Analysi
 
 void Finder::add_cue(const std::string& cue, const Rule& rule) {
   cues[cue].push_back(rule);
-  lists_values = lists_values || cue[0] == '=';
+  heads.words.insert(cue.substr(0, cue.find('|')));
+  heads.values = heads.values || cue[0] == '=';
   // The last word of a phrase says most, unless the phrase is a triple's, which ends in any word.
   const size_t end = cue.find('|'), start = cue.rfind(' ', end) + 1;
   const std::string word = cue.substr(start, end - start);

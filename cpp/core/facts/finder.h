@@ -5,23 +5,10 @@
 
 #include "core/columns/column.h"
 #include "core/facts/pairs.h"
+#include "core/facts/rules.h"
 #include "core/facts/statements.h"
 
 namespace ielm::facts {
-
-// How a cue came into a schema: as a phrase, from a label or a phrase by word formation, or as a
-// hint, which only supports the learned step.
-enum Standing { kGiven, kDerived, kHint };
-
-// A way to a predicate: from a cue's two slots, or from a learned relation's subject and object.
-struct Rule {
-  int number;  // by which Python knows it
-  int predicate;
-  bool inverse;  // the second is the fact's subject
-  Kinds subject, object;
-  Standing standing;
-  int subject_nouns, object_nouns;  // places in Finder::nouns, or -1
-};
 
 // A fact has two log-odds, and the higher counts: one for a cue that states it, and one for the
 // learned step. Each is a weighted sum of its own evidence.
@@ -39,13 +26,13 @@ inline constexpr const char* kFactEvidence[] = {"phrase",
                                                 "learned hinted",
                                                 "learned stated",
                                                 "learned steps",
-                                                "learned across clauses",
                                                 "learned against a phrase",
                                                 "learned pronoun",
                                                 "learned noun",
                                                 "learned with its word",
                                                 "learned with its noun",
                                                 "learned with another noun",
+                                                "learned in an article",
                                                 "learned weakly hinted"};
 using FactEvidence = std::array<double, std::size(kFactEvidence)>;
 
@@ -53,16 +40,15 @@ struct Finder {
   std::shared_ptr<const Vocabulary> vocabulary;
   std::unordered_map<std::string, std::vector<Rule>> cues;
   std::unordered_map<std::string, std::vector<int>> words;  // the predicates whose cues have each
-  std::vector<std::pair<int, Rule>> learned;                // by the column of `pairs`
+  Learned learned;                                          // by the column of `pairs`
   PairWeights pairs;
   FactEvidence weights;
-  std::vector<double> relation_weights;  // what each column of `pairs` adds to the learned step
+  std::vector<FactEvidence> learned_weights;  // for each column of `pairs`
   double threshold;
   bool resolve;  // a mention stands for its antecedent
   bool paper;    // only the triples are read, and their scores are no probabilities
-  std::vector<std::unordered_set<int32_t>>
-      nouns{};                // the forms of what rules want their arguments called
-  bool lists_values = false;  // some of the cues are for a label's values
+  NounLists nouns{};
+  Heads heads{};
 
   void add_cue(const std::string& cue, const Rule& rule);
 

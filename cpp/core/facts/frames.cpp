@@ -29,8 +29,6 @@ void Frames::read() {
   add_wider_places();
 }
 
-std::string Frames::lemma(int node) const { return vocabulary_.lemma(sentence_.text_of(node)); }
-
 int Frames::add(Filler filler) {
   fillers_.push_back(filler);
   return static_cast<int>(fillers_.size()) - 1;
@@ -168,7 +166,7 @@ void Frames::add_parts(const std::string& slot, int node, Slots& slots, int verb
     }
   }
   if (oblique && slot != "of") fill(slot, whole_of(node), slots, verb, depth + 1);
-  const int title = tree_.is_noun(node) ? add_title(tree_, vocabulary_, node, fillers_) : -1;
+  const int title = tree_.is_noun(node) ? add_title(tree_, node, fillers_) : -1;
   if (title >= 0) slots.push_back({slot, title, verb});
 }
 
@@ -209,7 +207,12 @@ void Frames::state(const std::string& words, const Slot& one, const Slot& other,
     return;
   const bool ordered = one.name < other.name;
   const Slot &a = ordered ? one : other, &b = ordered ? other : one;
-  out_.push_back({words + '|' + a.name + '|' + b.name, a.filler, b.filler, verb, loose});
+  if (words != latest_words_) {
+    latest_words_ = words,
+    latest_wanted_ = heads_.all || words == "be" || heads_.words.count(words);
+  }
+  out_.push_back(
+      {latest_wanted_ ? words + '|' + a.name + '|' + b.name : "", a.filler, b.filler, verb, loose});
 }
 
 void Frames::state(const std::string& words, const Slots& some, const Slots& others, int verb) {
@@ -218,12 +221,12 @@ void Frames::state(const std::string& words, const Slots& some, const Slots& oth
   }
 }
 
-int add_title(const Tree& tree, const Vocabulary& vocabulary, int noun,
-              std::vector<Filler>& fillers) {
+int add_title(const Tree& tree, int noun, std::vector<Filler>& fillers) {
   const Sentence& sentence = tree.sentence();
+  const Vocabulary& vocabulary = tree.vocabulary();
   const uint64_t before = noun ? with_form(0, sentence.tokens[noun - 1].form) : 0;
-  if (!vocabulary.titles.count(vocabulary.lemma(sentence.text_of(noun))) ||
-      sentence.words[noun].plural || sentence.words[noun].kind > Thing::kPer ||
+  if (!vocabulary.titles.count(tree.lemma(noun)) || sentence.words[noun].plural ||
+      sentence.words[noun].kind > Thing::kPer ||
       (tree.is(noun, kRanks) && noun + 1 < tree.size() && tree.is_noun(noun + 1)) ||
       vocabulary.idioms.count(with_form(before, sentence.tokens[noun].form))) {
     return -1;
@@ -238,9 +241,9 @@ int add_title(const Tree& tree, const Vocabulary& vocabulary, int noun,
   return static_cast<int>(fillers.size()) - 1;
 }
 
-void read_tree(const Tree& tree, const Vocabulary& vocabulary, const Listed& listed,
-               Context& context, std::vector<Filler>& fillers, std::vector<Statement>& statements) {
-  Frames(tree, vocabulary, listed, context, fillers, statements).read();
+void read_tree(const Tree& tree, const Heads& heads, Context& context, std::vector<Filler>& fillers,
+               std::vector<Statement>& statements) {
+  Frames(tree, heads, context, fillers, statements).read();
 }
 
 }  // namespace ielm::facts

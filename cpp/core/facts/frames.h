@@ -18,14 +18,9 @@ inline const WordSet kPlaces(
 
 class Frames {
  public:
-  Frames(const Tree& tree, const Vocabulary& vocabulary, const Listed& listed, Context& context,
-         std::vector<Filler>& fillers, std::vector<Statement>& statements)
-      : tree_(tree),
-        vocabulary_(vocabulary),
-        listed_(listed),
-        context_(context),
-        fillers_(fillers),
-        out_(statements) {}
+  Frames(const Tree& tree, const Heads& heads, Context& context, std::vector<Filler>& fillers,
+         std::vector<Statement>& statements)
+      : tree_(tree), heads_(heads), context_(context), fillers_(fillers), out_(statements) {}
 
   void read();
 
@@ -38,7 +33,7 @@ class Frames {
   using Slots = std::vector<Slot>;
 
   // frames.cpp
-  std::string lemma(int node) const;
+  const std::string& lemma(int node) const { return tree_.lemma(node); }
   int add(Filler filler);
   void fill(const std::string& slot, int first, Slots& slots, int verb = -1, int depth = 0);
   void fill_one(const std::string& slot, int node, Slots& slots, int verb = -1, int depth = 0);
@@ -73,12 +68,14 @@ class Frames {
 
   const Tree& tree_;
   const Sentence& sentence_ = tree_.sentence();
-  const Vocabulary& vocabulary_;
-  const Listed& listed_;
+  const Vocabulary& vocabulary_ = tree_.vocabulary();
+  const Heads& heads_;
   Context& context_;
   std::vector<Filler>& fillers_;
   const int given_ = static_cast<int>(fillers_.size());
   std::vector<Statement>& out_;
+  std::string latest_words_;  // that were looked for in `heads_`
+  bool latest_wanted_ = false;
   bool passive_ = false;  // of the verb being read, so that "by" gives its agent
 };
 

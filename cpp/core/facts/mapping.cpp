@@ -8,9 +8,8 @@ namespace {
 
 class Mapping {
  public:
-  Mapping(const Tree& tree, const Vocabulary& vocabulary, std::vector<Filler>& fillers,
-          std::vector<Statement>& statements)
-      : tree_(tree), vocabulary_(vocabulary), fillers_(fillers), out_(statements) {}
+  Mapping(const Tree& tree, std::vector<Filler>& fillers, std::vector<Statement>& statements)
+      : tree_(tree), fillers_(fillers), out_(statements) {}
 
   // The object is what a triple's object is about, or else each name after a preposition in it.
   void read(const Triple& triple, const RenderedTriple& slots) {
@@ -37,13 +36,13 @@ class Mapping {
     for (const int word : relation) verb = tree_.is_verb(word) ? word : verb;
     const auto state = [&](int other) {
       if (other < 0 || fillers_[subject].overlaps(fillers_[other])) return;
-      out_.push_back(
-          {vocabulary_.normalise(phrase) + "|1|2", subject, other, verb, false, triple.confidence});
+      out_.push_back({tree_.vocabulary().normalise(phrase) + "|1|2", subject, other, verb, false,
+                      triple.confidence, true});
     };
     state(main);
     const bool named = main >= 0 && fillers_[main].form != Mention::kNominal;
     if (main >= 0 && !named) {
-      state(add_title(tree_, vocabulary_, tree_.node_of(fillers_[main]), fillers_));
+      state(add_title(tree_, tree_.node_of(fillers_[main]), fillers_));
     }
     int previous = named ? fillers_[main].last : -3;
     for (size_t place = 0; place < object.size(); ++place) {
@@ -113,16 +112,15 @@ class Mapping {
 
   const Tree& tree_;
   const Sentence& sentence_ = tree_.sentence();
-  const Vocabulary& vocabulary_;
   std::vector<Filler>& fillers_;
   std::vector<Statement>& out_;
 };
 
 }  // namespace
 
-void read_triples(const Tree& tree, const Vocabulary& vocabulary, const Sentence& source,
-                  std::vector<Filler>& fillers, std::vector<Statement>& statements) {
-  Mapping mapping(tree, vocabulary, fillers, statements);
+void read_triples(const Tree& tree, const Sentence& source, std::vector<Filler>& fillers,
+                  std::vector<Statement>& statements) {
+  Mapping mapping(tree, fillers, statements);
   for (size_t index = 0; index < source.triples.size(); ++index) {
     const Triple& triple = source.triples[index];
     if (!source.has_stance || (!triple.negated && triple.modality == kAsserted)) {

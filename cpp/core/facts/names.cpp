@@ -17,7 +17,8 @@ void Frames::add_age(int node, int holder, int verb) {
   const size_t digits = std::min(whole.find_first_not_of(U"0123456789"), whole.size());
   const TextView rest = whole.substr(digits);
   const bool bare = rest.empty() && (verb >= 0 || (word && tree_.is(word - 1, U",")));
-  if (!digits || digits > 3 || !(bare || rest == U"-year-old" || rest == U" years old")) return;
+  const bool possible = digits && (digits < 3 || (digits == 3 && whole < U"125"));
+  if (!possible || !(bare || rest == U"-year-old" || rest == U" years old")) return;
   age.end = age.start + static_cast<int32_t>(digits), age.last = age.head = word;
   Slots holders;
   fill_one("P", holder, holders);
@@ -82,7 +83,8 @@ void Frames::add_seat(int number, Slots& slots) {
       U"orchestra association society railway railways team club federation committee bureau "
       U"agency authority service guard cabinet treasury municipality stadium zoo theatre opera "
       U"gallery "
-      U"centre center diocese archdiocese election cup championship");
+      U"centre center diocese archdiocese administration legislature exchange metro railroad "
+      U"church castle palace borough conservatory election cup championship");
   static const WordSet kCompass(U"northern southern eastern western central greater");
   constexpr int kLongestPlace = 3, kLongestName = 12;  // words
   const Filler name = fillers_[number];
@@ -148,7 +150,8 @@ void Frames::read_name(int node) {
       state("have", {"S", other}, {"O", number}, -1, false);
       if (fixed && type == Name::kLoc) rest.push_back({"in", other});
     } else if (dep == Dep::kAppos && type == Name::kLoc && fixed) {
-      if (!tree_.is(name.last + 1, U",")) continue;
+      // After a place, a bracket holds another name for it.
+      if (name.type == Name::kLoc && !tree_.is(name.last + 1, U",")) continue;
       rest.push_back({"in", other});
     } else if (dep == Dep::kAppos && fillers_[other].first == name.last + 2 &&
                sentence_.tokens[name.last + 1].spelling == kOpening && name.type == type &&

@@ -80,6 +80,12 @@ void Frames::read_noun(int noun) {
   const size_t holders = slots.size();
   add_owners(noun, slots);
   add_prepositions(noun, slots);
+  // "King Harald of Norway"
+  if (holder.node == above && above > noun && tree_.name(above) == Name::kPer &&
+      slots.size() == holders) {
+    const int of = tree_.child(above, Dep::kPrep);
+    if (tree_.is(of, U"of")) fill("of", tree_.child(of, Dep::kPobj), slots);
+  }
   // "the founder and head of Korvex"
   const int next = tree_.child(noun, Dep::kConj),
             before = tree_.dep(noun) == Dep::kConj ? above : -1;
@@ -100,6 +106,7 @@ void Frames::read_noun(int noun) {
   if (holders)
     read_class(noun, {slots.begin(), slots.begin() + static_cast<ptrdiff_t>(holders)}, slots);
 
+  if (slots.size() < 2) return;
   // The longest first, down to the noun alone.
   int first = noun;
   while (noun - first < kMostModifiers && modifies(first - 1, noun)) --first;
@@ -118,12 +125,13 @@ void Frames::read_noun(int noun) {
       (!is_privative(tree_, first) || tree_.is(first, kRanks))) {
     keys.emplace_back("TITLE", false);
   }
+  const bool happened = slots.size() < holders + 2 || took_place(tree_, noun);
   for (size_t one = 0; one < slots.size(); ++one) {
     for (size_t other = one + 1; other < slots.size(); ++other) {
       const Slot &a = slots[one], &b = slots[other];
       // Between two other slots the noun may be an event, which a clause can deny.
       const int stance = one < holders && b.name != "T" ? std::max(a.verb, b.verb) : verb;
-      if (one >= holders && !took_place(tree_, vocabulary_, noun)) continue;
+      if (one >= holders && !happened) continue;
       for (const auto& [words, loose] : keys) state(words, a, b, stance, loose);
     }
   }
@@ -183,7 +191,7 @@ void Frames::read_class(int noun, const Slots& holders, const Slots& slots) {
     if (is_privative(tree_, --first) && !tree_.is(first, kRanks)) return;
   }
   Slots said;
-  if (const int title = add_title(tree_, vocabulary_, noun, fillers_); title >= 0) {
+  if (const int title = add_title(tree_, noun, fillers_); title >= 0) {
     said.push_back({"O", title});
   }
   const bool place = tree_.is(noun, kPlaces);
@@ -202,19 +210,19 @@ void Frames::read_class(int noun, const Slots& holders, const Slots& slots) {
     if (tree_.dep(child) == Dep::kAmod)
       add_age(child, tree_.node_of(fillers_[holders[0].filler]), verb);
   }
-  if (!listed_) return;
+  if (!heads_.values) return;
   const size_t before = out_.size();
   for (int start = first; start < noun; ++start) {
     for (int last = std::min(start + 2, noun - 1); last >= start; --last) {
       std::string words = '=' + lemma(start);
       for (int word = start + 1; word <= last; ++word) words += ' ' + lemma(word);
-      if (tree_.pos(last) == Pos::kVerb || !listed_(words + "|H|M")) continue;
+      if (tree_.pos(last) == Pos::kVerb || !heads_.words.count(words)) continue;
       state(words, holders, {{"M", add(words_as(sentence_, start, last, kMember))}}, verb);
       start = last;
       break;
     }
   }
-  if (out_.size() > before || !listed_("=|H|M")) return;
+  if (out_.size() > before || !heads_.words.count("=")) return;
   for (first = noun; modifies(first - 1, noun) && tree_.pos(first - 1) == Pos::kNoun;) --first;
   if (first < noun)
     state("=", holders, {{"M", add(words_as(sentence_, first, noun - 1, kMember))}}, verb);

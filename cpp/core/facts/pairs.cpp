@@ -1,6 +1,7 @@
 #include "core/facts/pairs.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace ielm::facts {
 namespace {
@@ -21,7 +22,7 @@ PairScorer::PairScorer(const PairWeights& weights, const Sentence& sentence)
   }
 }
 
-const std::vector<float>& PairScorer::logits(const Filler& subject, const Filler& object) {
+void PairScorer::choose(const Filler& subject, const Filler& object) {
   const int gap = object.first - subject.first;
   const auto& edges = weights_.edges;
   const auto bucket = std::upper_bound(edges.begin(), edges.end(), gap) - edges.begin();
@@ -30,22 +31,23 @@ const std::vector<float>& PairScorer::logits(const Filler& subject, const Filler
               *o0 = vectors_ + object.first * kRow + kWidth,
               *o1 = vectors_ + object.last * kRow + kWidth,
               *from = &running_[subject.first * kWidth], *to = &running_[object.first * kWidth];
-  std::array<float, kWidth> hidden;
   for (size_t column = 0; column < kWidth; ++column) {
     const float one = (s0[column] + s1[column]) / 2, other = (o0[column] + o1[column]) / 2;
-    hidden[column] = one + other + one * other +
-                     (to[column] - from[column]) / static_cast<float>(gap) + distance[column];
+    const float between = (to[column] - from[column]) / static_cast<float>(gap);
+    hidden_[column] = std::max(one + other + one * other + between + distance[column], 0.f);
   }
-  logits_ = weights_.bias;
-  const size_t relations = logits_.size();
-  float* sums = logits_.data();
-  for (size_t column = 0; column < kWidth; ++column) {
-    const float value = hidden[column], *row = &weights_.matrix[column * relations];
-    if (value <= 0) continue;
-    for (size_t relation = 0; relation < relations; ++relation)
-      sums[relation] += value * row[relation];
+}
+
+float PairScorer::logit(int relation) const {
+  constexpr size_t kLanes = 8;  // separate sums, which a compiler can keep in vectors
+  static_assert(kWidth % kLanes == 0);
+  const float* row = &weights_.matrix[static_cast<size_t>(relation) * kWidth];
+  float sums[kLanes] = {};
+  for (size_t column = 0; column < kWidth; column += kLanes) {
+    for (size_t lane = 0; lane < kLanes; ++lane)
+      sums[lane] += hidden_[column + lane] * row[column + lane];
   }
-  return logits_;
+  return std::accumulate(sums, sums + kLanes, weights_.bias[relation]);
 }
 
 }  // namespace ielm::facts

@@ -11,7 +11,7 @@ namespace ielm::facts {
 struct PairWeights {
   std::vector<int> edges;       // of the buckets of distance
   std::vector<float> distance;  // [buckets, kPairWidth]
-  std::vector<float> matrix;    // [kPairWidth, relations]
+  std::vector<float> matrix;    // [relations, kPairWidth]
   std::vector<float> bias;
 };
 
@@ -20,13 +20,15 @@ class PairScorer {
   // The sentence has its vectors.
   PairScorer(const PairWeights& weights, const Sentence& sentence);
 
-  // Each relation's log-odds. They last until the next call.
-  const std::vector<float>& logits(const Filler& subject, const Filler& object);
+  void choose(const Filler& subject, const Filler& object);
+  // A relation's log-odds for the chosen pair.
+  float logit(int relation) const;
 
  private:
   const PairWeights& weights_;
   const float* vectors_;
-  std::vector<float> running_, logits_;
+  std::vector<float> running_;
+  std::array<float, kPairWidth> hidden_;
 };
 
 }  // namespace ielm::facts

@@ -68,7 +68,17 @@ int verb_on(const Tree& tree, const std::vector<int>& path) {
   return found;
 }
 
-bool took_place(const Tree& tree, const Vocabulary& vocabulary, int noun) {
+bool crosses_clauses(const Tree& tree, const std::vector<int>& path) {
+  int clauses = 0;
+  for (size_t place = 1; place + 1 < path.size(); ++place) {
+    const int actor =
+        std::max(tree.child(path[place], Dep::kNsubj), tree.child(path[place], Dep::kNsubjpass));
+    clauses += actor >= 0 && tree.antecedent_of(actor) < 0;
+  }
+  return path.empty() || clauses > 1;
+}
+
+bool took_place(const Tree& tree, int noun) {
   // clang-format off
   static const std::unordered_set<std::string> kUndoing{
       "abandon", "cancel", "block", "reject", "oppose", "propose", "plan", "seek", "consider",
@@ -82,7 +92,7 @@ bool took_place(const Tree& tree, const Vocabulary& vocabulary, int noun) {
   }
   const int above = tree.head(noun),
             governor = tree.is_preposition(above) ? tree.head(above) : above;
-  return governor < 0 || !kUndoing.count(vocabulary.lemma(tree.sentence().text_of(governor)));
+  return governor < 0 || !kUndoing.count(tree.lemma(governor));
 }
 
 int date_of(const Tree& tree, int node) {

@@ -22,8 +22,11 @@ Stance stance_of(const Tree& tree, int verb, int one, int other);
 // The verb that says something of the ends of a path, or -1 if they are in one noun phrase.
 int verb_on(const Tree& tree, const std::vector<int>& path);
 
+// Whether a path joins two clauses that each have their own subject, or no path joins the two.
+bool crosses_clauses(const Tree& tree, const std::vector<int>& path);
+
 // Whether a noun for an event has no word such as "planned" or "abandoned" that undoes it.
-bool took_place(const Tree& tree, const Vocabulary& vocabulary, int noun);
+bool took_place(const Tree& tree, int noun);
 
 // The node of the date at which a verb or a noun took place, or -1.
 int date_of(const Tree& tree, int node);

@@ -1,8 +1,6 @@
 // Reads a sentence as statements: two fillers, and the words that join them.
 #pragma once
 
-#include <functional>
-
 #include "core/facts/context.h"
 
 namespace ielm::facts {
@@ -21,24 +19,27 @@ struct Statement {
   int verb;            // whose stance and time it has; -1 if it is taken for granted
   bool loose = false;  // the cue leaves out a word that may matter: "director" in "art director"
   double confidence = 1;
-
-  bool from_triple() const { return cue[cue.size() - 3] == '1'; }
+  bool from_triple = false;
 };
 
-// Whether a schema has this cue for one of a label's values, such as "=ice hockey|H|M". The cue
-// "=|H|M" takes any nouns that say what kind of thing something is: "horror" in "a horror film".
-using Listed = std::function<bool(const std::string&)>;
+// The WORDS of a schema's cues. A statement with other words gets no cue, since none would match.
+// "=ice hockey" is one of a label's values, and "=" takes any nouns that say what kind of thing
+// something is: "horror" in "a horror film".
+struct Heads {
+  std::unordered_set<std::string> words;
+  bool all = false;     // every statement gets its cue
+  bool values = false;  // some of them start with "="
+};
 
 // Both may add fillers, such as the title in a longer noun phrase.
-void read_tree(const Tree& tree, const Vocabulary& vocabulary, const Listed& listed,
-               Context& context, std::vector<Filler>& fillers, std::vector<Statement>& statements);
+void read_tree(const Tree& tree, const Heads& heads, Context& context, std::vector<Filler>& fillers,
+               std::vector<Statement>& statements);
 // The paper's mapping. `source` is the tree's sentence, or the same one with another engine's
 // triples.
-void read_triples(const Tree& tree, const Vocabulary& vocabulary, const Sentence& source,
-                  std::vector<Filler>& fillers, std::vector<Statement>& statements);
+void read_triples(const Tree& tree, const Sentence& source, std::vector<Filler>& fillers,
+                  std::vector<Statement>& statements);
 
 // The office or occupation that a noun phrase ends in, as a new filler, or -1.
-int add_title(const Tree& tree, const Vocabulary& vocabulary, int noun,
-              std::vector<Filler>& fillers);
+int add_title(const Tree& tree, int noun, std::vector<Filler>& fillers);
 
 }  // namespace ielm::facts

@@ -15,8 +15,11 @@ const WordSet kDenials(U"no not never nor neither n't rather instead without exc
 
 }  // namespace
 
-Tree::Tree(const Sentence& sentence, const std::vector<Filler>& fillers) : sentence_(sentence) {
+Tree::Tree(const Sentence& sentence, const Vocabulary& vocabulary,
+           const std::vector<Filler>& fillers)
+    : sentence_(sentence), vocabulary_(vocabulary), lemmas_(sentence.words.size()) {
   const int count = static_cast<int>(sentence.words.size());
+  nodes_.reserve(sentence.words.size());
   for (int word = 0; word < count; ++word) {
     const int above = word + sentence.words[word].head;
     nodes_.push_back({word, above == word || above < 0 || above >= count ? -1 : above});
@@ -76,7 +79,14 @@ void Tree::link_places(const std::vector<Filler>& fillers) {
     if (run.size() < 2) continue;
     // In "Lima, Peru and Oslo, Norway" the "and" joins two addresses.
     const int last = std::max(after(word, U"and"), after(word, U"or"));
-    const bool listed = run.size() > kLongestAddress || (last >= 0 && after(last, U",") < 0);
+    const auto goes_on = [&](const Node& own) {
+      return own.head == word && own.dep == Dep::kConj && own.top != last;
+    };
+    const bool listed =
+        run.size() > kLongestAddress || (last >= 0 && after(last, U",") < 0) ||
+        (dep(word) == Dep::kConj &&
+         std::any_of(nodes_.begin() + word, nodes_.begin() + std::min(word + kMostSteps, size()),
+                     goes_on));
     if (listed && last >= 0) run.push_back(last);
     for (size_t item = 1; item < run.size(); ++item) {
       nodes_[run[item]].head = run[item - 1];
@@ -102,6 +112,11 @@ void Tree::find_depths() {
       nodes_[open.back()].depth = ++depth;
     }
   }
+}
+
+const std::string& Tree::lemma(int word) const {
+  if (lemmas_[word].empty()) lemmas_[word] = vocabulary_.lemma(sentence_.text_of(word));
+  return lemmas_[word];
 }
 
 int Tree::child(int node, Dep wanted) const {

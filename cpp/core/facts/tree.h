@@ -16,9 +16,11 @@ struct Controller {
 
 class Tree {
  public:
-  Tree(const Sentence& sentence, const std::vector<Filler>& fillers);
+  Tree(const Sentence& sentence, const Vocabulary& vocabulary, const std::vector<Filler>& fillers);
 
   const Sentence& sentence() const { return sentence_; }
+  const Vocabulary& vocabulary() const { return vocabulary_; }
+  const std::string& lemma(int word) const;
   int size() const { return static_cast<int>(nodes_.size()); }
   // The node that stands for a word: the highest word of its name, or else itself.
   int node_of(int word) const { return nodes_[word].top; }
@@ -74,7 +76,9 @@ class Tree {
   std::pair<int, int> place_in_list(int node) const;
 
   const Sentence& sentence_;
+  const Vocabulary& vocabulary_;
   std::vector<Node> nodes_;
+  mutable std::vector<std::string> lemmas_;  // each is looked up when it is first needed
   bool respective_ = false;
 };
 

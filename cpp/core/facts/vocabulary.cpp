@@ -25,14 +25,19 @@ std::string form_of(TextView word) {
   return unicode::utf8(TextView(form).substr(prefixed ? 3 : 0));
 }
 
+// `listed` is the form's entry in the table, if it has one.
+std::string lemma_of(std::string form, const std::string* listed) {
+  if (listed && !listed->empty()) return *listed;
+  std::replace(form.begin(), form.end(), '-', ' ');
+  return form;
+}
+
 }  // namespace
 
 std::string Vocabulary::lemma(TextView word) const {
   std::string form = form_of(word);
   const auto found = lemmas.find(form);
-  if (found != lemmas.end() && !found->second.empty()) return found->second;
-  std::replace(form.begin(), form.end(), '-', ' ');
-  return form;
+  return lemma_of(std::move(form), found == lemmas.end() ? nullptr : &found->second);
 }
 
 std::string Vocabulary::normalise(const std::vector<TextView>& words) const {
@@ -42,8 +47,9 @@ std::string Vocabulary::normalise(const std::vector<TextView>& words) const {
   for (const TextView word : words) {
     if (word.empty() && !kept.empty() && is_preposition(kept.back())) kept.pop_back();
     if (!unicode::has(unicode::at(word, 0), unicode::kLetter)) continue;
-    std::string own = lemma(word);
-    const auto found = lemmas.find(form_of(word));
+    const std::string form = form_of(word);
+    const auto found = lemmas.find(form);
+    std::string own = lemma_of(form, found == lemmas.end() ? nullptr : &found->second);
     if (found != lemmas.end() && found->second.empty() && !is_preposition(own)) {
       modifier = own;
     } else if (own == "be" || own == "have") {

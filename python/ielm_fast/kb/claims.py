@@ -11,7 +11,7 @@ from ielm_fast.entities.coreference import Coreference
 from ielm_fast.entities.sentence_rows import finished_rows
 from ielm_fast.errors import InputError
 from ielm_fast.kb import rules
-from ielm_fast.kb.calibration import fact_weights, relation_weights
+from ielm_fast.kb.calibration import fact_weights
 from ielm_fast.model import folder
 from ielm_fast.model.encoder import mapped_tensors
 from ielm_fast.model.labels import DISTANCES
@@ -30,12 +30,9 @@ class Argument:
     type: str | None  # a type of name, TITLE or NOUN; None for a pronoun that does not tell
     named: bool  # it is a name or a value, or stands for one
     resolved: str | None
+    name: str  # that, or else the text
     at: int  # where its name stands in the document
     mentions: list[Span]
-
-    @property
-    def name(self) -> str:
-        return self.resolved or self.text
 
 
 @dataclass
@@ -87,7 +84,7 @@ class ClaimPipeline(Pipeline[Analyses, Row]):
         self.revision = "+".join(
             [self._engine.revision] * (not self._same) + [self._coreference.revision]
         )
-        self._weights = fact_weights(self.folder), relation_weights(self.folder, self.relations)
+        self._weights = fact_weights(self.folder, self.relations)
         super().__init__(settings, presets.splitter(settings), self._engine.policy)
 
     def _use(self, compiled: rules.Rules, threshold: float) -> None:

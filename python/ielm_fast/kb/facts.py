@@ -100,8 +100,9 @@ class FactExtractor(ClaimPipeline[Fact]):
                 _resolve_demonym(object_)
             # Nothing is its own parent.
             if rule.admits(subject, object_) and subject.name.lower() != object_.name.lower():
-                ends = (own.name if own.named else own.start for own in (subject, object_))
-                key = (claim.sentence, rule.predicate, *ends)
+                one = subject.name if subject.named else subject.start
+                other = object_.name if object_.named else object_.start
+                key = (claim.sentence, rule.predicate, one, other)
                 if key not in kept or kept[key].confidence < claim.confidence:
                     kept[key] = claim
         return list(kept.values())
@@ -152,7 +153,7 @@ class FactExtractor(ClaimPipeline[Fact]):
 
 def _resolve_demonym(own: Argument) -> None:
     if place := place_of(own.text):
-        own.resolved, own.type = place, "LOC"
+        own.resolved, own.name, own.type = place, place, "LOC"
 
 
 def _links(predicate: str, claim: Claim, index: int) -> list[Link]:

@@ -11,6 +11,7 @@ from ielm_fast.kb.phrases import (
     Cue,
     Phrases,
     cues,
+    is_phrasal,
     of_oblique,
     of_transitive,
     split,
@@ -26,11 +27,16 @@ _CLASSIFIERS = {
 # Nouns that name the kind of an event's argument, with the prepositions that lead to that.
 _CIRCUMSTANCES = {
     **dict.fromkeys("date time year day".split(), ("when", ("DATE",))),
-    **dict.fromkeys("place location site city town country".split(), ("in at near", ("LOC",))),
+    **dict.fromkeys("place location site".split(), ("in at near", ("LOC",))),
+    **dict.fromkeys(["city", "town"], ("in at near", ("CITY",))),
+    "country": ("in", ("COUNTRY", "DEMONYM")),
     **dict.fromkeys("cause reason".split(), ("of from for", ())),
     **dict.fromkeys("price cost".split(), ("for", ("MONEY",))),
 }
 _ACTORS = "company organization organisation firm body person entity".split()
+# These say too little by themselves: as an alias, or with a class that the text does not confirm.
+_VAGUE = "be have include contain use make take show feature follow involve give get".split()
+_MOST_KINDS = 60  # of a relative or an officer, for each to be read as one
 _AMOUNTS = "number amount count size".split()
 _RELATIVES = ("who", "whom", "that", "which", "where", "when")
 _SUBJECTS = ("subject", "someone", "somebody", "something", "x", "it", "they", "he", "she")
@@ -43,6 +49,8 @@ class Reading(NamedTuple):
     cue: Cue
     subject: tuple[str, ...] = ()
     object: tuple[str, ...] = ()
+    # If there are any, the text must call the subject, or the object, by one of them.
+    nouns: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())
 
 
 def plain(name: str) -> str:
@@ -79,15 +87,28 @@ class Labels:
         elif len(given) > 1 and (PREPOSITIONS & {*given} or self._is_verb(given[-1:])):
             usable = given[0] in _CIRCUMSTANCES
         else:
+            # "Editor" says less than "film editor", and a "keeper" is as a rule no "curator".
             usable = bool(own) and own[-1] not in PREPOSITIONS and not self._is_verb(own)
+            if usable and len(given) == 1:
+                noun = " ".join(own) if words.is_noun(" ".join(own)) else own[-1]
+                usable = given[0] not in own and words.may_be(given[0], words.singular(noun))
         for reading in self.read(alias) if usable else ():
-            if reading.cue.words not in ("be", "have") and MEMBER not in reading.object:
+            if reading.cue.words not in _VAGUE and MEMBER not in reading.object:
                 yield reading
 
     def _class_of(self, noun: list[str]) -> tuple[str, ...]:
         """What a label's noun asks of an object: "island" in "located on island"."""
         key = self._phrases.key(_before(noun, PREPOSITIONS))
         return self._kinds(noun) or (("MISC", f"={key}") if key else ())
+
+    def _nouns_for(self, noun: list[str]) -> tuple[str, ...]:
+        """What a text may call one of a class, such as "river"; nothing for a wide class."""
+        noun = [word for word in noun if word not in DETERMINERS]
+        head = self._phrases.key(_before(noun, PREPOSITIONS)[-1:])
+        key = own if words.is_noun(own := " ".join(noun)) else head
+        if not head or head in _CIRCUMSTANCES or head in _ACTORS:
+            return ()
+        return (head, *sorted(word for word in words.members_of(key) if " " not in word))
 
     def _kinds(self, noun: list[str]) -> tuple[str, ...]:
         """Of the first noun phrase among the words."""
@@ -117,18 +138,27 @@ class Labels:
         before, after, lemma = given[:place], given[place + 1 :], self._phrases.lemma
         if lemma(given[0]) == "have" and before[1:] and not after and given[-1] not in PREPOSITIONS:
             yield from self._labelled(given[1:])
-        elif not before or given[-1] in PREPOSITIONS:
-            yield from map(Reading, self._phrases.read(" ".join(given)))
+        elif not before or given[-1] in PREPOSITIONS or is_phrasal(given):
+            yield from self._verbal(given)
+            if before and given[len(before) :] == ["of"]:  # "sibling of"
+                noun = before[lemma(before[0]) == "be" :]
+                for own in self._kinds_of_holder(self._phrases.key(noun)):
+                    yield from map(Reading, cues(own, "H", "of P", True))
         elif self._is_verb(given):
             # "located on island" and "treats disease" end in a noun for their object.
             phrase = given[: place + 1] if after else given[: 1 + (lemma(given[0]) == "be")]
             kinds = self._class_of(given[len(phrase) :])
-            yield from _typed(self._phrases.read(" ".join(phrase)), object_=kinds)
+            vague = all(
+                lemma(word) in (*_VAGUE, "locate", "situate", *PREPOSITIONS) for word in phrase
+            )
+            nouns = self._nouns_for(given[len(phrase) :]) if vague else ()
+            for reading in self._verbal(phrase):
+                yield reading._replace(object=NAMED if nouns else kinds, nouns=((), nouns))
             if len(given) == 1 and words.is_noun(lemma(given[0])):
                 yield from self._noun([lemma(given[0])])
         elif lemma(before[-1]) in _CIRCUMSTANCES and (after or before[1:]):
             yield from self._circumstance(lemma(before[-1]), after or before[:-1])
-        elif before[0] in _CIRCUMSTANCES and self._is_verb(given[1:] or before):
+        elif before[0] in _CIRCUMSTANCES and not after and self._is_verb(given[1:] or before):
             yield from self._circumstance(before[0], given[1:2])  # "date published"
         elif before[-1] in _AMOUNTS and after:
             yield from _typed(self._counted(after), object_=("NUM",))
@@ -136,9 +166,29 @@ class Labels:
             kinds = self._class_of(before[:-1])  # "award received"
             yield from _typed(of_transitive(lemma(before[-1]), True), object_=kinds)
         elif after and before[-1] in ("member", "part"):
-            yield from _typed(self._phrases.read(f"{before[-1]} of"), object_=NAMED)
-        elif not after or self._kinds(before)[:1] != ("PER",):  # not "director of photography"
-            yield from self._noun(before, whole=not after)
+            for cue in self._phrases.read(f"{before[-1]} of"):
+                yield Reading(cue, (), NAMED, ((), self._nouns_for(after)))
+        elif not after:
+            yield from self._noun(before)
+        elif self._kinds(before)[:1] != ("PER",):  # not "director of photography"
+            # A river has a "mouth of the watercourse", but a person's age is no "age of consent".
+            nouns = self._nouns_for(after)
+            yield from (own._replace(nouns=(nouns, ())) for own in self._noun(before, whole=False))
+
+    def _verbal(self, given: list[str]) -> Iterator[Reading]:
+        """A phrase, and between names the same with its verb's synonyms."""
+        found = list(self._phrases.read(" ".join(given)))
+        yield from map(Reading, found)
+        for cue in found:
+            if not cue.derived and {cue.subject, cue.object} & {"I", "O", "S"}:
+                for verb in words.verbs_like(cue.words):
+                    yield Reading(cue._replace(words=verb, derived=True), NAMED)
+
+    def _kinds_of_holder(self, noun: str) -> list[str]:
+        """A wife is a "spouse", and a brother a "sibling"."""
+        found = words.members_of(noun) if words.kinds_of(noun)[:1] == ("PER",) else set()
+        few = sorted(found) if len(found) <= _MOST_KINDS else []
+        return [self._phrases.key(own.split()) for own in few]
 
     def _circumstance(self, noun: str, event: list[str]) -> Iterator[Reading]:
         """ "Date of birth" is when someone was born."""
@@ -149,7 +199,10 @@ class Labels:
             found += cues(key, "P of", "H")
         for verb in {*words.verbs_of(name).events, *[name] * words.is_verb(name)}:
             found += of_oblique(verb, "I O", slots, True)
-        return _typed(found, object_=kinds)
+        # "Date of spacecraft launch" is not that of any launch.
+        named = len(event) > 1 and words.is_noun(event[-2]) and not words.is_modifier(event[-2])
+        nouns = self._nouns_for(event[-2:-1]) if named else ()
+        return (Reading(cue, (), kinds, (nouns, ())) for cue in found)
 
     def _counted(self, noun: list[str]) -> Iterator[Cue]:
         key = self._phrases.key(noun[-1:])
@@ -165,6 +218,8 @@ class Labels:
         found = [*cues(key, "P of", "H", not whole)]
         if actor:
             found += cues(key, "for at", "H", True)
+            for own in self._kinds_of_holder(key):
+                found += cues(own, "P of", "H", True)
         else:
             found += [Cue(key, "P", "of", True), Cue(key, "T", "H", True), Cue(key, "T", "P", True)]
         yield from _typed(found, object_=kinds)
@@ -210,7 +265,7 @@ class Labels:
         if not rest:
             return
         if rest[0] not in (*DETERMINERS, *_SUBJECTS):
-            for cue, _, subject in self._clause(["x", *rest], ()):
+            for cue, _, subject, _ in self._clause(["x", *rest], ()):
                 yield Reading(cue.inverted(), subject or (NAMED if kinds else ()), kinds)
             return
         for ending in fronted or {"where": ["in", "at"], "when": ["in"]}.get(relative, [""]):

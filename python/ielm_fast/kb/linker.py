@@ -5,6 +5,8 @@ import math
 import re
 from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
+from itertools import repeat
+from operator import mul, truediv
 from typing import Literal, NamedTuple
 
 from ielm_fast.kb.calibration import linker_weights
@@ -45,6 +47,10 @@ def _rarities() -> tuple[dict[str, float], float]:
     return rarity, max(rarity.values())
 
 
+def _shared(some: Mapping[str, float], others: Mapping[str, float], but: frozenset[str]) -> float:
+    return math.fsum([some[term] * others[term] for term in (some.keys() & others.keys()) - but])
+
+
 class Linker:
     """`prior` is the paper's dictionary: the entity that a name most often links to.
 
@@ -71,7 +77,7 @@ class Linker:
             return next((candidate.id for candidate in self.candidates(name)), None)
         best, best_score = None, 0.0  # NIL's
         for id_, features in self.features(name, text, at):
-            score = sum(self._weights[feature] * value for feature, value in features.items())
+            score = sum(map(mul, map(self._weights.__getitem__, features), features.values()))
             known = self._profile(id_).kind
             # Countries and cities act as organisations, and those lend their names to places.
             if known and kind in ("PER", "ORG", "LOC"):
@@ -87,23 +93,24 @@ class Linker:
         if not candidates:
             return
         own = frozenset(_WORD.findall(name.lower()))
-        near = self._terms(text[max(0, at - _NEARBY) : at + len(name) + _NEARBY])
-        # Whole blocks, so that neighbouring names share the work.
-        block = at // _FAR * _FAR
-        far = self._terms_in(text[max(0, block - _FAR) : block + 2 * _FAR])
-        total = sum(candidate.links + 0.5 for candidate in candidates)
         profiles = [self._profile(candidate.id) for candidate in candidates]
+        near: Mapping[str, float] = {}
+        far = near
+        # Of an entity in a plain list nothing may be known but its name.
+        if not all(own.issuperset(profile.terms) for profile in profiles):
+            near = self._terms(text[max(0, at - _NEARBY) : at + len(name) + _NEARBY])
+            # Whole blocks, so that neighbouring names share the work.
+            block = at // _FAR * _FAR
+            far = self._terms_in(text[max(0, block - _FAR) : block + 2 * _FAR])
+        total = sum(candidate.links + 0.5 for candidate in candidates)
         likeness = [
-            [
-                sum(terms[t] * profile.terms[t] for t in terms.keys() & profile.terms.keys() - own)
-                for terms in (near, far)
-            ]
+            (_shared(near, profile.terms, own), _shared(far, profile.terms, own))
             for profile in profiles
         ]
-        most = max(max(sum(pair) for pair in likeness), 1e-9)
+        most = max(*map(sum, likeness), 1e-9)
         for candidate, profile, (close, wide) in zip(candidates, profiles, likeness, strict=True):
             extra = profile.title - own  # such as "Tasmania" in "Perth, Tasmania"
-            seen = sum(word in far for word in extra) / max(len(extra), 1)
+            seen = len(far.keys() & extra) / max(len(extra), 1)
             yield candidate.id, {
                 "bias": 1.0,
                 "prior": math.log((candidate.links + 0.5) / total),
@@ -113,7 +120,7 @@ class Linker:
                 "anchor only": candidate.standing == ANCHOR,
                 "longer title": bool(extra),
                 "title in context": seen,
-                "title nearby": sum(word in near for word in extra) / max(len(extra), 1),
+                "title nearby": len(near.keys() & extra) / max(len(extra), 1),
                 "near": math.sqrt(close),
                 "far": math.sqrt(wide),
                 "likest": (close + wide + 1e-9) / (most + 1e-9),
@@ -136,9 +143,10 @@ class Linker:
         return spots
 
     def _terms(self, text: str) -> dict[str, float]:
-        terms = {word: self._rarity.get(word, self._unseen) for word in _WORD.findall(text.lower())}
-        length = math.hypot(*terms.values()) or 1
-        return {word: weight / length for word, weight in terms.items()}
+        words = dict.fromkeys(_WORD.findall(text.lower()))
+        weights = list(map(self._rarity.get, words, repeat(self._unseen)))
+        length = math.hypot(*weights) or 1
+        return dict(zip(words, map(truediv, weights, repeat(length)), strict=True))
 
     def _load_profile(self, id_: str) -> _Profile:
         entity = self.kb.entity_of(id_)

@@ -16,6 +16,7 @@ DETERMINERS = frozenset("a an the this that these those his her its their".split
 TITLE = "TITLE"  # in a phrase, any office or occupation
 NUMBER = "NUM"  # in "has NUM employees", the object
 _PARTICLES = ("over", "on", "in")  # these may end a verb as well as start its argument
+_ADVERB_PARTICLES = ("up", "out", "off", "down", "back", "away")
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 
 
@@ -35,6 +36,11 @@ class Cue(NamedTuple):
 
 def split(phrase: str) -> list[str]:
     return [word if word in (TITLE, NUMBER) else word.lower() for word in _WORD.findall(phrase)]
+
+
+def is_phrasal(given: list[str]) -> bool:
+    """Whether it is a verb and its particle, such as "set up"."""
+    return len(given) == 2 and words.is_verb(given[0]) and given[1] in _ADVERB_PARTICLES
 
 
 def cues(key: str, subjects: str, objects: str, derived: bool = False) -> Iterator[Cue]:
@@ -99,6 +105,7 @@ class Phrases:
             auxiliaries.append(self.lemma(body.pop(0)))
         preposition = body.pop() if body and body[-1] in PREPOSITIONS else None
         verbal = bool(body) and self.is_inflected(body[0]) and not body[0].endswith("s")
+        verbal = verbal or (preposition == "by" and is_phrasal(body))  # "was set up by"
         if body[:1] == [NUMBER]:
             yield Cue(self.key(body[-1:]), "P", "N")
         elif "be" in auxiliaries or "become" in auxiliaries:

@@ -37,6 +37,7 @@ def _levels() -> dict[str, str]:
             getattr(country, "official_name", ""),
         ):
             levels[key_of(name)] = "COUNTRY"
+    del levels["antarctica"]
     return levels | {name.strip(): "COUNTRY" for name in _COUNTRIES.split(",")}
 
 

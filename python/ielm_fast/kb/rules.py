@@ -7,8 +7,8 @@ from functools import cache, lru_cache
 from typing import Any, NamedTuple, Protocol
 
 from ielm_fast._core import NAMES, OTHER_KINDS
-from ielm_fast.kb import labels, places, words
-from ielm_fast.kb.phrases import Cue, Phrases, split
+from ielm_fast.kb import labels, places, properties, words
+from ielm_fast.kb.phrases import Cue, Phrases, is_phrasal, split
 from ielm_fast.kb.schema import PLACES, Predicate, Schema, Step, path_of
 
 _BITS = {name: 1 << bit for bit, name in enumerate(["NOUN", *NAMES[1:], *OTHER_KINDS])}
@@ -23,6 +23,7 @@ _WIDER = {
 }
 _ANYTHING = ("NOUN", *NAMES[1:])
 _TIMES = (" in", " on", " at")
+_VALUES = (("DATE",), ("NUM",), ("MONEY",))
 _CODE = re.compile(r"P\d+")
 
 
@@ -90,11 +91,6 @@ def mask(kinds: tuple[str, ...]) -> int:
     return sum(_BITS[name] for name in names)
 
 
-@cache
-def _wikidata() -> dict[str, Predicate]:
-    return Schema.load("wikidata").predicates
-
-
 def label_of(name: str, predicate: Predicate) -> str | None:
     """Its description, or else Wikidata's label for a code such as P131."""
     known = words.names_of(name) if not predicate.description and _CODE.fullmatch(name) else []
@@ -123,7 +119,7 @@ class Rules:
         )
         self.cues: dict[tuple[Cue, Rule], None] = {}
         self.learned: dict[tuple[str, Rule], None] = {}
-        self._codes: dict[str, Rule] = {}  # the predicates that are Wikidata's, by their codes
+        self._codes: dict[str, tuple[Rule, bool]] = {}  # Wikidata's, and whether turned round
         self.paths: list[tuple[Rule, list[Step]]] = []  # from which each predicate follows
         for name, predicate in schema.predicates.items():
             nouns = (tuple(predicate.subject_nouns), tuple(predicate.object_nouns))
@@ -162,7 +158,7 @@ class Rules:
     def _is_noun_phrase(self, given: list[str]) -> bool:
         if not given or given[-1] in labels.PREPOSITIONS or self.phrases.is_inflected(given[0]):
             return False
-        return len(given) > 1 or not words.is_verb(given[0])
+        return not is_phrasal(given) and (len(given) > 1 or not words.is_verb(given[0]))
 
     def _add(self, rule: Rule, predicate: Predicate, without: Sequence[str] = ()) -> None:
         heads = predicate.learned if self._relations else []
@@ -187,48 +183,67 @@ class Rules:
 
     def _add_label(self, rule: Rule, label: str) -> None:
         """By its own words, and by all that is known of the Wikidata property that has it."""
-        self._add_readings(rule._replace(phrase=labels.plain(label)), self._labels.read(label))
-        bare = " ".join(word for word in labels.plain(label).split() if word not in ("a", "an"))
-        shipped = (c for c, own in _wikidata().items() if labels.plain(own.description) == bare)
-        code = next(shipped, None) or words.property_of(label) or words.property_of(bare)
-        if not code:
-            return
-        known = _wikidata().get(code, Predicate())
+        own = list(self._labels.read(label))
+        found = properties.property_of(label if _CODE.fullmatch(label) else labels.plain(label))
+        known = found.predicate if found else Predicate()
+        nouns = (tuple(known.subject_nouns), tuple(known.object_nouns))
         typed = rule._replace(
-            subject=rule.subject or tuple(known.subject), object=rule.object or tuple(known.object)
+            subject=rule.subject or tuple(known.subject),
+            object=rule.object or tuple(known.object),
+            nouns=rule.nouns if any(rule.nouns) else nouns,
         )
-        if not any(rule.nouns):
-            typed = typed._replace(nouns=(tuple(known.subject_nouns), tuple(known.object_nouns)))
-        self._codes.setdefault(code, typed)
-        if (
-            all(head.lstrip("-") in self._relations for head in known.learned)
-            or not self._relations
-        ):
+        # The label's very words hold of anything, as "lives in" does of animals.
+        for reading in own:
+            chosen = typed if reading.cue.derived else rule
+            self._add_readings(chosen._replace(phrase=labels.plain(label)), [reading])
+        if not found:
+            return
+        self._codes.setdefault(found.code, (typed, found.inverse))
+        if not self._relations or {head.lstrip("-") for head in known.learned} <= {
+            *self._relations
+        }:
             self._add(typed, known)
-        if known.phrases or known.inverse:
+        if known.phrases or known.inverse or found.inverse:
             return
         # An alias may be loose, so it counts between names, or for one of the label's values.
         loose = typed._replace(subject=typed.subject or labels.NAMED, standing=Standing.DERIVED)
-        kinds = (*labels.NAMED, f"={bare}")
-        turned = {cue.inverted()[:3] for cue, *_ in self._labels.read(label)}
-        for alias in words.names_of(code):
-            found = self._labels.read_alias(alias, label)
-            found = (r._replace(object=r.object or kinds) for r in found if r.cue[:3] not in turned)
-            self._add_readings(loose._replace(phrase=labels.plain(alias)), found)
+        turned = {reading.cue.inverted()[:3] for reading in own}
+        aliases = {
+            labels.plain(alias): list(self._labels.read_alias(alias, label))
+            for alias in words.names_of(found.code)
+        }
+        # If the label or one alias asks for a date or an amount, all do.
+        asked = (r.object for readings in (own, *aliases.values()) for r in readings)
+        listed = any(labels.MEMBER in reading.object for reading in own)  # an instrument is no name
+        kinds = (*(["MISC"] if listed else labels.NAMED), f"={labels.plain(label)}")
+        kinds = next((values for values in asked if values in _VALUES), kinds)
+        for alias, readings in aliases.items():
+            kept = (
+                r._replace(object=r.object or kinds) for r in readings if r.cue[:3] not in turned
+            )
+            self._add_readings(loose._replace(phrase=alias), kept)
 
     def _add_readings(self, rule: Rule, readings: Iterable[labels.Reading]) -> None:
-        for cue, subject, object_ in readings:
+        for cue, subject, object_, nouns in readings:
             kinds = object_ if labels.MEMBER in object_ else rule.object or object_
             if cue.object != "when" or "DATE" in kinds or (rule.phrase or "")[-3:] in _TIMES:
-                self.add_cues([cue], rule._replace(subject=rule.subject or subject, object=kinds))
+                own = rule._replace(subject=rule.subject or subject, object=kinds)
+                if any(nouns):
+                    own = own._replace(nouns=nouns, standing=Standing.HINT)
+                self.add_cues([cue], own)
 
     def _borrow_paths(self) -> None:
         """Labels follow from one another as the properties of the `wikidata` schema do."""
-        for code, rule in self._codes.items():
-            for path in map(path_of, _wikidata().get(code, Predicate()).follows_from):
+        for code, (rule, turned) in self._codes.items():
+            for path in map(path_of, properties.Property(code).predicate.follows_from):
                 if all(step.predicate in self._codes for step in path):
-                    own = [Step(self._codes[name].predicate, inverse) for name, inverse in path]
-                    self.paths.append((rule, own))
+                    own = [
+                        Step(
+                            self._codes[name][0].predicate, inverse ^ self._codes[name][1] ^ turned
+                        )
+                        for name, inverse in path
+                    ]
+                    self.paths.append((rule, own[::-1] if turned else own))
 
     def _drop_rivals(self) -> None:
         """A cue that the schema gives for one predicate is not derived for another."""

@@ -146,7 +146,7 @@ def _predicate(name: str, given: Any) -> Predicate:
         if key == "examples" and any(len(m.findall(v)) != 1 for v in values for m in EXAMPLE_MARKS):
             raise ValueError(f"{name}: each example must mark one [subject] and one {{object}}")
         if key in ("subject", "object"):
-            values = [kind.upper() for kind in values]
+            values = [kind.strip().upper() for kind in values]
             if unknown := set(values) - set(_ALL_KINDS):
                 raise ValueError(
                     f"{name}: the kind {min(unknown)} is none of {', '.join(_ALL_KINDS)}"

@@ -24,6 +24,14 @@ _KINDS = {
     "body of water": ("LOC",),
     "time period": ("DATE",),
 }
+# Model-written. WordNet's are too loose to state a fact: it has "sanction" for "approve".
+_SYNONYMS = """acquire buy purchase, found establish cofound, hire recruit, fund finance bankroll,
+    build construct erect, manufacture fabricate, supply furnish, lease rent, defeat beat,
+    ban prohibit outlaw forbid, inhibit suppress, require need necessitate, invent devise,
+    write author pen, advise counsel, approve authorize authorise, replace supersede supplant,
+    marry wed, kill slay, coach train, teach tutor, operate run, border adjoin abut, live reside
+    dwell, locate situate, bury inter, collaborate cooperate, cause induce trigger, prevent avert,
+    dismiss sack, arrest apprehend, portray depict, oversee supervise, sell divest, fine penalize"""
 
 
 class Nouns(NamedTuple):
@@ -67,6 +75,29 @@ def vocabulary(words: Iterable[str] = ()) -> Vocabulary:
 
 def is_verb(lemma: str) -> bool:
     return lemma in _table(FORMS)["verbs"]
+
+
+def lemma_of(word: str) -> str:
+    lemma: str = _table(FORMS)["lemmas"].get(word) or word
+    return lemma
+
+
+def singular(word: str) -> str:
+    """ "Awards" is "award". "Publishes" stays, since it is not the same as "published"."""
+    lemma = lemma_of(word)
+    return lemma if is_noun(lemma) and (word.endswith("s") or not is_verb(lemma)) else word
+
+
+def verb_for(word: str) -> str:
+    """The verb of which it is a form or the noun: "die" for "died" and for "death"."""
+    lemma = lemma_of(word)
+    return min(verbs_of(word).events, key=lambda verb: (verb == word, len(verb)), default=lemma)
+
+
+def verbs_like(verb: str) -> list[str]:
+    """The verbs that say the same of two names: "purchase" and "acquire" for "buy"."""
+    groups = (group.split() for group in _SYNONYMS.split(","))
+    return [other for group in groups if verb in group for other in group if other != verb]
 
 
 def is_faith(name: str, alone: bool = False) -> bool:
@@ -145,7 +176,7 @@ def may_be(phrase: str, noun: str) -> bool:
     """Whether a phrase may stand for one of a noun's kind, as "the violin" for an instrument."""
     senses, above = (_table(CLASSES)[part] for part in ("senses", "above"))
     head = phrase.lower().partition(" of ")[0].rpartition(" ")[2]
-    classes = list(senses.get(_table(FORMS)["lemmas"].get(head) or head, ()))
+    classes = list(senses.get(lemma_of(head), ()))
     for own in classes:
         classes += above[own]
     wanted = senses.get(noun) or senses.get(noun.rpartition(" ")[2], ())
@@ -196,21 +227,11 @@ def members_of(noun: str, loosely: bool = False) -> set[str]:
     return {word for word in found - {noun} if len(word) > 2}
 
 
-@cache
-def _codes() -> dict[str, str | None]:
-    """A label outranks an alias, and an alias of several properties stands for none."""
-    codes: dict[str, str | None] = {}
-    for code, (_, *aliases) in _table(PROPERTIES).items():
-        for alias in set(map(str.lower, aliases)):
-            codes[alias] = None if alias in codes else code
-    return codes | {names[0].lower(): code for code, names in _table(PROPERTIES).items()}
-
-
-def property_of(name: str) -> str | None:
-    """The code of the Wikidata property that has this code, label or alias."""
-    return name.upper() if name.upper() in _table(PROPERTIES) else _codes().get(name.lower())
+def property_names() -> dict[str, list[str]]:
+    """By its code, each Wikidata property's label, and then its aliases."""
+    names: dict[str, list[str]] = _table(PROPERTIES)
+    return names
 
 
 def names_of(code: str) -> list[str]:
-    """A Wikidata property's label, and then its aliases."""
-    return list(_table(PROPERTIES).get(code, ()))
+    return property_names().get(code, [])

@@ -35,11 +35,13 @@ _PRIOR = {
     "phrase": 2.4, "phrase derived": -0.8, "phrase loose": -0.7, "phrase doubted": -0.25,
     "phrase believed": 0.3, "phrase with a noun": -0.5, "phrase from a triple": -1.0,
     "learned": -0.5, "learned odds": 0.7, "learned hinted": 1.0, "learned stated": 0.3,
-    "learned steps": -0.2, "learned across clauses": -1.0, "learned against a phrase": -0.5,
+    "learned steps": -0.2, "learned against a phrase": -0.5,
     "learned noun": -1.0, "learned with its word": 0.7,
 }  # fmt: skip
 _PENALTY = 3.0
 _GENERAL_WEIGHT = 3.0  # such text is what users bring, and has the fewest cases
+_UNSTATED_WEIGHT = 2.5  # there, a wrong fact of the learned step outweighs a right one
+_GAP_WEIGHT = 0.5
 _MOST_DOUBT = 6  # the finder's bound on the learned step's log-odds
 # These small knowledge bases lack four entities in five, and a real one far fewer.
 _NIL_WEIGHT, _LINKER_PENALTY = 0.1, 0.2
@@ -103,7 +105,8 @@ def _annotated(model: Path, data: Path, name: str) -> Iterator[Case]:
         for fact in (f for f in facts if f.predicate in (passage.predicates or labelled)):
             answers = standins.answers(name, passage, [fact])
             right = any(overlap.matches(gold[:3], own) for gold in passage.facts for own in answers)
-            yield extractor.case(fact, right, 1.0 if passage.predicates else 0.5)
+            # Re-DocRED lacks many a fact that its sentences state.
+            yield extractor.case(fact, right, 1.0 if passage.predicates or right else _GAP_WEIGHT)
 
 
 def key_of(fact: Fact) -> tuple[str, ...]:
@@ -125,21 +128,39 @@ def _general(model: Path, data: Path) -> Iterator[Case]:
     extractor = Candidates("wikidata", model)
     for facts in list(extractor.pipe(general_documents(data, {key[0] for key in labels}))):
         for fact in (fact for fact in facts if key_of(fact) in labels):
-            yield extractor.case(fact, labels[key_of(fact)], _GENERAL_WEIGHT)
+            right = labels[key_of(fact)]
+            doubt = 1 if right or fact.phrase else _UNSTATED_WEIGHT
+            yield extractor.case(fact, right, _GENERAL_WEIGHT * doubt)
 
 
-def fit_confidence(cases: Sequence[Case]) -> dict[str, dict[str, float]]:
-    """Two logistic regressions: for the facts that a phrase states, and for the others.
+def fit_confidence(cases: Sequence[Case]) -> dict[str, Any]:
+    """A logistic regression for the facts that a phrase states, and two for the others.
 
-    In the second each relation has a weight of its own, since the model knows some far better.
+    KnowledgeNet taught the model only what sentences state, and Re-DocRED also what is merely true.
     """
-    table = np.array([case.evidence for case in cases]).reshape(-1, len(FACT_EVIDENCE))
+    phrase = _regression([case for case in cases if not case.relation], "phrase")
+    # The learned step may lower the confidence in a plain phrase, but never overrule it.
+    least = round((0.2 - phrase["phrase"]) / _MOST_DOUBT, 3)
+    phrase["phrase doubted"] = max(phrase["phrase doubted"], least)
+    learned = {}
+    for source in ("knowledgenet", "redocred"):
+        own = [
+            c for c in cases if c.relation and c.relation[1:].isdigit() == (source == "redocred")
+        ]
+        weights = _regression(own, "learned")
+        each = {name: weights.pop(name) for name in list(weights) if name not in FACT_EVIDENCE}
+        learned[source] = {"weights": weights, "relations": each}
+    return {"phrase": phrase, "learned": learned}
+
+
+def _regression(cases: Sequence[Case], part: str) -> dict[str, float]:
+    """Each relation has a weight of its own too, since the model knows some far better."""
+    columns = [n for n, name in enumerate(FACT_EVIDENCE) if name.startswith(part)]
+    own = sorted({case.relation for case in cases if case.relation})
+    names = [*(FACT_EVIDENCE[n] for n in columns), *own]
+    rows = [[*(c.evidence[n] for n in columns), *(c.relation == r for r in own)] for c in cases]
+    table = np.array(rows, float).reshape(-1, len(names))
     right, shares = np.array([(case.right, case.weight) for case in cases]).reshape(-1, 2).T
-    learned = [case.relation for case in cases]
-    table *= np.array([name.startswith("phrase") for name in FACT_EVIDENCE]) == (table[:, :1] > 0)
-    own = sorted({name for name in learned if name})
-    table = np.column_stack([table, *([one == name for one in learned] for name in own)])
-    names = [*FACT_EVIDENCE, *own]
     prior = np.array([_PRIOR.get(name, 0) for name in names])
 
     def loss(weights: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
@@ -147,13 +168,8 @@ def fit_confidence(cases: Sequence[Case]) -> dict[str, dict[str, float]]:
         total = shares @ (np.logaddexp(0, odds) - right * odds) + _PENALTY * away @ away
         return total, table.T @ (shares * (expit(odds) - right)) + 2 * _PENALTY * away
 
-    fitted = dict(zip(names, minimize(loss, prior, jac=True).x.tolist(), strict=True))
-    # The learned step may lower the confidence in a plain phrase, but never overrule it.
-    fitted["phrase doubted"] = max(fitted["phrase doubted"], (0.2 - fitted["phrase"]) / _MOST_DOUBT)
-    return {
-        part: {name: round(fitted[name], 3) for name in some}
-        for part, some in (("confidence", FACT_EVIDENCE), ("relations", own))
-    }
+    fitted = minimize(loss, prior, jac=True).x.tolist()
+    return {name: round(weight, 3) for name, weight in zip(names, fitted, strict=True)}
 
 
 def fit_linker(data: Path) -> dict[str, float]:

@@ -204,6 +204,7 @@ def _derived(net: _WordNet) -> dict[str, list[str]]:
                     found[verb][1].add(noun)
                 elif synset.file in _EVENTS and not person and sense in senses[:3]:
                     found[verb][0].add(noun)
+    found["bear"][0].add("birth")  # WordNet links only words of one stem
     return {
         verb: [" ".join(sorted(nouns)) for nouns in found.get(verb, ())]
         for verb in sorted(net.senses["v"])

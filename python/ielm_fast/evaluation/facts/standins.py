@@ -74,6 +74,7 @@ class StandIn:
         """FewRel labels one pair in each sentence, so only the predictions for that pair count.
 
         `exact` is the share of the right predictions that have just the gold's spans.
+        `unexpanded_f1` scores a fact by its one pair of spans, without its other mentions.
         """
         name, passages = self.name, self._passages
         labelled = {fact.predicate for passage in passages for fact in passage.facts}
@@ -87,13 +88,15 @@ class StandIn:
         found = list(extractor.pipe(documents_of(name, passages)))
         golds, rare = [[fact[:3] for fact in passage.facts] for passage in passages], extractor.rare
         by_document: dict[str, list[overlap.Counts]] = {}
+        unexpanded = []
         for passage, gold, facts in zip(passages, golds, found, strict=True):
+            known = passage.predicates or labelled
+            kept = [fact for fact in facts if fact.predicate in known and fact.phrase not in rare]
+            unexpanded.append(overlap.count(gold, kept)[:4])
             facts[:] = [
                 fact
-                for fact in answers(name, passage, facts)
-                if fact.predicate in (passage.predicates or labelled)
-                and fact.phrase not in rare
-                and (name != "fewrel" or overlap.matches((fact.predicate, *gold[0][1:]), fact))
+                for fact in answers(name, passage, kept)
+                if name != "fewrel" or overlap.matches((fact.predicate, *gold[0][1:]), fact)
             ]
             by_document.setdefault(passage.id, []).append(overlap.count(gold, facts))
 
@@ -107,4 +110,7 @@ class StandIn:
 
         units = [overlap.Counts(*map(sum, zip(*own, strict=True))) for own in by_document.values()]
         exact = sum(unit.exact for unit in units) / (sum(unit.right for unit in units) or 1)
-        return extractor.outcome([unit[:4] for unit in units], wrong, exact=exact)
+        more = {"exact": exact}
+        if name == "knowledgenet":
+            more["unexpanded_f1"] = overlap.measures(*map(sum, zip(*unexpanded, strict=True)))["f1"]
+        return extractor.outcome([unit[:4] for unit in units], wrong, **more)
