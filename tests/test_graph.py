@@ -46,6 +46,8 @@ EDGES = {
         "Ada Holm; is known for marriage to; Per Vik"
     ],
     "The largest town in Kent is Maidstone.": ["Kent; largest town is; Maidstone"],
+    "Vik is a village in Norway, some 65 km north-east of Hamar.": ["Vik; is north-east of; Hamar"],
+    "Turin (Italian: Torino) is a city.": ["Turin; is also called; Torino"],
     "Jon Dahl lives in the east of Kent, England.": ["Jon Dahl; lives in; England"],
     "Tromvik is a town in Norway. The mayor is Kai Wendt. It lies 12 km east of Bergen.": [
         "Tromvik; mayor is; Kai Wendt",

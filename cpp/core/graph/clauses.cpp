@@ -194,7 +194,10 @@ std::optional<int> Finder::whole_of(int subject, int object, bool copula) const 
 
 std::optional<Relation> Finder::completed(const Relation& relation, int object) const {
   const int verb = phrases_.head(all_[object].head), next = all_[object].last + 1;
-  if (phrases_.dep(all_[object].head) == Dep::kNpadvmod && all_[object].head < verb) return {};
+  if (phrases_.dep(all_[object].head) == Dep::kNpadvmod) {
+    if (all_[object].sort == NounPhrase::kDate) return relation + (is_day(object) ? "on" : "in");
+    if (common(object) || phrases_.type(object) == Name::kTime) return {};
+  }
   if (phrases_.dep(all_[object].head) != Dep::kDobj) return relation;
   if (const int to = phrases_.child(verb, Dep::kDative); to >= 0 && to < all_[object].head)
     return relation + "someone";

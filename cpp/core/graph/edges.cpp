@@ -34,6 +34,7 @@ std::vector<Edge> Finder::run() {
   edges_.reserve(order.size() + 4);
   for (const int index : order) read(sentence_.triples[index], sentence_.rendered[index]);
   for (int word = 0; word < phrases_.size(); ++word) read_from_tree(word);
+  for (int phrase = 0; phrase < count(); ++phrase) read_bearing(phrase);
   gleaning_ = false;
   for (int phrase = 0; phrase < count(); ++phrase) read_nominal(phrase);
   for (int phrase = 0; phrase < count(); ++phrase) read_owned(phrase);

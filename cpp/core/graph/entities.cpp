@@ -74,6 +74,13 @@ void Entities::note_name(const Sentence& sentence, const Phrases& phrases, int p
       entities::is_legal_form(last)) {
     entity.vote(entity.confirmed = Name::kOrg) += 2 * kDescriptionVote;
   }
+  // "King Olav V"
+  const int office = own.first - 1;
+  if (own.title >= 0 && phrases.all[own.title].head == office && own.first < own.last &&
+      phrases.token(office).shape == kCapitalised && entity.names.size() < kMostNames &&
+      phrases.all[own.title].start == office) {
+    entity.names.push_back(text_of(sentence, office, own.last));
+  }
   if (own.honorific < 0) return;
   entity.addressed = text_of(sentence, own.honorific, own.last);
   entity.confirmed = Name::kPer;

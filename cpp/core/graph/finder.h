@@ -149,6 +149,10 @@ class Finder {
   // Whether the tree puts a phrase under the triple's verb, with no other verb between them.
   bool tree_has_argument(int phrase) const;
 
+  // Whether a clause happens if its main clause does, with the same subject: "went on [to teach]",
+  // "[after] [leaving]".
+  bool takes_place(int word) const;
+
   // The subject that the tree gives a verb, as a phrase, or -1.
   int tree_subject(int verb) const;
 
@@ -163,6 +167,8 @@ class Finder {
 
   // Gleans the names and dates that the tree gives a verb, and that its triples left out.
   void read_from_tree(int verb);
+  // "Lies north of Oslo, and 20 km west of Hamar"
+  void read_bearing(int phrase);
   void read(const Triple& triple, const RenderedTriple& rendered);
   void read_arguments(int subject, const Triple& triple, std::string_view form);
 
@@ -231,6 +237,8 @@ class Finder {
   bool is_day(int date) const { return all_[date].last - all_[date].first > 1; }
   bool is_person(int phrase) const { return entities_[entity(phrase)].type() == Name::kPer; }
 
+  // "Turin (Italian: Torino)" and "Turin (also Torino)"
+  void read_other_names(int phrase, int bracket, int close);
   // "Ada Roe (born 1950)", "Ada Roe (Oslo, 1890 - 1950)" and "Jaws (1975)". Returns the word
   // that closes the bracket.
   int read_dates(int phrase, int bracket);

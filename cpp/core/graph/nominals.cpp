@@ -8,6 +8,7 @@ namespace {
 
 const WordSet kRelating(U"of from by");
 const WordSet kRegions(U"state province county municipality borough district region");
+const WordSet kAlso(U"also or formerly officially");
 const WordSet kBirth(U"born b b. nee"), kDeath(U"died d d.");
 
 }  // namespace
@@ -121,6 +122,7 @@ void Finder::read_nominal(int phrase) {
                       phrases_.token(next).spelling == kOpening;
        ++tries) {
     next = read_dates(phrase, dated_ = next) + 1;
+    if (own.start == 0) read_other_names(phrase, dated_, next - 1);
   }
 }
 
@@ -196,6 +198,20 @@ void Finder::read_beside_name(int phrase, int child) {
   }
 }
 
+void Finder::read_other_names(int phrase, int bracket, int close) {
+  for (int word = bracket + 2; word < close; ++word) {
+    const int other = phrases_.at(word);
+    if (other < 0 || all_[other].start != word || all_[other].sort != NounPhrase::kName) continue;
+    const int before = word - 1 - (phrases_.token(word - 1).spelling == kQuote);
+    const bool language = phrases_.is(before, U":") && is_capitalised(phrases_.token(before - 1));
+    const int after = all_[other].last + 1;
+    if ((language || is(before, kAlso)) && after <= close && after < phrases_.size() &&
+        phrases_.is_mark(after) && !phrases_.is(after, U":")) {
+      add(phrase, {phrases_.is(before, U"formerly") ? "was called" : "is also called"}, other);
+    }
+  }
+}
+
 int Finder::read_dates(int phrase, int bracket) {
   Few dates;
   bool born = false, dash = false;  // "died" does for the dash
@@ -237,7 +253,8 @@ int Finder::read_dates(int phrase, int bracket) {
   born |= dates.size() == 1 && !dash && is_day(dates[0]) && is_person(phrase) &&
           word + 1 < phrases_.size() && phrases_.is(word + 1, U"is");
   if (!is_person(phrase) && !born) {
-    if (dates.size() == 1 && word == bracket + 2 && phrases_.type(phrase) == Name::kWork) {
+    if (dates.size() == 1 && word == bracket + 2 &&
+        entities_[entity(phrase)].type() == Name::kWork) {
       state("came out", dates[0]);
     }
   } else if (born || (dash && dates.size() == 2)) {

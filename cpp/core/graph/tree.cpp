@@ -6,6 +6,12 @@ namespace {
 
 constexpr int kLongestGleaned = 120, kImpliedWas = 3;
 static_assert(std::string_view(kImpliedForms[kImpliedWas]) == "was _");
+const WordSet kDirections(
+    U"north south east west northeast northwest southeast southwest north-east north-west "
+    U"south-east south-west");
+const WordSet kImplying(U"went began started continued managed");
+const WordSet kSequence(U"after before since upon while");
+const WordSet kLying(U"is are lies lie located situated");
 const WordSet kDoubting(
     U"if unless whether may might could would should must will shall can according allegedly "
     U"reportedly");
@@ -68,6 +74,18 @@ bool Finder::tree_has_argument(int phrase) const {
   return false;
 }
 
+bool Finder::takes_place(int word) const {
+  const int above = phrases_.head(word);
+  switch (phrases_.dep(word)) {
+    case Dep::kXcomp:
+      return is(above, kImplying) && word - above <= 3;
+    case Dep::kPcomp:
+      return is(above, kSequence) && phrases_.is_verb(phrases_.head(above));
+    default:
+      return phrases_.dep(word) == Dep::kPrep && is(word, kSequence);
+  }
+}
+
 int Finder::tree_subject(int verb) const {
   for (int steps = 0; steps < 6; ++steps, verb = phrases_.head(verb)) {
     for (int word = 0; word < phrases_.size(); ++word) {
@@ -83,7 +101,7 @@ int Finder::tree_subject(int verb) const {
     const int opening = verb ? phrases_.at(verb - 1) : -1;
     if (phrases_.head(verb) == verb && opening >= 0 && all_[opening].start == 0 && named(opening))
       return opening;
-    if (dep != Dep::kConj && dep != Dep::kAdvcl) break;
+    if (dep != Dep::kConj && dep != Dep::kAdvcl && !takes_place(verb)) break;
   }
   return -1;
 }
@@ -104,15 +122,17 @@ bool Finder::is_plain(int verb) const {
     const Word& own = sentence_.words[verb];
     if (own.role == kAnchor && (own.negated || own.modality != kAsserted)) return false;
     if (phrases_.head(verb) == verb) break;
-    if (own.dep == Dep::kCcomp || own.dep == Dep::kXcomp || own.dep == Dep::kCsubj ||
-        own.dep == Dep::kPcomp)
-      return false;
+    const bool embedded = own.dep == Dep::kCcomp || own.dep == Dep::kXcomp ||
+                          own.dep == Dep::kCsubj || own.dep == Dep::kPcomp;
+    if (embedded && !takes_place(verb)) return false;
   }
   const auto hedged = [](const Triple& other) {
     return other.negated || other.modality != kAsserted || !other.attribution.empty();
   };
   const auto doubts = [](const Token& token) {
-    return token.spelling == kNegator || token.spelling == kQuestionMark || kDoubting.has(token);
+    return token.spelling == kNegator || token.spelling == kQuestionMark ||
+           (kDoubting.has(token) &&
+            (token.shape == kLowerCase || token.form != form_number(U"may")));
   };
   return std::none_of(sentence_.triples.begin(), sentence_.triples.end(), hedged) &&
          std::none_of(sentence_.tokens.begin(), sentence_.tokens.end(), doubts);
@@ -134,6 +154,24 @@ bool Finder::leaves_a_name(int verb) const {
   return false;
 }
 
+void Finder::read_bearing(int phrase) {
+  const NounPhrase& own = all_[phrase];
+  const int direction = own.start - 2;
+  if (direction < 0 || !phrases_.is(direction + 1, U"of") || !is(direction, kDirections) ||
+      phrases_.token(direction).shape != kLowerCase || !named(meant(phrase)) ||
+      (direction > 1 && phrases_.is(direction - 1, U"the") && !phrases_.is(direction - 2, U"to"))) {
+    return;
+  }
+  int verb = direction;
+  for (int steps = 0; steps < 12 && !phrases_.is_verb(verb); ++steps) verb = phrases_.head(verb);
+  const int subject = is(verb, kLying) ? tree_subject(verb) : -1;
+  if (subject < 0 || !is_plain(verb)) return;
+  triple_ = nullptr, claim_ = {}, others_.clear();
+  claim_.confidence = kGleanedConfidence;
+  gleaning_ = true;
+  add(meant(subject), with({"is"}, {direction, direction + 1}), meant(phrase));
+}
+
 void Finder::read_from_tree(int verb) {
   if (!phrases_.is_verb(verb) || phrases_.at(verb) >= 0 || phrases_.size() > kLongestGleaned)
     return;
@@ -142,7 +180,9 @@ void Finder::read_from_tree(int verb) {
   const int subject = tree_subject(verb);
   if (subject < 0 || !named(meant(subject)) || !is_plain(verb)) return;
   // A purpose may not be reached, and the tree is least sure of a clause far from its noun.
-  if (const int aux = phrases_.child(verb, Dep::kAux); aux >= 0 && phrases_.is(aux, U"to")) return;
+  if (const int aux = phrases_.child(verb, Dep::kAux);
+      aux >= 0 && phrases_.is(aux, U"to") && !takes_place(verb))
+    return;
   for (int word = all_[subject].last + 1; word < verb; ++word) {
     const int between = phrases_.at(word);
     if ((dep == Dep::kAcl || dep == Dep::kRelcl) && between >= 0 &&
@@ -155,6 +195,11 @@ void Finder::read_from_tree(int verb) {
   const Few named_by = range(all_[subject].start, all_[subject].last);
   triple.subject.words.assign(named_by.begin(), named_by.end());
   bool helped = false, passive = false;
+  if (dep == Dep::kXcomp) {
+    triple.relation.words.push_back(phrases_.head(verb));
+    if (const int particle = phrases_.child(phrases_.head(verb), Dep::kPrt); particle >= 0)
+      triple.relation.words.push_back(particle);
+  }
   for (int word = 0; word < phrases_.size(); ++word) {
     // The second "in" of "served in Oslo and in Bergen" is the verb's as well.
     const int first = phrases_.pos(word) == Pos::kAdp ? phrases_.first_conjunct(word) : word;
@@ -177,7 +222,8 @@ void Finder::read_from_tree(int verb) {
   if (phrases_.pos(verb) == Pos::kAux && triple.object.words.empty()) return;
   const TextView form = sentence_.text_of(verb);
   const bool ongoing = form.size() > 4 && form.substr(form.size() - 3) == U"ing";
-  if (!helped && (dep == Dep::kAcl || passive || ongoing)) triple.implied = kImpliedWas;
+  if (!helped && ongoing && dep == Dep::kAdvcl) return;  // whose it is, the tree cannot say
+  if (!helped && (dep == Dep::kAcl || passive) && !ongoing) triple.implied = kImpliedWas;
   gleaning_ = true;
   read(triple, rendered);
   triple_ = nullptr;
