@@ -285,6 +285,7 @@ class Reading {
     if (candidate.statement) claim.verb = candidate.statement->verb;
     if (phrase) claim.cue = &candidate.statement->cue;
     if (claim.confidence < finder_.threshold) return {};
+    if (tree_.is_in_heading(one.first) && tree_.is_in_heading(other.first)) return {};
     const Stance found = stance(claim.verb, subject, object);
     claim.attribution = found.attribution;
     return found.real ? std::optional(claim) : std::nullopt;

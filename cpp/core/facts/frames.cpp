@@ -165,6 +165,11 @@ void Frames::add_parts(const std::string& slot, int node, Slots& slots, int verb
       slots.push_back({slot, add(count), verb});
     }
   }
+  // An episode of a season of a series is one of the series.
+  static const WordSet kInstalments(U"season volume edition");
+  if (slot == "of" && tree_.is(node, kInstalments) && tree_.is(node + 1, U"of")) {
+    fill(slot, tree_.child(node + 1, Dep::kPobj), slots, verb, depth + 1);
+  }
   if (oblique && slot != "of") fill(slot, whole_of(node), slots, verb, depth + 1);
   const int title = tree_.is_noun(node) ? add_title(tree_, node, fillers_) : -1;
   if (title >= 0) slots.push_back({slot, title, verb});

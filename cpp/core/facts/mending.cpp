@@ -112,6 +112,16 @@ void find_rare_name(const Sentence& sentence, int head, Filler& noun) {
   make_name(sentence, first, head, Name::kMisc, noun);
 }
 
+// So are two rare words that open a definition: "Dracaena braunii is a species".
+void find_binomial(const Sentence& sentence, Filler& noun) {
+  const std::vector<Token>& tokens = sentence.tokens;
+  if (noun.first == 0 && noun.last == 1 && tokens.size() > 2 && tokens[0].piece_count > 1 &&
+      tokens[1].piece_count > 1 && tokens[1].shape == kLowerCase &&
+      tokens[2].form == form_number(U"is")) {
+    make_name(sentence, 0, 1, Name::kMisc, noun);
+  }
+}
+
 // In "Blue Night is a film", the words before "is" are one name, and that of a work.
 void find_defined_name(const Sentence& sentence, std::vector<Filler>& fillers) {
   static const WordSet kLinks(U"of the and in a an to on for from with at or 's & : - ! ? ,");
@@ -164,6 +174,7 @@ void mend_names(const Sentence& sentence, std::vector<Filler>& fillers) {
       filler.kinds |= kind_of(Name::kOrg);
     } else if (filler.kinds == kNoun && mention.form == Mention::kNominal) {
       find_rare_name(sentence, mention.head, filler);
+      find_binomial(sentence, filler);
     }
   }
   find_defined_name(sentence, fillers);

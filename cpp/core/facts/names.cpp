@@ -118,7 +118,8 @@ void Frames::read_name(int node) {
         vocabulary_.lemma(sentence_.text().substr(name.end + 1, end - name.end - 1));
     Slots modified;
     fill_one("O", above, modified);
-    return state(words, modified, {{name.type == Name::kLoc ? "in" : "S", number}}, -1);
+    return state(words, modified, {{name.type == Name::kLoc ? "in" : "S", number}},
+                 tree_.is_noun(above) ? tree_.holder_of(above).verb : -1);
   }
   Slots rest;
   passive_ = false;
@@ -150,8 +151,10 @@ void Frames::read_name(int node) {
       state("have", {"S", other}, {"O", number}, -1, false);
       if (fixed && type == Name::kLoc) rest.push_back({"in", other});
     } else if (dep == Dep::kAppos && type == Name::kLoc && fixed) {
-      // After a place, a bracket holds another name for it.
-      if (name.type == Name::kLoc && !tree_.is(name.last + 1, U",")) continue;
+      // A bracket may hold only another name for it.
+      const bool again = name.type == Name::kLoc || sentence_.tokens[fillers_[other].first].form ==
+                                                        sentence_.tokens[name.first].form;
+      if (again && !tree_.is(name.last + 1, U",")) continue;
       rest.push_back({"in", other});
     } else if (dep == Dep::kAppos && fillers_[other].first == name.last + 2 &&
                sentence_.tokens[name.last + 1].spelling == kOpening && name.type == type &&

@@ -62,7 +62,10 @@ void Frames::add_owners(int noun, Slots& slots) {
 
 void Frames::read_noun(int noun) {
   const int above = tree_.head(noun);
-  if (tree_.is_denied(noun) ||
+  // A term that is being defined says nothing: the Holt Division ("Holt Unit").
+  const bool term = noun + 2 < tree_.size() && sentence_.tokens[noun + 1].spelling == kQuote &&
+                    sentence_.tokens[noun + 2].spelling == kClosing;
+  if (term || tree_.is_denied(noun) ||
       (modifies(noun, above) && tree_.is_noun(above) && tree_.dep(noun) == Dep::kCompound)) {
     return;
   }
@@ -132,7 +135,10 @@ void Frames::read_noun(int noun) {
       // Between two other slots the noun may be an event, which a clause can deny.
       const int stance = one < holders && b.name != "T" ? std::max(a.verb, b.verb) : verb;
       if (one >= holders && !happened) continue;
-      for (const auto& [words, loose] : keys) state(words, a, b, stance, loose);
+      for (const auto& [words, loose] : keys) {
+        // "40 sales employees" are not all of them.
+        if (!loose || (a.name != "N" && b.name != "N")) state(words, a, b, stance, loose);
+      }
     }
   }
 }
@@ -223,7 +229,10 @@ void Frames::read_class(int noun, const Slots& holders, const Slots& slots) {
     }
   }
   if (out_.size() > before || !heads_.words.count("=")) return;
-  for (first = noun; modifies(first - 1, noun) && tree_.pos(first - 1) == Pos::kNoun;) --first;
+  for (first = noun; modifies(first - 1, noun) && tree_.pos(first - 1) == Pos::kNoun &&
+                     !is_capitalised(sentence_.tokens[first - 1]);) {
+    --first;
+  }
   if (first < noun)
     state("=", holders, {{"M", add(words_as(sentence_, first, noun - 1, kMember))}}, verb);
 }

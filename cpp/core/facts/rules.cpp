@@ -11,10 +11,8 @@ Calling calling_of(const Rule& rule, const NounLists& lists, const Nouns& subjec
        {std::pair(rule.subject_nouns, &subject), std::pair(rule.object_nouns, &object)}) {
     if (list < 0) continue;
     const auto wanted = [&forms = lists[list]](int32_t noun) { return forms.count(noun) > 0; };
-    if (std::none_of(nouns->begin(), nouns->end(), wanted)) {
-      return nouns->empty() ? Calling::kUnknown : Calling::kOtherwise;
-    }
-    found = Calling::kSo;
+    if (std::any_of(nouns->begin(), nouns->end(), wanted)) return Calling::kSo;
+    if (!nouns->empty()) found = Calling::kOtherwise;
   }
   return found;
 }

@@ -300,6 +300,18 @@ bool Tree::are_apart(int one, int other) const {
          (list == other_list ? places : respective_);
 }
 
+bool Tree::is_in_heading(int word) const {
+  constexpr int kLeastWords = 16;
+  const auto goes_on = [&](int own) {
+    return own >= 0 && own < size() &&
+           (is_capitalised(sentence_.tokens[own]) || is(own, U"of") || is(own, U"on"));
+  };
+  int first = word, last = word;
+  while (last - first + 1 < kLeastWords && goes_on(first - 1)) --first;
+  while (last - first + 1 < kLeastWords && goes_on(last + 1)) ++last;
+  return last - first + 1 >= kLeastWords;
+}
+
 int Tree::antecedent_of(int word) const {
   if (!is(word, kRelatives) || dep(word) == Dep::kMark || dep(word) == Dep::kDet) return -1;
   const int verb = verb_above(word);

@@ -53,6 +53,9 @@ class Tree {
   int example_of(int noun) const;
   // Whether they are two places of one list, or items that "respectively" does not pair.
   bool are_apart(int one, int other) const;
+  // Whether a word is in a long run of capitalised ones, such as a letter's head, which has no
+  // syntax.
+  bool is_in_heading(int word) const;
   // The noun that "who", "which" or "where" stands for, or -1 for any other word.
   int antecedent_of(int word) const;
   // The node and the later items of its list; none that is denied, or one of several options.

@@ -19,10 +19,10 @@ from ielm_fast.kb.phrases import (
 
 NAMED = ("PER", "ORG", "LOC", "MISC")
 MEMBER, ABSTRACT = "MEMBER", "ABSTRACT"  # kinds that only a label asks for
-# Their values are too many to list, and are the nouns before what something of these kinds is.
+# Their values are too many to list, and are the nouns before one of these: "a horror film".
 _CLASSIFIERS = {
-    **dict.fromkeys(["genre", "style"], ("WORK",)),
-    **dict.fromkeys(["industry", "sector"], ("ORG",)),
+    **dict.fromkeys(["genre", "style"], "film movie novel book series game show play story"),
+    **dict.fromkeys(["industry", "sector"], "company firm corporation business group startup"),
 }
 # Nouns that name the kind of an event's argument, with the prepositions that lead to that.
 _CIRCUMSTANCES = {
@@ -235,7 +235,7 @@ class Labels:
             yield from _typed((c.inverted() for c in of_transitive(verb, True)), subject, kinds)
         for verb in patients + ([] if agents or kinds else events):
             yield from _typed(of_transitive(verb, True), NAMED, kinds or NAMED)
-        if whole and not actor:
+        if whole and (not actor or head in _CLASSIFIERS):
             yield from self._members(key, head)
 
     def _members(self, key: str, head: str) -> Iterator[Reading]:
@@ -248,7 +248,8 @@ class Labels:
                 Cue(f"={self._phrases.key(member.split())}", "H", "M"), subject, (MEMBER,)
             )
         if head in _CLASSIFIERS:
-            yield Reading(Cue("=", "H", "M", True), _CLASSIFIERS[head], (MEMBER, ABSTRACT))
+            nouns = (tuple(_CLASSIFIERS[head].split()), ())
+            yield Reading(Cue("=", "H", "M", True), ("ORG", "MISC"), (MEMBER, ABSTRACT), nouns)
 
     def _described(self, given: list[str]) -> Iterator[Reading]:
         """ "The person who directed it", "a company buys another", "the film's director"."""

@@ -184,9 +184,10 @@ def may_be(phrase: str, noun: str) -> bool:
 
 
 def is_abstract(phrase: str) -> bool:
-    """Whether its last noun stands for no object, group or time."""
+    """Whether its last noun stands for no object, group or time, and not for a format or a status."""
     noun = phrase.lower().replace("-", " ").rpartition(" ")[2]
-    return _is_a(noun, "abstraction") and not any(_is_a(noun, no) for no in ("group", "measure"))
+    others = ("group", "measure", "debut", "feature", "television", "parent", "liability")
+    return _is_a(noun, "abstract entity") and not any(_is_a(noun, other) for other in others)
 
 
 def synonyms_of(noun: str) -> list[str]:

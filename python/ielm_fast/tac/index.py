@@ -27,11 +27,12 @@ CREATE TABLE facts (
     confidence REAL, subject_start INTEGER, subject_end INTEGER, start INTEGER, end INTEGER,
     sentence_start INTEGER, sentence_end INTEGER);
 """
+# TAC wants offsets, which a title that stands for an argument lacks.
 _FACTS = """
 SELECT coalesce(subject_resolved, subject), predicate, doc_id, subject_id, object_id,
     coalesce(object_resolved, object), confidence, subject_spans[1][1], subject_spans[1][2],
     object_spans[1][1], object_spans[1][2], sentence_start, sentence_start + length(sentence)
-FROM results"""
+FROM results WHERE subject <> '' AND object <> ''"""
 # An EDL run's entity takes the place of a link wherever one of its mentions overlaps the argument.
 _RELINK = """
 UPDATE facts SET {slot}_id = coalesce((SELECT entity FROM mentions WHERE

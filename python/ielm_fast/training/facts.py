@@ -41,7 +41,7 @@ _PRIOR = {
 _PENALTY = 3.0
 _GENERAL_WEIGHT = 3.0  # such text is what users bring, and has the fewest cases
 _UNSTATED_WEIGHT = 2.5  # there, a wrong fact of the learned step outweighs a right one
-_GAP_WEIGHT = 0.5
+_GAP_WEIGHT = 0.5  # of a fact that Re-DocRED lacks, since many of those are stated too
 _MOST_DOUBT = 6  # the finder's bound on the learned step's log-odds
 # These small knowledge bases lack four entities in five, and a real one far fewer.
 _NIL_WEIGHT, _LINKER_PENALTY = 0.1, 0.2
@@ -105,7 +105,6 @@ def _annotated(model: Path, data: Path, name: str) -> Iterator[Case]:
         for fact in (f for f in facts if f.predicate in (passage.predicates or labelled)):
             answers = standins.answers(name, passage, [fact])
             right = any(overlap.matches(gold[:3], own) for gold in passage.facts for own in answers)
-            # Re-DocRED lacks many a fact that its sentences state.
             yield extractor.case(fact, right, 1.0 if passage.predicates or right else _GAP_WEIGHT)
 
 
