@@ -37,10 +37,11 @@ uint64_t key_of(py::handle name) {
 
 Vocabulary make_vocabulary(decltype(Vocabulary::lemmas) lemmas, decltype(Vocabulary::titles) titles,
                            const py::list& idioms, const py::dict& places) {
-  Vocabulary vocabulary{std::move(lemmas), std::move(titles), {}, {}};
+  Vocabulary vocabulary{std::move(lemmas), std::move(titles), {}, {}, {}};
   for (const py::handle idiom : idioms) vocabulary.idioms.insert(key_of(idiom));
   for (const auto& [adjective, place] : places)
     vocabulary.places[key_of(adjective)] = key_of(place);
+  for (const auto& own : vocabulary.places) vocabulary.known_places.insert(own.second);
   return vocabulary;
 }
 

@@ -12,8 +12,7 @@ constexpr size_t kMostThings = 1 << 14, kMostNouns = 8;
 constexpr float kSure = 2.5;  // log-odds
 
 uint64_t key_of(const Sentence& sentence, const Vocabulary& vocabulary, int first, int last) {
-  uint64_t key = 0;
-  for (int word = first; word <= last; ++word) key = with_form(key, sentence.tokens[word].form);
+  const uint64_t key = name_key(sentence, first, last);
   const auto place = vocabulary.places.find(key);
   return place == vocabulary.places.end() ? key : place->second;
 }

@@ -108,6 +108,12 @@ std::vector<Filler> fillers_of(const Sentence& sentence, bool resolve) {
   return fillers;
 }
 
+uint64_t name_key(const Sentence& sentence, int first, int last) {
+  uint64_t key = 0;
+  for (int word = first; word <= last; ++word) key = with_form(key, sentence.tokens[word].form);
+  return key;
+}
+
 std::string text_of(const Sentence& sentence, const Filler& filler) {
   Text text;
   for (const char32_t code : sentence.text().substr(filler.start, filler.end - filler.start)) {

@@ -60,6 +60,7 @@ Filler standing_for(const Sentence& sentence, const Earlier& name, int word);
 // the names out of words such as "Oslo-based" and "1921–1999".
 void mend_names(const Sentence& sentence, std::vector<Filler>& fillers);
 
+uint64_t name_key(const Sentence& sentence, int first, int last);
 std::string text_of(const Sentence& sentence, const Filler& filler);
 Span span_of(const Sentence& sentence, const Filler& filler);
 

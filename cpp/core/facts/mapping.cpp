@@ -63,7 +63,9 @@ class Mapping {
           state(number);
         continue;
       }
-      state(number);
+      // The mayor of "Dover, Ohio" is not Ohio's.
+      const bool wider = name.type == Name::kLoc && tree_.dep(tree_.node_of(name)) == Dep::kAppos;
+      if (!wider || phrase.empty() || phrase.back() != U"of") state(number);
       previous = name.last;
     }
   }

@@ -168,7 +168,11 @@ void mend_names(const Sentence& sentence, std::vector<Filler>& fillers) {
     const Mention& mention = sentence.mentions[index];
     const Token& token = sentence.tokens[mention.head];
     Filler& filler = fillers[index];
-    if (mention.first == mention.last && token.shape == kLowerCase && kRelatives.has(token)) {
+    // Neither "who" nor the "U." of "U. S." is a thing.
+    const TextView text = sentence.text_of(mention.head);
+    const bool initial = text.size() == 2 && text[1] == '.' && !is_value(mention.type);
+    if (mention.first == mention.last &&
+        (initial || (token.shape == kLowerCase && kRelatives.has(token)))) {
       discard(filler);
     } else if (mention.form == Mention::kName && may_be_a_firm(sentence, mention)) {
       filler.kinds |= kind_of(Name::kOrg);

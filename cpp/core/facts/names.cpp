@@ -97,6 +97,7 @@ void Frames::add_seat(int number, Slots& slots) {
     seated = seated || tree_.is(word, kInstitutions);
   for (int last = name.last; seated && last >= name.first; --last) {
     for (int first = std::max(name.first, last + 1 - kLongestPlace); first <= last; ++first) {
+      if (first == last && tree_.is(first, kPlaces)) continue;
       const Earlier* place = context_.place(sentence_, vocabulary_, first, last);
       if (!place || place->mention.cluster == name.thing() ||
           last - first == name.last - name.first)
@@ -149,7 +150,10 @@ void Frames::read_name(int node) {
     if (other < 0) continue;
     if (dep == Dep::kPoss) {
       state("have", {"S", other}, {"O", number}, -1, false);
-      if (fixed && type == Name::kLoc) rest.push_back({"in", other});
+      // "Japan's Sony". The tagger takes many an unknown owner for a place.
+      const uint64_t owner = name_key(sentence_, fillers_[other].first, fillers_[other].last);
+      if (fixed && type == Name::kLoc && vocabulary_.known_places.count(owner))
+        rest.push_back({"in", other});
     } else if (dep == Dep::kAppos && type == Name::kLoc && fixed) {
       // A bracket may hold only another name for it.
       const bool again = name.type == Name::kLoc || sentence_.tokens[fillers_[other].first].form ==

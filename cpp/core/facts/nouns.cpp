@@ -15,7 +15,29 @@ const WordSet kLightVerbs(
     U"conclude concluded finalize finalized report reports reported finalise finalised maintain "
     U"maintains maintained");
 
-const WordSet kWithPortfolio(U"minister secretary");
+// A minister, or a director "of Public Relations", is not of an organisation, whatever the tags
+// say.
+bool has_portfolio(const Tree& tree, int noun, const std::vector<Filler>& fillers) {
+  static const WordSet kOffices(U"minister secretary");
+  static const WordSet kFields(
+      U"finance treasury accounting marketing sales operations relations affairs issues resources "
+      U"analysis strategy policy planning development engineering compliance programs");
+  const int of = tree.child(noun, Dep::kPrep), name = tree.filler_at(tree.child(of, Dep::kPobj));
+  return tree.is(noun, kOffices) ||
+         (name >= 0 && fillers[name].first == of + 1 && tree.is(fillers[name].last, kFields));
+}
+
+// Whether a name beside a noun can be what that stands for. In "GSA, all branches of the army" it
+// is another item of a list, and in "the crisis (Allison, 1971)" a source.
+bool may_stand_beside(const Tree& tree, int noun, int name) {
+  if (tree.name(name) == Name::kNone) return true;
+  const Word& word = tree.sentence().words[noun];
+  if (word.plural && name < noun && tree.dep(noun) == Dep::kAppos) {
+    return tree.dep(name) == Dep::kConj || tree.child(name, Dep::kConj) >= 0;
+  }
+  return !(name > noun && tree.is(noun + 1, U"(") && tree.name(name) == Name::kPer &&
+           word.kind != Thing::kPer);
+}
 
 // With such a word, the noun alone is not true of its holder.
 bool is_privative(const Tree& tree, int word) {
@@ -71,6 +93,7 @@ void Frames::read_noun(int noun) {
   }
   Controller holder = tree_.holder_of(noun);
   if (holder.node < 0) holder.node = name_for(noun);
+  if (holder.verb < 0 && !may_stand_beside(tree_, noun, holder.node)) holder.node = -1;
   Slots slots;
   passive_ = false;
   if (holder.verb >= 0 || (holder.node > noun && sentence_.words[noun].plural)) {
@@ -123,8 +146,7 @@ void Frames::read_noun(int noun) {
     keys.emplace_back(std::move(words), start > first && tree_.is_noun(start - 1));
     if (is_privative(tree_, start)) break;
   }
-  // A minister "of Finance" is not of an organisation, whatever the tagger says.
-  if (holders && !tree_.is(noun, kWithPortfolio) && vocabulary_.titles.count(lemma(noun)) &&
+  if (holders && !has_portfolio(tree_, noun, fillers_) && vocabulary_.titles.count(lemma(noun)) &&
       (!is_privative(tree_, first) || tree_.is(first, kRanks))) {
     keys.emplace_back("TITLE", false);
   }

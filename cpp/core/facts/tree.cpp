@@ -301,10 +301,11 @@ bool Tree::are_apart(int one, int other) const {
 }
 
 bool Tree::is_in_heading(int word) const {
-  constexpr int kLeastWords = 16;
+  constexpr int kLeastWords = 11;
   const auto goes_on = [&](int own) {
     return own >= 0 && own < size() &&
-           (is_capitalised(sentence_.tokens[own]) || is(own, U"of") || is(own, U"on"));
+           (is_capitalised(sentence_.tokens[own]) || is(own, U"of") || is(own, U"on") ||
+            is(own, U"the"));
   };
   int first = word, last = word;
   while (last - first + 1 < kLeastWords && goes_on(first - 1)) --first;

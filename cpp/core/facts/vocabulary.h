@@ -21,6 +21,7 @@ struct Vocabulary {
   std::unordered_set<std::string> titles;  // the lemmas of offices and occupations
   std::unordered_set<uint64_t> idioms;  // by key; they end in a title and are none: "running mate"
   std::unordered_map<uint64_t, uint64_t> places;  // by the keys of names: "Danish" is "Denmark"
+  std::unordered_set<uint64_t> known_places;      // the values of `places`
 
   // Without a prefix such as "co-", which leaves the relation as it is.
   std::string lemma(TextView word) const;

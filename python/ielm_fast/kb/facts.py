@@ -18,6 +18,7 @@ from ielm_fast.kb.calibration import linker_weights
 from ielm_fast.kb.claims import Analyses, Argument, Claim, ClaimPipeline, OpenDocument
 from ielm_fast.kb.inference import Laws, Link, Premise, Reasoner
 from ielm_fast.kb.linker import Linker, Method
+from ielm_fast.kb.places import are_peers
 from ielm_fast.kb.records import Fact
 from ielm_fast.kb.rules import Rules, label_of
 from ielm_fast.kb.schema import Given, Schema
@@ -98,6 +99,10 @@ class FactExtractor(ClaimPipeline[Fact]):
                 _resolve_demonym(subject)
             if object_.type == "NORP" and "DEMONYM" in rule.object:
                 _resolve_demonym(object_)
+            # "Kentucky, Wisconsin" is a list, and no address.
+            listed = claim.cue == "be|I|in" and subject.type == object_.type == "LOC"
+            if listed and are_peers(subject.name, object_.name):
+                continue
             # Nothing is its own parent.
             if rule.admits(subject, object_) and subject.name.lower() != object_.name.lower():
                 one = subject.name if subject.named else subject.start

@@ -48,6 +48,12 @@ def identity_of(name: str) -> str:
     return _SAME_COUNTRY.get(key, key)
 
 
+def are_peers(one: str, other: str) -> bool:
+    """Whether both are states, countries or continents, so that neither lies in the other."""
+    return level_of(one) == level_of(other) and level_of(one) not in ("CITY", "REGION")
+
+
+@lru_cache(1 << 14)
 def level_of(place: str) -> str:
     """COUNTRY or STATE by ISO 3166's names, CONTINENT, REGION by its last word, or else CITY."""
     key = key_of(place)
