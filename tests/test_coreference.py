@@ -72,6 +72,11 @@ def test_a_name_is_not_cut_short(mentions, text):
     assert text.split("*")[1] in names
 
 
+def test_a_numbered_forebear_is_not_the_topic(mentions):
+    text = "The son of Otto VIII Rask*, he ruled Livonia."
+    assert marked(mentions, text, "Otto Rask").cluster != 0
+
+
 def test_an_escaped_name_is_whole(mentions):
     text = "She worked for Johnson &amp; Johnson in 1990."
     name = next(m for m in mentions(text) if m.form == "name")

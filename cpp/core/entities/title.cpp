@@ -120,6 +120,14 @@ bool Title::is_named_by(const ProperName& name, bool opening) const {
   }
   if (!name.person() || (type != Name::kPer && !(opening && own.words.size() == 2))) return false;
   if (opening && name.lone() && is_subsequence(words, own.words)) return true;
+  // "Otto II Rask" is a forebear of the title's Otto Rask, unless the text opens with him.
+  const auto is_numeral = [](const std::string& word) {
+    return word.size() > 1 && word.find_first_not_of("ivx") == word.npos;
+  };
+  if (!opening && std::any_of(words.begin(), words.end(), is_numeral) &&
+      std::none_of(own.words.begin(), own.words.end(), is_numeral)) {
+    return false;
+  }
   return shortens(name, own) || (opening && words.back() == own.words.back()) ||
          (words[0] == own.words[0] && words.back() == own.words.back());
 }

@@ -6,14 +6,11 @@ namespace {
 
 constexpr double kSure = 0.75;  // such a triple's subject and object stand, whatever the tree says
 
-constexpr size_t kLeadSentences = 12;
-
 const WordSet kBe(U"is are was were be been being am 's 're 'm");
 // Their past tense is their participle too.
 const WordSet kMaking(
     U"founded co-founded established formed created built opened launched released published "
     U"recorded produced developed designed introduced");
-const WordSet kIncluding(U"include included");
 const WordSet kLinking(U"become becomes became remain remains remained");
 
 }  // namespace
@@ -26,24 +23,6 @@ int Finder::phrase_at(int word) const {
     if (whole.sort != NounPhrase::kName || word < whole.first) phrase = -1;
   }
   return phrase;
-}
-
-int Finder::subject_of(const Triple& triple) {
-  mark(triple.subject.words);
-  if (triple.subject.clause) return -1;
-  for (const int word : triple.subject.words) {
-    if (is(word, kRelatives) && triple.subject.words.size() == 1) {
-      for (int up = triple.anchor, steps = 0; steps < 4; up = phrases_.head(up), ++steps) {
-        if (phrases_.dep(up) == Dep::kRelcl) return phrases_.at(phrases_.head(up));
-      }
-      return -1;
-    }
-    if (const int phrase = phrase_at(word); phrase >= 0 && !only_modifies(phrase)) return phrase;
-    if (phrases_.at(word) < 0 && (phrases_.is_verb(word) || phrases_.pos(word) == Pos::kSconj)) {
-      break;
-    }
-  }
-  return -1;
 }
 
 void Finder::read(const Triple& triple, const RenderedTriple& rendered) {
@@ -162,36 +141,6 @@ void Finder::read_arguments(int subject, const Triple& triple, std::string_view 
   implied_subject_ = -1, further_ = fronted_ = false;
 }
 
-// "Its editor is Roe" and "the capital of Peru lies on the coast" are facts of the journal and of
-// Peru. "Roe's father" is a thing of his own.
-std::optional<int> Finder::whole_of(int subject, int object, bool copula) const {
-  if (!common(subject)) return {};
-  const NounPhrase& own = all_[subject];
-  int holder = holder_of(subject);
-  // "The largest town in Kent is Dover"
-  if (holder < 0 && copula && object >= 0 && named(object) && own.children.size() == 1 &&
-      phrases_.is(own.start, U"the") && phrases_.is(own.last + 1, U"in") &&
-      named(meant(own.children[0]))) {
-    holder = meant(own.children[0]);
-  }
-  if (holder < 0) {
-    if (!is_attribute(subject, object, copula)) return {};
-    return -1;
-  }
-  if (copula && object >= 0 && !common(object) && all_[object].start == triple_->anchor + 1)
-    return holder;
-  const auto is_holder = [&](int child) {
-    return meant(child) == holder && next_conjunct(child) < 0;
-  };
-  const Thing kind = phrases_.thing(own.head);
-  const bool one = !phrases_.plural(own.head) && kind != Thing::kOther && kind != Thing::kEvent;
-  if ((one && !copula) || (kind == Thing::kPer && own.owner >= 0) ||
-      !std::all_of(own.children.begin(), own.children.end(), is_holder)) {
-    return {};
-  }
-  return holder;
-}
-
 std::optional<Relation> Finder::completed(const Relation& relation, int object) const {
   const int verb = phrases_.head(all_[object].head), next = all_[object].last + 1;
   if (phrases_.dep(all_[object].head) == Dep::kNpadvmod) {
@@ -231,36 +180,6 @@ void Finder::read_passive(const Triple& triple) {
               qualifier.label);
   }
   further_ = false;
-}
-
-bool Finder::is_attribute(int subject, int object, bool copula) const {
-  const NounPhrase& own = all_[subject];
-  const int topic = entities_.present_topic();
-  if (topic < 0 || entity(subject) < 0 || entity(subject) == topic) return false;
-  const bool person = entities_[topic].type() == Name::kPer;
-  // "Other novels include", and "Notable pupils include"
-  if (is(triple_->anchor, kIncluding) && phrases_.plural(own.head) && own.children.empty() &&
-      own.modifiers.empty() && own.owner < 0 && phrases_.pos(own.start) == Pos::kAdj &&
-      (!person || phrases_.thing(own.head) == Thing::kWork) && object >= 0 &&
-      named(meant(object))) {
-    return true;
-  }
-  if (person) return false;
-  const auto restricts = [&](int child) {
-    return all_[child].link == NounPhrase::kPreposition && all_[child].sort != NounPhrase::kDate;
-  };
-  if (!phrases_.is(own.start, U"the") || !own.modifiers.empty() || own.same >= 0 ||
-      own.head - own.first > 3 || own.owner >= 0 ||
-      std::any_of(own.children.begin(), own.children.end(), restricts)) {
-    return false;
-  }
-  if (copula && object >= 0 && all_[object].sort >= NounPhrase::kName) return true;
-  // An article opens with its topic's parts, as things that need no introduction.
-  Entity& part = entities_[entity(subject)];
-  const bool people = phrases_.thing(own.head) == Thing::kPer && phrases_.plural(own.head);
-  part.of_topic |= part.mentions == 1 && part.sentence < kLeadSentences && !people &&
-                   phrases_.head(triple_->anchor) == triple_->anchor;
-  return part.of_topic;
 }
 
 Relation Finder::read_slot(int subject, Relation verb, const Few& words, size_t in_relation,

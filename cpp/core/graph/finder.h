@@ -1,6 +1,6 @@
-// Finds one sentence's edges. clauses.cpp reads its triples, tree.cpp checks and completes them by
-// the dependency tree, nominals.cpp reads its noun phrases, and edges.cpp makes edges for all
-// three.
+// Finds one sentence's edges. subjects.cpp and clauses.cpp read its triples, tree.cpp checks and
+// completes them by the dependency tree, nominals.cpp reads its noun phrases, and edges.cpp makes
+// the edges for all of them.
 #pragma once
 
 #include "core/graph/edges.h"

@@ -34,6 +34,7 @@ _RULES = {
     Doubt.DESCRIPTION: _Rule(8, 0.004, 6, 10),
 }
 
+# A row for each neighbour, since DuckDB cannot spill the lists that an aggregate makes.
 _NEIGHBOURS = f"""
     WITH borne AS MATERIALIZED (
         SELECT node, document, sum(mentions) AS mentions FROM uses JOIN renamed USING (key)
@@ -44,16 +45,18 @@ _NEIGHBOURS = f"""
         SELECT node, document, doubt FROM borne JOIN (
             SELECT DISTINCT node, doubt FROM judged JOIN shared USING (node)
             WHERE doubt > 0 AND documents <= {MOST_DOCUMENTS}) USING (node)),
-    around AS (
+    near AS MATERIALIZED (
+        FROM (FROM borne SEMI JOIN asked USING (document)) LEFT JOIN shared USING (node)),
+    sized AS (
         SELECT document, count(*) AS size,
-            bool_or(mentions > 1 AND node IN (SELECT node FROM judged WHERE state)) AS regional,
-            max_by(row(node, documents), row(mentions, node), {_MOST_NEIGHBOURS})
-                FILTER (documents IS NOT NULL) AS neighbours
-        FROM (FROM borne SEMI JOIN asked USING (document)) LEFT JOIN shared USING (node)
-        GROUP BY document)
-    SELECT node, doubt, (SELECT count(DISTINCT document) FROM borne),
-        document, size, regional, neighbours
-    FROM asked JOIN around USING (document) ORDER BY node, document"""
+            bool_or(mentions > 1 AND node IN (SELECT node FROM judged WHERE state)) AS regional
+        FROM near GROUP BY document),
+    neighbours AS (
+        SELECT document, node AS neighbour, documents FROM near WHERE documents IS NOT NULL
+        QUALIFY row_number() OVER (PARTITION BY document ORDER BY mentions DESC, node)
+            <= {_MOST_NEIGHBOURS})
+    SELECT node, doubt, document, size, regional, neighbour, documents
+    FROM asked JOIN sized USING (document) JOIN neighbours USING (document) ORDER BY node"""
 
 
 @dataclass
@@ -67,11 +70,15 @@ class Parted:
 
 def parted(database: DuckDBPyConnection) -> Iterator[Parted]:
     """From the tables `uses`, `renamed` and `judged`. The largest circle keeps its node."""
-    for (node, doubt, total), rows in groupby(sql.rows(database, _NEIGHBOURS), itemgetter(0, 1, 2)):
-        rule, neighbours, telling = _RULES[doubt], {}, set()
+    total = sql.count(database, "(SELECT DISTINCT document FROM uses)")
+    for (node, doubt), rows in groupby(sql.rows(database, _NEIGHBOURS), itemgetter(0, 1)):
+        rule, telling = _RULES[doubt], set()
         rare = max(rule.rare, rule.share * total)
-        for *_, document, size, regional, near in rows:
-            neighbours[document] = {other for other, count in near if count <= rare} - {node}
+        neighbours: dict[Unsigned, set[int]] = {}
+        for _, _, document, size, regional, neighbour, count in rows:
+            own = neighbours.setdefault(document, set())
+            if count <= rare and neighbour != node:
+                own.add(neighbour)
             if size > rule.names and (regional or doubt != Doubt.TOWN):
                 telling.add(document)
         circles = _circles(neighbours) if telling else []
