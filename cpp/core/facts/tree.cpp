@@ -61,7 +61,7 @@ void Tree::link_places(const std::vector<Filler>& fillers) {
   // The place that follows a name after these words, unless it starts a clause or modifies a noun.
   const auto after = [&](int place, TextView link) {
     int word = fillers[filler_at(place)].last + 1;
-    const auto skip = [&](TextView form) { return word < size() && is(word, form) && ++word; };
+    const auto skip = [&](TextView form) { return is(word, form) && ++word; };
     if (link != U",") skip(U",");
     if (!skip(link)) return -1;
     skip(U"the");

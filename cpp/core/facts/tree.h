@@ -35,7 +35,7 @@ class Tree {
   Dep dep(int node) const { return node < 0 ? Dep::kDep : nodes_[node].dep; }
   Pos pos(int node) const { return node < 0 ? Pos::kX : sentence_.words[node].pos; }
   bool is(int node, TextView form) const {
-    return node >= 0 && sentence_.tokens[node].form == form_number(form);
+    return node >= 0 && node < size() && sentence_.tokens[node].form == form_number(form);
   }
   bool is(int node, const WordSet& words) const {
     return node >= 0 && node < size() && words.has(sentence_.tokens[node]);

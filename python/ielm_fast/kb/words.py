@@ -184,7 +184,7 @@ def may_be(phrase: str, noun: str) -> bool:
 
 
 def is_abstract(phrase: str) -> bool:
-    """Whether its last noun stands for no object, group or time, and not for a format or a status."""
+    """Whether its last noun stands for no object, group, time, format or status."""
     noun = phrase.lower().replace("-", " ").rpartition(" ")[2]
     others = ("group", "measure", "debut", "feature", "television", "parent", "liability")
     return _is_a(noun, "abstract entity") and not any(_is_a(noun, other) for other in others)
