@@ -95,6 +95,15 @@ def test_a_conclusion_joins_the_graphs_own_nodes(ielm):
     assert sorted(labels.values()) == ["Nordland", "Norway", "Tarvik"]
 
 
+def test_the_words_that_describe_someone_are_nodes_of_their_own(ielm):
+    Path("a.txt").write_text("Tom Vale is a Danish painter. He lives in Denmark.")
+    ielm("kb", "facts", "a.txt", "--schema", "wikidata", "-o", "a.graphml")
+    graph = nx.read_graphml("a.graphml")
+    ends = [(own["relation"], graph.nodes[end]["label"]) for _, end, own in graph.edges(data=True)]
+    assert sorted(ends) == [("P106", "painter"), ("P27", "Denmark"), ("P551", "Denmark")]
+    assert len(graph) == 3
+
+
 @pytest.mark.parametrize(
     ("text", "fact", "not_fact"),
     [

@@ -89,8 +89,14 @@ def _end(slot: str, columns: Container[str]) -> str:
         ELSE {bare} END"""
     type = f"""coalesce({own("type")},
         CASE _{slot}_kind WHEN 'name' THEN 'MISC' WHEN 'value' THEN 'NUM' ELSE 'CONCEPT' END)"""
-    mention = f"""CASE WHEN {own("type")} IS NULL OR {own("type")} NOT IN {_VALUES} THEN
-        list_filter(_mentions, lambda m: m.start < {end} AND {end} <= m."end")[1].key END"""
+    # In "Ada is a Danish painter" the phrase stands for Ada, and neither of its words does.
+    place = f"""{own("type")} = 'LOC' AND {own("resolved")} IS NOT NULL
+        AND regexp_matches({slot}, '^\\p{{Lu}}')
+        AND NOT regexp_matches({slot}, '^(It|Its|The .*)$')"""
+    mention = f"""CASE WHEN {own("type")} IS NULL
+        THEN list_filter(_mentions, lambda m: m.start < {end} AND {end} <= m."end")[1].key
+        WHEN {own("type")} NOT IN {(*_VALUES, "TITLE")} AND NOT ({place})
+        THEN list_filter(_mentions, lambda m: m."end" = {end})[1].key END"""
     scope = f"CASE WHEN _{slot}_kind IN ('local', 'value') THEN _document END"
     return f"""{kind} AS _{slot}_kind, {label} AS _{slot}_label, {type} AS _{slot}_type,
         {mention} AS _{slot}_mention, {{
