@@ -28,7 +28,7 @@ class Mender {
   void join();
 
  private:
-  int size() const { return static_cast<int>(tokens_.size()); }
+  int size() const { return static_cast<int>(words_.size()); }
   bool is(int word, TextView form) const {
     return word >= 0 && word < size() && tokens_[word].form == form_number(form);
   }

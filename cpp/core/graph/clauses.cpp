@@ -132,7 +132,7 @@ void Finder::read_arguments(int subject, const Triple& triple, std::string_view 
   const Few rest(pool.begin() + end, pool.end());
   const Relation further = read_slot(subject, verb, rest, own - end, copula, triple.object.clause);
   for (const Argument& qualifier : triple.qualifiers) {
-    if (qualifier.clause) continue;
+    if (qualifier.clause || qualifier.words.empty()) continue;
     mark(qualifier.words);
     further_ = further.text != verb.text;
     fronted_ = qualifier.words[0] < all_[subject].head && qualifier.words[0] < triple.anchor;
@@ -172,8 +172,9 @@ void Finder::read_passive(const Triple& triple) {
   const int made = meant(phrases_.at(word));
   if (!named(made) || is_person(made)) return;
   for (const Argument& qualifier : triple.qualifiers) {
-    const bool apart = qualifier.words[0] && qualifier.words[0] < triple.anchor;
-    if (qualifier.clause || qualifier.label == kOther || apart) continue;
+    if (qualifier.clause || qualifier.label == kOther || qualifier.words.empty()) continue;
+    if (qualifier.words[0] && qualifier.words[0] < triple.anchor)
+      continue;  // perhaps another verb's
     mark(qualifier.words);
     further_ = true;
     read_slot(made, with({"was"}, {triple.anchor}), qualifier.words, 0, false, false,
