@@ -62,6 +62,7 @@ NO_EDGES = {
     "The island lies between Norway and Iceland.": "lies between; Iceland",
     "Eva Berg was jailed for her belief in Islam.": "jailed in; Islam",
     "Ulf Dahl was ranked number one in Sweden.": "; number",
+    "The firm sells boats in Chile, Peru, Bolivia, Ecuador, and elsewhere.": "is in; Peru",
     "Countries that ban the drug include France.": "include; France",
 }
 APART = ["The Senate passed a law.", "Anna Moen has a son.", "He owns a boat."]

@@ -4,6 +4,7 @@
 namespace ielm::graph {
 namespace {
 
+constexpr int kLongestAddress = 4;  // places, as in "Dover, Kent, England, UK"
 const WordSet kExampleMarks(U"such including like");
 
 }  // namespace
@@ -83,6 +84,34 @@ bool Phrases::lists_on(int phrase) const {
   return false;
 }
 
+// Whether the places that commas join to this one make a list, and no address. A list is long, or
+// ends in "and" and a place that has no region of its own.
+bool Phrases::among_places(int phrase) const {
+  const auto place = [&](int word) {
+    const int found = word >= 0 && word < size() ? outer_[word] : -1;
+    return found >= 0 && type(found) == Name::kLoc ? found : -1;
+  };
+  const auto beside = [&](int comma, int step) {
+    if (comma < 0 || comma >= size() || !is(comma, U",")) return -1;
+    const bool article = comma + 1 < size() && step > 0 && pos(comma + 1) == Pos::kDet;
+    return place(comma + step + article);
+  };
+  int count = 1, last = phrase;
+  for (int at = phrase; count < kLongestAddress + 1 && (at = beside(all[at].start - 1, -1)) >= 0;) {
+    ++count;
+  }
+  for (int at; count < kLongestAddress + 1 && (at = beside(all[last].last + 1, 1)) >= 0; ++count) {
+    last = at;
+  }
+  if (count > kLongestAddress) return true;
+  int word = all[last].last + 1;
+  word += word < size() && is(word, U",");
+  if (word + 1 >= size() || token(word).spelling != kConjunction) return false;
+  if (count == kLongestAddress) return true;
+  const int final = place(word + 1 + (pos(word + 1) == Pos::kDet));
+  return final >= 0 && dep(all[final].head) != Dep::kNsubj && beside(all[final].last + 1, 1) < 0;
+}
+
 void Phrases::link(int phrase, int previous, const Few& gap) {
   NounPhrase& own = all[phrase];
   const auto earlier = [&](int word) {
@@ -111,6 +140,7 @@ void Phrases::link(int phrase, int previous, const Few& gap) {
                         type(last.modifiers.back()) == Name::kLoc;
     const Name before = region ? Name::kLoc : type(previous);
     if (comma && type(phrase) == Name::kLoc && (before == Name::kLoc || before == Name::kOrg) &&
+        !among_places(phrase) &&
         (dep(root) == Dep::kAppos || (dep(root) == Dep::kConj && !lists_on(phrase)) ||
          dep(root) == Dep::kNpadvmod)) {
       attach(NounPhrase::kContainer, previous);

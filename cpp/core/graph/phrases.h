@@ -98,6 +98,7 @@ class Phrases {
   void find_links();
   void link(int phrase, int previous, const Few& gap);
   bool lists_on(int phrase) const;
+  bool among_places(int phrase) const;
 
   const Sentence& sentence_;
   std::vector<const Mention*> names_, heads_;  // by word
