@@ -94,7 +94,7 @@ class Manifest:
                 )
 
     def shard_size(self, rank: int) -> int:
-        return min(self.shard_characters, self.first_shard << min(rank // 32, 16))
+        return min(self.shard_characters, self.first_shard << min(rank // 64, 16))
 
 
 def _migrated(stored: dict[str, Any]) -> dict[str, Any]:
