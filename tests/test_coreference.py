@@ -156,6 +156,20 @@ def test_a_description_keeps_its_own_cluster_and_names_the_other(mentions):
         ("Where Is Home", '"Where is home" is a 1998 song. It* sold well.', "Where is home"),
         ("Dover, Ohio", "Dover* is a city in Ohio.", None),
         ("Otter", "Most people have never seen an otter*.", None),
+        ("Peter Dunn", "Peter Dunn is the son of Mark Dunn. In 1970 Dunn* moved.", "Peter Dunn"),
+        (
+            "Peter Dunn",
+            "Born in Hull as the son of Helen Dunn, Dunn* studied in Leeds.",
+            "Peter Dunn",
+        ),
+        ("Ana Ruiz Vega", "Ana Ruiz Vega is a lawyer. Ruiz* lives in Lima.", "Ana Ruiz Vega"),
+        ("Helen Dunn", "Helen Dunn is a poet. Helen Marsh* was born in Leeds.", None),
+        ("Olav IV of Norway", "Olav* was born in Bergen.", "Olav IV of Norway"),
+        (
+            "Helen Dunn",
+            "Helen Dunn is a poet. The daughter of the painter Kim Marsh, she* was born in Leeds.",
+            "Helen Dunn",
+        ),
     ],
 )
 def test_the_title_is_the_topic(mentions, title, text, antecedent):

@@ -39,6 +39,7 @@ struct Entity {
   Thing described = Thing::kOther;  // by the first description to give a kind
   bool named = false, plural = false, list = false;
   bool opens = false;      // it is the document's first subject
+  bool led = false;        // it has been the subject of a main clause
   bool in_title = false;   // the title has its name among other words
   bool shortened = false;  // it has been called by one word of its name
   bool newcomer = false;   // only a headline has mentioned it
@@ -95,6 +96,7 @@ struct Entity {
     salience = salience_at(now.sentence) + standing * now.confidence;
     ++mentions, subjects += now.site.is_subject();
     if (now.wording != Wording::kPronoun) last_noun = now.sentence, ++nouns;
+    led |= standing == 5;
     if (now.site.speaks) last_spoke = now.sentence;
     last = now;
   }

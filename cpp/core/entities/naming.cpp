@@ -92,17 +92,31 @@ EntityPointer Naming::from_headline(const NameUse& name) const {
   return fits && entity->type != Name::kLoc ? entity : nullptr;
 }
 
+// "Ada Lind was born in Oslo", in an article on Ada Holt.
+bool Naming::is_birth_name_of_topic(const NameUse& name) const {
+  const int verb = name.site.verb;
+  return memory_.topic->type == Name::kPer && name.parsed.person() && !name.parsed.lone() &&
+         name.site.is_subject() && !name.site.depth && verb >= 0 &&
+         name.in.tokens[verb].form == form_number(U"born") &&
+         title_.has_another_surname(name.parsed);
+}
+
 std::vector<EntityPointer> Naming::find(NameUse& name) const {
   const Name type = name.mention.type;
   std::vector<EntityPointer> found = look_up(name.parsed, name);
-  if (!found.empty() || type == Name::kNorp) return found;
   const EntityPointer& topic = memory_.topic;
-  const bool opening = !topic->mentions && name.now <= kOpeningSentences && name.site.is_subject();
+  const bool leads = name.site.is_subject() || name.site.function == Function::kPossessor;
+  const bool opening = !topic->mentions && name.now <= kOpeningSentences && leads;
+  // In "Born to Ada Holt, Holt grew up in Oslo", the mother does not take the surname.
+  const bool spoken_of = opening && name.parsed.lone() && !found.empty() && !found[0]->led;
+  if (type == Name::kNorp || (!found.empty() && !spoken_of)) return found;
   // Once the topic has been named, the directory has all its names.
   if (!topic->named && title_.is_named_by(name.parsed, opening) &&
       name.feminine * title_.feminine > -kLikely * kCertain) {
     return {topic};
   }
+  if (!found.empty()) return found;
+  if (is_birth_name_of_topic(name)) return {topic};
   if (EntityPointer entity = from_headline(name)) return {std::move(entity)};
   // The model sees one sentence, in which a bare name's type is a guess.
   if (!has_word(name.in.tokens[name.mention.last].form)) return found;
@@ -185,7 +199,13 @@ void Naming::add(const NameUse& name, const EntityPointer& pointer) {
   // A surname alone adds nothing to the full name, and would only hide a namesake.
   if (fuller || !name.parsed.lone()) directory_.add(name.parsed, entity.cluster);
   if (first && entity.cluster == kTopicCluster && title_.proper) {
-    directory_.add(title_.name(name.parsed.kind), entity.cluster);
+    ProperName titled = title_.name(name.parsed.kind);
+    directory_.add(titled, entity.cluster);
+    // Of two surnames, the first may stand alone: "Ruiz" for "Ana Ruiz Vega".
+    if (titled.person() && titled.words.size() == 3 && titled.words[1].size() > 3) {
+      titled.words.pop_back();
+      directory_.add(titled, entity.cluster);
+    }
   }
   // "The university" may stand for the University of Oslo, but no "hill" for Ada Hill.
   int head = own.first;

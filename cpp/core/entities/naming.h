@@ -35,6 +35,7 @@ class Naming {
  private:
   std::vector<EntityPointer> look_up(const ProperName& parsed, const NameUse& name) const;
   EntityPointer from_headline(const NameUse& name) const;
+  bool is_birth_name_of_topic(const NameUse& name) const;
   void set_label(const NameUse& name, Entity& entity) const;
 
   Memory& memory_;

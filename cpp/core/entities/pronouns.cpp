@@ -13,7 +13,9 @@ constexpr float kSettledGender = 0.8f;                   // of Entity::she
 bool agrees(const Entity& entity, Pronoun::Family family) {
   if (entity.label.empty()) return entity.called(family);
   const bool person = entity.called(Pronoun::kHe) || entity.called(Pronoun::kShe);
-  if (family == Pronoun::kThey) return entity.plural || (entity.is(Thing::kOrg) && !person);
+  if (family == Pronoun::kThey) {
+    return (entity.plural && entity.type != Name::kWork) || (entity.is(Thing::kOrg) && !person);
+  }
   if (entity.type == Name::kNorp || entity.list) return false;
   if (family == Pronoun::kIt) {
     const bool other = entity.described != Thing::kOther && entity.described != Thing::kPer;
@@ -86,6 +88,21 @@ void Resolver::propose_for_pronoun(Anaphor& anaphor) {
   }
 }
 
+// In a biography, the "she" that opens a sentence does not pass to someone who was only spoken of,
+// as a mother or a teacher is.
+bool Resolver::stays_with_topic(const Anaphor& anaphor, const Entity& chosen) const {
+  const Entity& topic = *memory_.topic;
+  const Site& site = anaphor.at.site;
+  const bool earlier = chosen.last.sentence < now_ ||
+                       (chosen.mentions == 1 && Entity::prominence_of(chosen.last.site) < 3);
+  const bool in_passing = earlier && !chosen.pronouns && !chosen.led;
+  const float gender = topic.she != 0 ? topic.she : topic.feminine;
+  const bool leads =
+      site.is_subject() || (site.function == Function::kPossessor && site.in_subject);
+  return in_passing && topic.type == Name::kPer && gender * anaphor.feminine > 0 && leads &&
+         !site.depth && !site.quoted;
+}
+
 void Resolver::read_pronoun(int index) {
   const Pronoun pronoun = pronoun_at(*sentence_, mention(index).head);
   const Pronoun::Family family = pronoun.family;
@@ -95,6 +112,11 @@ void Resolver::read_pronoun(int index) {
   if (person) anaphor.feminine = family == Pronoun::kShe ? 1.0f : -1.0f;
   propose_for_pronoun(anaphor);
   auto [entity, sure] = decide(anaphor);
+  // A text that opens with "His parents were" is not speaking of those parents.
+  if (person && !anaphor.at.position) {
+    if (EntityPointer topic = unmentioned_topic(index, family)) entity = topic, sure = true;
+  }
+  if (entity && person && stays_with_topic(anaphor, *entity)) entity = memory_.topic, sure = true;
   if (entity && !sure) {
     // The guess is not given out, but it keeps its thing in view for the pronouns to come.
     mention(index).cluster = memory_.new_cluster();

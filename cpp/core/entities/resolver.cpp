@@ -101,6 +101,20 @@ Resolver::Decision Resolver::decide(const Anaphor& anaphor) {
   return {best->entity, sure};
 }
 
+// A biography calls its subject by one word of the name, and the rest of the family by more. But
+// before it has done so, that word may go on about a parent.
+bool Resolver::is_short_for_topic(const NameUse& name,
+                                  const std::vector<EntityPointer>& bearers) const {
+  const EntityPointer& topic = memory_.topic;
+  const auto dwelt_on = [&](const EntityPointer& other) {
+    return other != topic && other->subjects && other->last.sentence > topic->last.sentence;
+  };
+  return name.parsed.lone() && name.feminine == 0 &&
+         std::count(bearers.begin(), bearers.end(), topic) &&
+         title_.has_word(name.in.tokens[name.mention.last].form) &&
+         (topic->shortened || std::none_of(bearers.begin(), bearers.end(), dwelt_on));
+}
+
 void Resolver::identify_name(int index) {
   NameUse name(*sentence_, mention(index), syntax_[index], now_);
   EntityPointer& entity = entities_[index];
@@ -112,7 +126,9 @@ void Resolver::identify_name(int index) {
   const std::vector<EntityPointer> found = naming_.find(name);
   // "His son Jon" is as a rule not the Jon that has been named.
   const bool doubtful = name.parsed.lone() && name.site.article == Article::kOwner;
-  if (found.size() == 1 && !(doubtful && found[0]->fullness / 2 > 1)) {
+  if (found.size() > 1 && !doubtful && is_short_for_topic(name, found)) {
+    entity = memory_.topic;
+  } else if (found.size() == 1 && !(doubtful && found[0]->fullness / 2 > 1)) {
     entity = found[0];
   } else {
     candidates_.clear();

@@ -28,6 +28,7 @@ class Resolver {
   Decision decide(const Anaphor& anaphor);
   void propose(const EntityPointer& entity);
 
+  bool is_short_for_topic(const NameUse& name, const std::vector<EntityPointer>& bearers) const;
   void identify_name(int index);
   void identify_untagged_name(int index);
   EntityPointer unmentioned_topic(int index, Pronoun::Family family);
@@ -35,6 +36,7 @@ class Resolver {
   void finish(int index);
 
   // In pronouns.cpp.
+  bool stays_with_topic(const Anaphor& anaphor, const Entity& chosen) const;
   void read_pronoun(int index);
   void propose_for_pronoun(Anaphor& anaphor);
   void read_speaker(int index, Pronoun::Family family);

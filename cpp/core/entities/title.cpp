@@ -17,6 +17,10 @@ bool is_subsequence(const std::vector<std::string>& some, const std::vector<std:
   return next == some.end();
 }
 
+bool is_numeral(const std::string& word) {
+  return word.size() > 1 && word.find_first_not_of("ivx") == word.npos;
+}
+
 }  // namespace
 
 Title::Title(const Sentence* title) {
@@ -118,18 +122,30 @@ bool Title::is_named_by(const ProperName& name, bool opening) const {
       (name.person() || (name.kind == "ORG" && type != Name::kLoc && words[0] == own.words[0]))) {
     return words.size() <= own.words.size() + 3;
   }
-  if (!name.person() || (type != Name::kPer && !(opening && own.words.size() == 2))) return false;
+  if (!name.person()) return false;
+  // The model seldom takes "Olav V of Norway" or "Ian R. Holt Jr." for one name.
+  if (opening && own.words.size() > 2 && words[0] == own.words[0]) {
+    const std::string& second = own.words[1];
+    if (name.lone() ? second == "of" || second == "the" || is_numeral(second)
+                    : words.back() == own.words.back()) {
+      return true;
+    }
+  }
+  if (type != Name::kPer && !(opening && own.words.size() == 2)) return false;
   if (opening && name.lone() && is_subsequence(words, own.words)) return true;
   // "Otto II Rask" is a forebear of the title's Otto Rask, unless the text opens with him.
-  const auto is_numeral = [](const std::string& word) {
-    return word.size() > 1 && word.find_first_not_of("ivx") == word.npos;
-  };
   if (!opening && std::any_of(words.begin(), words.end(), is_numeral) &&
       std::none_of(own.words.begin(), own.words.end(), is_numeral)) {
     return false;
   }
   return shortens(name, own) || (opening && words.back() == own.words.back()) ||
          (words[0] == own.words[0] && words.back() == own.words.back());
+}
+
+bool Title::has_another_surname(const ProperName& name) const {
+  const std::vector<std::string>& own = as_person_.words;
+  return own.size() > 1 && own[0] == name.words[0] &&
+         !std::count(own.begin(), own.end(), name.words.back());
 }
 
 bool Title::is_noun(const Sentence& sentence, const Mention& nominal) const {

@@ -22,6 +22,8 @@ class Title {
   // sentence is among the document's first, and that the topic has had no mention.
   void mark(const Sentence& sentence, bool opening, std::vector<Mention>& names) const;
   bool is_named_by(const ProperName& name, bool opening) const;
+  // Whether a person has the title's given name, and a surname that is not in it.
+  bool has_another_surname(const ProperName& name) const;
   // Whether a nominal has the title's words, as "beavers" has those of "Beaver".
   bool is_noun(const Sentence& sentence, const Mention& nominal) const;
 
