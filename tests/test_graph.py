@@ -47,6 +47,11 @@ EDGES = {
     ],
     "The largest town in Kent is Maidstone.": ["Kent; largest town is; Maidstone"],
     "Vik is a village in Norway, some 65 km north-east of Hamar.": ["Vik; is north-east of; Hamar"],
+    "Per Vik has played for Premier League club Everton.": ["Per Vik; has played for; Everton"],
+    "Ada Holm was born to Edward and Mary Holm.": ["Ada Holm; was born to; Mary Holm"],
+    "Kai Wendt served as mayor from 1990.": ["Kai Wendt; served as mayor from; 1990"],
+    "Una Lie came to power in 1933.": ["Una Lie; came to power in; 1933"],
+    'Mia Lund acted in "The Salt Road" (1995).': ["The Salt Road; came out in; 1995"],
     "Turin (Italian: Torino) is a city.": ["Turin; is also called; Torino"],
     "Jon Dahl lives in the east of Kent, England.": ["Jon Dahl; lives in; England"],
     "Tromvik is a town in Norway. The mayor is Kai Wendt. It lies 12 km east of Bergen.": [
@@ -63,6 +68,8 @@ NO_EDGES = {
     "Eva Berg was jailed for her belief in Islam.": "jailed in; Islam",
     "Ulf Dahl was ranked number one in Sweden.": "; number",
     "The firm sells boats in Chile, Peru, Bolivia, Ecuador, and elsewhere.": "is in; Peru",
+    "As a result, Eva Lund sold the farm.": "as; result",
+    "Ulf Berg made it to the final.": "made; it",
     "Countries that ban the drug include France.": "include; France",
 }
 APART = ["The Senate passed a law.", "Anna Moen has a son.", "He owns a boat."]
@@ -132,6 +139,16 @@ def test_a_kind_is_shared_and_a_particular_thing_is_its_documents_own(tables):
     assert edges_of(tables, "Wasps")[0]["object"] == edges_of(tables, "Most bees")[0]["subject"]
     for text, slot in zip(APART, ("subject", "object", "subject"), strict=True):
         assert len({edge[slot] for edge in edges_of(tables, text)}) == 2
+
+
+def test_a_topic_is_one_node_under_the_other_name_that_its_article_gives(extractor):
+    text = (
+        "Tarvik State University, commonly known as Norda College, is a university in Norway. "
+        "Norda College has a farm. Norda College employs Ada Holm. Per Vik left Norda College."
+    )
+    document = Document(text, "a", title="Tarvik State University")
+    node = Graph.from_texts([document], extractor=extractor).show("Norda College").node
+    assert node.label == "Tarvik State University"
 
 
 def test_odd_text_ends(extractor):

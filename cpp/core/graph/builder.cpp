@@ -62,6 +62,7 @@ struct Builder::Document {
   std::vector<Record> records;
   std::vector<int> record_of;  // for each entity; -1 for one that is not stored
 
+  void join_other_names();
   void count_edges();
   Record describe(int index, const Values& values);
   void settle(const Values& values);
@@ -96,6 +97,7 @@ void Builder::end_document(const Passage& passage, size_t place) {
   open_->passage = passage;
   open_->place = place;
   open_->digest << passage.doc_id;
+  open_->join_other_names();
   open_->entities.name_topic();
   part_namesakes(open_->entities.all);
   open_->count_edges();
@@ -130,6 +132,14 @@ std::vector<std::pair<size_t, size_t>> Builder::write(const Values& values, Colu
   }
   finished_.clear();
   return sizes;
+}
+
+// After opening with "Iowa State University, known as Iowa State", a text may use either name.
+void Builder::Document::join_other_names() {
+  for (const Edge& edge : rows[0].edges) {
+    if (edge.naming && entities.is_topic(edge.subject) && entities[edge.object].mentions > 2)
+      entities.unite(edge.subject, edge.object);
+  }
 }
 
 void Builder::Document::count_edges() {

@@ -11,6 +11,7 @@ const WordSet kBe(U"is are was were be been being am 's 're 'm");
 const WordSet kMaking(
     U"founded co-founded established formed created built opened launched released published "
     U"recorded produced developed designed introduced");
+const WordSet kAfterNouns(U"of like than");
 const WordSet kLinking(U"become becomes became remain remains remained");
 
 }  // namespace
@@ -134,11 +135,13 @@ void Finder::read_arguments(int subject, const Triple& triple, std::string_view 
   for (const Argument& qualifier : triple.qualifiers) {
     if (qualifier.clause || qualifier.words.empty()) continue;
     mark(qualifier.words);
-    further_ = further.text != verb.text;
+    const Relation& lead = in_office_ && qualifier.label == kTime ? *in_office_ : further;
+    further_ = lead.text != verb.text;
     fronted_ = qualifier.words[0] < all_[subject].head && qualifier.words[0] < triple.anchor;
-    read_slot(subject, further, qualifier.words, 0, false, false, qualifier.label);
+    read_slot(subject, lead, qualifier.words, 0, false, false, qualifier.label);
   }
   implied_subject_ = -1, further_ = fronted_ = false;
+  in_office_.reset();
 }
 
 std::optional<Relation> Finder::completed(const Relation& relation, int object) const {
@@ -187,6 +190,7 @@ Relation Finder::read_slot(int subject, Relation verb, const Few& words, size_t 
                            bool copula, bool clause, int label) {
   Few lead;
   bool first = true, pending = false;  // the second: a noun of the relation awaits its object
+  bool lost = false;                   // a direct object began, and has had no head
   int brackets = 0;
   for (size_t index = 0; index < words.size(); ++index) {
     const int word = words[index], phrase = phrase_at(word);
@@ -194,12 +198,17 @@ Relation Finder::read_slot(int subject, Relation verb, const Few& words, size_t 
     if (phrase < 0) brackets += (spelling == kOpening) - (spelling == kClosing && brackets);
     if (brackets || spelling == kClosing) continue;
     if (phrase < 0) {
-      if (phrases_.at(word) < 0) lead.push_back(word);
+      const bool modifier = phrases_.dep(word) == Dep::kAmod && phrases_.head(word) > word &&
+                            phrases_.at(phrases_.head(word)) >= 0;
+      if (phrases_.at(word) < 0 && !modifier) lead.push_back(word);
       continue;
     }
     const bool folded = index < in_relation;
     while (index + 1 < words.size() && phrases_.at(words[index + 1]) == phrases_.at(word)) ++index;
-    if (only_modifies(phrase)) continue;
+    if (only_modifies(phrase)) {
+      lost |= lead.empty();
+      continue;
+    }
     const Lead kind = lead_of(lead);
     if (hangs_inside(phrase) && !first) {
       lead.clear();
@@ -212,9 +221,9 @@ Relation Finder::read_slot(int subject, Relation verb, const Few& words, size_t 
     const bool clausal = circumstance && kind == kVerbal;
     if (clausal && (phrases_.pos(lead[0]) != Pos::kAdp || !named(meant(phrase)))) break;
     if (circumstance && !is_circumstance(verb, phrase)) break;
-    const bool stray_of = circumstance && !lead.empty() && phrases_.is(lead[0], U"of");
+    const bool stray = circumstance && !lead.empty() && is(lead[0], kAfterNouns);
     const bool sure = first && label == kObject && claim_.confidence >= kSure;
-    if (stray_of || !(sure || tree_has_argument(phrase))) {
+    if (stray || !(sure || tree_has_argument(phrase))) {
       if (first && label == kObject && kind == kBare) verb = verb + "something";
       break;
     }
@@ -223,6 +232,10 @@ Relation Finder::read_slot(int subject, Relation verb, const Few& words, size_t 
     const char* implied = !date ? "to" : is_day(phrase) ? "on" : "in";
     const Relation relation = with(verb, lead) + (kind != kBare || direct ? "" : implied);
     const bool passing = phrases_.type(phrase) == Name::kTime || is_vague_time(phrase, label);
+    const bool role = !lead.empty() && phrases_.is(lead.back(), U"as");
+    // "Was put to death", "came to power"
+    const bool fixed = common(phrase) && is_idiom(phrase) && all_[phrase].children.empty() &&
+                       phrases_.is(all_[phrase].first - 1, U"to");
     // "Is 12 km east of"
     const bool distance =
         all_[phrase].sort == NounPhrase::kAmount && direct && index + 2 < words.size() &&
@@ -233,7 +246,8 @@ Relation Finder::read_slot(int subject, Relation verb, const Few& words, size_t 
     for (const int child : all_[phrase].children) {  // "on the night of 21 May"
       if (passing && kind == kPrepositional && all_[child].sort == NounPhrase::kDate &&
           all_[child].link == NounPhrase::kPreposition) {
-        reach(subject, relation, child, false);
+        const Few& own = all_[child].preposition;  // "for ten years from 1990"
+        reach(subject, phrases_.is(own[0], U"of") ? relation : with(verb, own), child, false);
       }
     }
     if (!pending && !(passing && (label != kObject || kind != kBare)) &&
@@ -241,7 +255,6 @@ Relation Finder::read_slot(int subject, Relation verb, const Few& words, size_t 
       if (!claim_.time && date && !direct) {
         claim_.time = text_of(sentence_, all_[phrase].first, all_[phrase].last);
       }
-      const bool role = !lead.empty() && phrases_.is(lead.back(), U"as");
       if (const auto whole = direct ? completed(relation, phrase) : relation) {
         reach(subject, *whole, phrase, (copula && direct) || (role && first),
               fronted_ && !role && !locates(relation) ? kDeepest : 0);
@@ -252,8 +265,10 @@ Relation Finder::read_slot(int subject, Relation verb, const Few& words, size_t 
     if (first && label == kObject && kind == kVerbal && phrases_.pos(lead.back()) == Pos::kAdp) {
       lead.pop_back();
       verb = with(verb, lead);
-    } else if (first && label == kObject && !passing &&
-               (direct || kind == kVerbal || pending || (copula && common(phrase)))) {
+    } else if (first && label == kObject && role && common(phrase)) {
+      in_office_ = with_noun(relation, phrase);
+    } else if (first && label == kObject && (!passing || (direct && common(phrase))) &&
+               (direct || kind == kVerbal || pending || fixed || (copula && common(phrase)))) {
       verb = direct_object(relation, phrase, copula);
     }
     first = false;
@@ -267,7 +282,7 @@ Relation Finder::read_slot(int subject, Relation verb, const Few& words, size_t 
        std::any_of(lead.begin(), lead.end(), verbal))) {
     return lead.size() <= 3 ? with(verb, lead) : verb + "something";
   }
-  return first && clause ? verb + "something" : verb;
+  return first && (clause || lost) ? verb + "something" : verb;
 }
 
 bool Finder::is_circumstance(const Relation& verb, int phrase) const {

@@ -13,13 +13,12 @@ const WordSet kFillers(
     U"just both today soon again already further additionally");
 const WordSet kHaving(U"has have had");
 const WordSet kLightNouns(U"place part order addition");
+const WordSet kPlacing(U"in on from"), kBeside(U"at on near");
 const WordSet kReceiving(U"to for from with as into by on in against");
 
-bool is_naming(const Relation& relation) {
-  const auto has = [&](const char* words) {
-    return relation.text.find(words) != std::string::npos;
-  };
-  return has("known as") || has("referred as") || has("referred to as") || has(" called");
+bool is_known_as(const std::string& relation) {
+  const auto has = [&](const char* word) { return relation.find(word) != relation.npos; };
+  return ends_with(relation, " as") && (has("known") || has("referred"));
 }
 
 }  // namespace
@@ -110,10 +109,15 @@ void Finder::add(int subject, const Relation& relation, int at, int object, doub
     if (phrases_.dep(next) == Dep::kCase || (numbered && common(at))) return;
   }
   if (!names && end.sort == NounPhrase::kPronoun) return;
+  // An "it" that stands for nothing is as a rule empty: "made it to", "it is said".
+  const auto empty = [&](int thing) { return entities_[thing].label == "it"; };
+  const bool linking = triple_ && phrases_.pos(triple_->anchor) != Pos::kVerb;
+  if (empty(object) || (empty(start) && linking && (!names || words < 3))) return;
   // "Kim was born Yuri Irsenovich", and a title that is another name of what its text defines.
   const bool born = relation.text == "was born" && entities_[start].type() == Name::kPer;
+  const bool naming = is_known_as(relation.text) || ends_with(relation.text, " called");
   if (end.sort == NounPhrase::kName && plain() && entities_[start].kind == Entity::kName &&
-      ((born && is_person(at)) || (is_naming(relation) && entities_.is_title(object)))) {
+      ((born && is_person(at)) || (naming && entities_.is_title(object)))) {
     return entities_.unite(start, object);
   }
   if (gleaning_ && !(entities_[object].kind == Entity::kName || all_[at].sort == NounPhrase::kDate))
@@ -148,6 +152,7 @@ void Finder::add(int subject, const Relation& relation, int at, int object, doub
   std::sort(in_order.begin(), in_order.end());
   for (const int word : in_order) add_span(sentence_, word, edge.relation_spans);
   edge.confidence *= share;
+  edge.naming = plain() && named(at) && !is_group(at) && is_known_as(relation.text);
   // "A ship sank off Oslo" speaks of one ship.
   if (entities_[start].indefinite && all_[at].sort >= NounPhrase::kName) {
     entities_[start].kind = Entity::kLocal;
@@ -272,6 +277,9 @@ void Finder::reach_one(int subject, const Relation& relation, int phrase, bool p
   if (own.first == own.head && is(own.head, kLightNouns)) return;
   if (is_idiom(phrase) && own.last + 1 < phrases_.size() && phrases_.essential(own.last + 1))
     return;
+  // "Had it in mind", "as commander in chief", "as a result"
+  if ((further_ || depth > 1) && is_idiom(phrase) && is(own.first - 1, kPlacing)) return;
+  if (phrases_.is(own.head, U"result") && own.start && phrases_.is(own.start - 1, U"as")) return;
   // In "she got her degree", the degree is hers already.
   const bool own_thing = own.owner >= 0 && entity(own.owner) == entity(subject) &&
                          phrases_.thing(own.head) != Thing::kPer;
@@ -325,9 +333,9 @@ void Finder::reach_region(int subject, Relation relation, int region, double sha
     drop_word(), drop_word();
   }
   if (!locates(relation)) return;
-  if (phrases_.is(words.back(), U"at") || phrases_.is(words.back(), U"on")) {
-    const size_t size = relation.text.size();
-    if (size > 3) relation.text.replace(size - 2, 2, "in");
+  if (const size_t space = relation.text.rfind(' ');
+      is(words.back(), kBeside) && space != relation.text.npos) {
+    relation.text.replace(space + 1, relation.text.npos, "in");
   }
   reach_name(subject, relation, region, share * kFoldedShare);
 }

@@ -18,6 +18,7 @@ struct Edge {
   double confidence;
   bool negated = false;
   bool filler = false;  // as "Roe has Roe's car" is, unless one of the two needs it
+  bool naming = false;  // its object is another name for its subject
   int modality = kAsserted;
   std::optional<std::string> attribution{}, time{};  // as written
   std::vector<Qualifier> qualifiers{};               // the other arguments of its verb

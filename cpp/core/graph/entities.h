@@ -52,6 +52,7 @@ class Entities {
   // The topic, while the latest sentences have been about it; otherwise -1.
   int present_topic() const;
 
+  bool is_topic(int entity) const { return root(entity) == topic(); }
   bool is_title(int entity) const { return all[root(entity)].label == title_; }
   // Makes one entity of two, which keeps the first's label.
   void unite(int entity, int other);

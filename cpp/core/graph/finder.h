@@ -206,7 +206,10 @@ class Finder {
   // Of a clause of its own, which has its own triple.
   bool is_subject(int phrase) const;
 
+  // "The ninth season of Lost" is more than a time.
   bool is_vague_time(int phrase, int label) const {
+    const int part = linked(phrase, NounPhrase::kPreposition);
+    if (part >= 0 && phrases_.type(part) == Name::kWork && holder_of(phrase) == part) return false;
     return all_[phrase].sort != NounPhrase::kDate && !named(phrase) &&
            (label == kTime || phrases_.thing(all_[phrase].head) == Thing::kTime);
   }
@@ -262,6 +265,8 @@ class Finder {
   bool further_ = false;         // an argument after the verb's object is being read
   bool fronted_ = false;         // and it stands before the subject
   int implied_subject_ = -1;     // an entity that stands in for the subject
+
+  std::optional<Relation> in_office_;  // "served as mayor", which the verb's dates are of
 
   int dated_ = -1;  // the latest bracket whose dates were read
   Few held_, predicates_;

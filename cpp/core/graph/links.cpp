@@ -139,10 +139,18 @@ void Phrases::link(int phrase, int previous, const Few& gap) {
                         !last.modifiers.empty() && !is(last.start, U"the") &&
                         type(last.modifiers.back()) == Name::kLoc;
     const Name before = region ? Name::kLoc : type(previous);
-    if (comma && type(phrase) == Name::kLoc && (before == Name::kLoc || before == Name::kOrg) &&
-        !among_places(phrase) &&
-        (dep(root) == Dep::kAppos || (dep(root) == Dep::kConj && !lists_on(phrase)) ||
-         dep(root) == Dep::kNpadvmod)) {
+    const bool modifies = dep(last.head) == Dep::kCompound || dep(last.head) == Dep::kNmod;
+    const bool named = own.sort == NounPhrase::kName && own.start == own.first;
+    if (gap.empty() && named && modifies && last.sort == NounPhrase::kNoun && !plural(last.head) &&
+        token(last.head).shape == kLowerCase && own.start <= last.last + 2) {
+      attach(NounPhrase::kApposition, previous);  // "the Premier League club Everton"
+    } else if (joined && gap.size() == 1 && modifies && type(previous) == Name::kPer &&
+               type(phrase) == Name::kPer) {
+      attach(NounPhrase::kConjunct, previous);  // "Ada and Jon Holt"
+    } else if (comma && type(phrase) == Name::kLoc &&
+               (before == Name::kLoc || before == Name::kOrg) && !among_places(phrase) &&
+               (dep(root) == Dep::kAppos || (dep(root) == Dep::kConj && !lists_on(phrase)) ||
+                dep(root) == Dep::kNpadvmod)) {
       attach(NounPhrase::kContainer, previous);
     } else if (!gap.empty() && is(gap[0], U";") &&
                type(phrase) != type(std::max(earlier(root), 0))) {
@@ -153,6 +161,11 @@ void Phrases::link(int phrase, int previous, const Few& gap) {
       const bool alike = listed >= 0 && last.parent == listed && plural(all[listed].head) &&
                          last.link == NounPhrase::kPreposition && own.sort == NounPhrase::kName &&
                          type(phrase) == type(previous) && all[listed].sort == NounPhrase::kNoun;
+      // In "a hall built by Roe, who died there, and the Opera", the list is not of builders.
+      bool resumed = false;
+      for (int word = listed < 0 ? own.start : all[listed].last; word < own.start; ++word)
+        resumed |= dep(word) == Dep::kRelcl;
+      if (resumed && type(listed) == Name::kPer && named && type(phrase) != Name::kPer) return;
       attach(NounPhrase::kConjunct, alike ? previous : listed);
     } else if (dep(root) == Dep::kAppos && !joined &&
                !(gap.size() == 1 && is(gap[0], U":") && head(last.head) == last.head)) {
@@ -166,6 +179,7 @@ void Phrases::link(int phrase, int previous, const Few& gap) {
     }
     if (plural(all[found].head)) attach(NounPhrase::kExample, found);
   } else if (std::all_of(words.begin(), words.end(), [&](int w) { return pos(w) == Pos::kAdp; })) {
+    if (words.size() > 1 && is(words[0], U"than")) return;  // the other half of a comparison
     const bool of = gap.size() == 1 && is(gap[0], U"of");
     const int first = first_conjunct(words[0]);  // "the head of A and of B"
     const int parent = of ? previous : joined && first == words[0] ? -1 : earlier(first);
@@ -173,10 +187,12 @@ void Phrases::link(int phrase, int previous, const Few& gap) {
     attach(NounPhrase::kPreposition, parent);
     own.preposition = words;
     NounPhrase& noun = all[parent];
-    const int between = noun.head - noun.start - 1;  // as in "the Dutch town of"
+    const int between = noun.head - noun.start - 1;  // as in "the New Zealand town of"
+    const bool placed =
+        between > 0 && names_[noun.start + 1] && names_[noun.start + 1]->last == noun.head - 1;
     if (of && type(phrase) == Name::kLoc && is(noun.start, U"the") &&
         kPlaceNouns.has(token(noun.head)) && noun.sort == NounPhrase::kNoun &&
-        (between == 0 || (between == 1 && in_name(noun.head - 1)))) {
+        (between == 0 || placed)) {
       noun.same = phrase;
     }
   }

@@ -112,6 +112,7 @@ void Finder::read_nominal(int phrase) {
   for (const int child : own.children) read_beside_name(phrase, child);
   // Other names and honours may stand before the bracket.
   int next = own.last + 1;
+  next += next < phrases_.size() && phrases_.token(next).spelling == kQuote;
   const auto passed = [&](int word) {
     return phrases_.token(word).spelling != kOpening && !phrases_.is_verb(word) &&
            (phrases_.is_mark(word) || phrases_.token(word).shape != kLowerCase || is(word, kBirth));
@@ -187,12 +188,18 @@ void Finder::read_beside_name(int phrase, int child) {
       if (all_[outer].start != all_[all_[outer].parent].last + 2) break;  // after a bracket
       place.names.push_back(text_of(sentence_, all_[phrase].first, all_[outer].last));
     }
+  } else if (other.link == NounPhrase::kPreposition && other.sort == NounPhrase::kDate) {
+    // "The Smith Act of 1940"
+    const bool dated = type == Name::kEvent || type == Name::kWork || type == Name::kMisc;
+    if (dated && phrases_.is(other.preposition[0], U"of")) add(phrase, {"is from"}, child);
   } else if (other.link == NounPhrase::kPreposition && other.preposition.size() == 1 &&
              all_[meant(child)].sort == NounPhrase::kName && !is_group(phrase)) {
     const int word = other.preposition[0];
     const bool placed = is(word, kLocating) && other_type == Name::kLoc && type != Name::kPer &&
                         type != Name::kWork && type != Name::kProduct;
-    if (placed || is(word, kRelating)) {
+    // In "a translation by Roe of Faust", the title is not Roe's.
+    const bool thing = other_type == Name::kWork || other_type == Name::kMisc;
+    if (placed || (is(word, kRelating) && !(type == Name::kPer && thing))) {
       add(phrase, with({"is"}, other.preposition), meant(child));
     }
   }
@@ -202,6 +209,7 @@ void Finder::read_other_names(int phrase, int bracket, int close) {
   for (int word = bracket + 2; word < close; ++word) {
     const int other = phrases_.at(word);
     if (other < 0 || all_[other].start != word || all_[other].sort != NounPhrase::kName) continue;
+    if (phrases_.is(word - 1, U"born") && is_person(other)) add(phrase, {"was born"}, other);
     const int before = word - 1 - (phrases_.token(word - 1).spelling == kQuote);
     const bool language = phrases_.is(before, U":") && is_capitalised(phrases_.token(before - 1));
     const int after = all_[other].last + 1;

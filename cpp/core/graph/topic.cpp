@@ -21,10 +21,6 @@ bool holds_words(const std::string& name, const std::string& part) {
   return holds(lower.substr(0, lower.find(' '))) && holds(lower.substr(lower.rfind(' ') + 1));
 }
 
-bool ends_with(const std::string& text, const std::string& end) {
-  return text.size() >= end.size() && text.compare(text.size() - end.size(), end.size(), end) == 0;
-}
-
 // Whether most of a title's words, up to any comma, are in a name.
 bool resembles(const std::string& name, const std::string& title) {
   int words = 0, held = 0;
@@ -171,7 +167,9 @@ bool Entities::shortens_topic(const Sentence& sentence, const Phrases& phrases, 
     return false;
   }
   const std::string name = text_of(sentence, own.first, own.last);
-  return title_.rfind(name + ' ', 0) == 0 || ends_with(title_, ' ' + name);
+  // "The Netherlands" is not the "History of the Netherlands".
+  const bool whose = ends_with(title_, " of " + name) || ends_with(title_, " of the " + name);
+  return title_.rfind(name + ' ', 0) == 0 || (ends_with(title_, ' ' + name) && !whose);
 }
 
 void Entities::name_topic() {

@@ -71,7 +71,9 @@ bool Finder::tree_has_argument(int phrase) const {
          all_[phrase].last < word);
     return shared;
   }
-  return false;
+  // A noun that the tree hangs on nothing speaks for neither side.
+  return phrases_.head(word) == word && among(triple_->object.words, word) &&
+         !phrases_.is_verb(word);
 }
 
 bool Finder::takes_place(int word) const {

@@ -20,6 +20,7 @@ inline std::string plain_text(const Sentence& sentence, const Phrases& phrases, 
   append_plain(sentence, phrases, words, proper, text);
   return text;
 }
+bool ends_with(const std::string& text, const std::string& end);
 std::string ascii_lower(std::string text);
 
 }  // namespace ielm::graph
