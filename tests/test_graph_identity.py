@@ -31,6 +31,9 @@ CASES = {
         [name("Dover", LOC, within="Ohio"), name("Dover", LOC, within="United States")],
         [name("Dover", LOC, within="Kent")],
     ],
+    "a British town and its namesake": [
+        [name("Birmingham", LOC, within="England")], [name("Birmingham", LOC, within="Alabama")]
+    ],
     "titles with brackets": [[topic("Tide", "WORK", "film")], [topic("Tide", "WORK", "song")]],
     "an acronym": [[name("Rail Safety Board", ORG, aliases=["RSB"]), name("RSB", ORG)]],
     "an acronym of two things": [
@@ -39,6 +42,7 @@ CASES = {
         [name("FAL", ORG)],
     ],
     "initials": [[name("New Zealand", LOC), name("N.Z.", LOC)]],
+    "a country's official name": [[name("Kingdom of Norway", LOC), name("Norway", LOC)]],
     "initials by chance": [[name("Union Township", LOC)], [name("UT", LOC)]],
     "a surname": [[name("Kai Wendt")], [name("Wendt")], [name("Wendt")]],
     "the surname of someone well known": [[name("Rolf Quarn")] * 3 + [name("Quarn")]],
@@ -129,6 +133,8 @@ def test_a_town_in_a_text_about_a_state_is_that_states(tmp_path):
         ([name("Ian Quarnby")] * 3, 1),
         ([name("Tromvik", LOC)] * 3, 1),
         ([name("Amsterdam", LOC)] * 3, 1),
+        ([name("South America", LOC)] * 3, 1),
+        ([name("Wakefield", LOC, within=own) for own in ("Yorkshire", "Yorkshire", "Ohio")], 2),
         ([topic("High Court", ORG), name("High Court", ORG), name("High Court", ORG)], 1),
     ],
 )
@@ -141,6 +147,23 @@ def test_a_doubtful_name_needs_a_neighbour_in_common(tmp_path, shared, count):
     assert found["A"] == found["B"] == found["brief"]
     assert len(set(found.values())) == count
     assert made.show(found["C"]).node.documents == (4 if count == 1 else 1)
+
+
+def test_a_peoples_word_makes_a_name_its_own_and_a_vague_neighbour_does_not(tmp_path):
+    union, court = name("European Union", ORG), name("High Court", ORG)
+    vague = name("City Council", ORG)
+    documents = [long("A", union, name("European", "NORP")), long("B", union)]
+    found = subjects(
+        graph(tmp_path, [*documents, long("C", court, vague), long("D", court, vague)])
+    )
+    assert found["A"] == found["B"]
+    assert found["C"] != found["D"]
+
+
+def test_a_few_capitals_keep_their_commonest_spelling(tmp_path):
+    labels = ["US", "US", "Us"]
+    own = [document(str(n), (name(t, LOC), "has", concept("oars"))) for n, t in enumerate(labels)]
+    assert graph(tmp_path, own).show("US").node.label == "US"
 
 
 def test_a_knowledge_base_is_not_asked_for_a_part_of_a_name_nor_believed_against_a_region(tmp_path):

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from ielm_fast._core import LEGAL_FORMS, name_parts
 
+CONTINENTS = frozenset("africa america americas antarctica asia europe oceania".split())
 _LEGAL_ENDING = re.compile(rf"(?:,| &| and)? (?i:{'|'.join(LEGAL_FORMS)}|group)\.?$")
 
 

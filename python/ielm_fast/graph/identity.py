@@ -8,12 +8,13 @@ from typing import NamedTuple, TypeVar
 
 from ielm_fast.entities import names
 from ielm_fast.entities.names import Name
-from ielm_fast.graph.regions import region_of
+from ielm_fast.graph.regions import common_name, is_region, region_of
 from ielm_fast.runtime.columns import Unsigned
 
 # A short name stands for a fuller one that has this share of the documents of all that fit it.
 MAJORITY = 0.75
 WELL_KNOWN = 3  # documents that must give a person's full name before a surname alone means them
+_LONGEST_LETTERS = 3  # "US" is not "Us" in a heading's capitals
 
 _Item = TypeVar("_Item")
 _Key = TypeVar("_Key", bound=Hashable)
@@ -69,13 +70,19 @@ class Entity:
         def rank(label: str) -> tuple[object, ...]:
             name = names.parse(label, type)
             fullness = name.fullness if type == "PER" else bool(name.suffix)
-            return fullness, not label.isupper(), uses[label], len(label), label
+            shouted = label.isupper() and len(name.letters or label) > _LONGEST_LETTERS
+            return fullness, not shouted, uses[label], len(label), label
 
         return max(uses, key=rank)
 
 
 def digest(text: str) -> Unsigned:
     return Unsigned(int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest()))
+
+
+def name_of(label: str, type: str) -> Name:
+    """What a name is compared by. A country's official name counts as its common one."""
+    return names.parse(common_name(label) if type == "LOC" else label, type)
 
 
 def block_of(name: Name) -> str:
@@ -89,7 +96,7 @@ def resolve(block: Sequence[Variant], common: Container[str]) -> list[Entity]:
     spelled: dict[str, list[Variant]] = {}
     surnames: set[str] = set()
     for variant in block:
-        words = names.parse(variant.label, variant.type).words
+        words = name_of(variant.label, variant.type).words
         spelled.setdefault("".join(words), []).append(variant)
         if variant.type == "PER" and len(words) > 1:
             surnames.add(words[-1])
@@ -148,7 +155,7 @@ def _short_form(group: Sequence[Name]) -> str:
 
 def _by_sort(variants: list[Variant], surname: bool, common: bool) -> dict[str, list[Variant]]:
     """Parts equal spellings by type. A type that nothing confirms may be the tagger's mistake."""
-    short = 1 in [len(names.parse(v.label, v.type).words) for v in variants]
+    short = 1 in [len(name_of(v.label, v.type).words) for v in variants]
     apart = ("PER", "ORG", "LOC", "NORP") if short else ("PER",)
     if len(variants) == 1:
         return {variants[0].type if variants[0].type in apart else "": variants}
@@ -177,7 +184,7 @@ def _namesakes(identity: str, sort: str, variants: list[Variant]) -> Iterator[En
         return
     placed = len({variant.within for variant in variants} - {None}) > 1
     # "Ireland, Japan" is a list, and no town.
-    placed = placed and region_of(variants[0].label)[0] is None
+    placed = placed and not is_region(variants[0].label)
     marked: dict[tuple[str | None, ...], list[Variant]]
     marked = _grouped(
         variants, lambda v: (v.born, v.sense, *region_of(v.within if placed else None))

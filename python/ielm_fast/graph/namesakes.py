@@ -52,10 +52,12 @@ _NEIGHBOURS = f"""
             bool_or(mentions > 1 AND node IN (SELECT node FROM judged WHERE state)) AS regional
         FROM near GROUP BY document),
     neighbours AS (
-        SELECT document, node AS neighbour, documents FROM near WHERE documents IS NOT NULL
+        SELECT document, node AS neighbour, documents,
+            node IN (SELECT node FROM judged WHERE doubt = {Doubt.DESCRIPTION}) AS vague
+        FROM near WHERE documents IS NOT NULL
         QUALIFY row_number() OVER (PARTITION BY document ORDER BY mentions DESC, node)
             <= {_MOST_NEIGHBOURS})
-    SELECT node, doubt, document, size, regional, neighbour, documents
+    SELECT node, doubt, document, size, regional, neighbour, documents, vague
     FROM asked JOIN sized USING (document) JOIN neighbours USING (document) ORDER BY node"""
 
 
@@ -75,9 +77,10 @@ def parted(database: DuckDBPyConnection) -> Iterator[Parted]:
         rule, telling = _RULES[doubt], set()
         rare = max(rule.rare, rule.share * total)
         neighbours: dict[Unsigned, set[int]] = {}
-        for _, _, document, size, regional, neighbour, count in rows:
+        for _, _, document, size, regional, neighbour, count, vague in rows:
             own = neighbours.setdefault(document, set())
-            if count <= rare and neighbour != node:
+            # Two texts that have a "High Court" may well each have a "Parliament" too.
+            if count <= rare and neighbour != node and not (vague and doubt == Doubt.DESCRIPTION):
                 own.add(neighbour)
             if size > rule.names and (regional or doubt != Doubt.TOWN):
                 telling.add(document)

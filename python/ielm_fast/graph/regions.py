@@ -5,14 +5,24 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
-from ielm_fast.entities.names import key_of
+from ielm_fast.entities.names import acronym, key_of
 
 Region = tuple[str | None, str | None]
 
 
 def region_of(place: str | None) -> Region:
     """A country and a part of one, so that "Ohio" agrees with "United States" and not "Kent"."""
-    return regions().get(key_of(place), (None, None)) if place else (None, None)
+    return regions().get(key_of(common_name(place)), (None, None)) if place else (None, None)
+
+
+def is_region(place: str) -> bool:
+    """Britain's districts do not count: they are named for towns, as many a town abroad is."""
+    return region_of(place)[0] is not None and key_of(place) not in _british_districts()
+
+
+def common_name(place: str) -> str:
+    """A country's, for its official one. Any other name stays as it is."""
+    return _common_names().get(key_of(place).replace(".", ""), place)
 
 
 def are_apart(one: str | None, other: str | None) -> bool:
@@ -37,6 +47,25 @@ def regions() -> dict[str, Region]:
     return parts | countries | usual
 
 
+@cache
+def _british_districts() -> set[str]:
+    names = (p["name"] for p in _table("3166-2") if p["code"][:2] == "GB" and "parent" in p)
+    return {key_of(name.partition(" [")[0]) for name in names}
+
+
+@cache
+def _common_names() -> dict[str, str]:
+    found = {}
+    for country in _table("3166-1"):
+        name = country.get("common_name", country["name"])
+        if (official := country.get("official_name")) and "," not in name:
+            found[key_of(official)] = name
+            if acronym(official) == country["alpha_3"]:
+                found[key_of(country["alpha_3"])] = name
+    return found
+
+
+@cache
 def _table(standard: str) -> list[dict[str, str]]:
     """From pycountry's files, since importing it takes longer than reading them."""
     package = find_spec("pycountry")

@@ -99,8 +99,9 @@ def resolve(database: DuckDBPyConnection, scratch: Path) -> None:
             count(*) AS documents
         FROM uses GROUP BY key""")
     given: set[str] = set()
-    sql.store(database, "blocks", _blocks(database, given), _Blocked, scratch)
-    sql.store(database, "judged", _judged(database, given), _Judged, scratch)
+    peoples: set[str] = set()
+    sql.store(database, "blocks", _blocks(database, given, peoples), _Blocked, scratch)
+    sql.store(database, "judged", _judged(database, given, peoples), _Judged, scratch)
     database.execute(f"""
         CREATE TABLE shortened AS {_SHORT_FORMS};
         CREATE TABLE renamed AS
@@ -139,16 +140,18 @@ def resolve(database: DuckDBPyConnection, scratch: Path) -> None:
         DROP TABLE all_uses; DROP TABLE variants; DROP TABLE heads""")
 
 
-def _blocks(database: DuckDBPyConnection, given: set[str]) -> Iterator[_Blocked]:
-    """Also gathers the given names that the corpus has."""
+def _blocks(database: DuckDBPyConnection, given: set[str], peoples: set[str]) -> Iterator[_Blocked]:
+    """Also gathers the corpus's given names, and its words such as "Danish" and "Catholic"."""
     for key, label, type in sql.rows(database, "SELECT key, label, type FROM variants"):
-        name = names.parse(label, type)
+        name = identity.name_of(label, type)
         if type == "PER" and len(name.words) > 1:
             given.add(name.words[0])
+        if type == "NORP" and len(name.words) == 1:
+            peoples.add(name.words[0])
         yield _Blocked(key, identity.block_of(name))
 
 
-def _judged(database: DuckDBPyConnection, given: set[str]) -> Iterator[_Judged]:
+def _judged(database: DuckDBPyConnection, given: set[str], peoples: set[str]) -> Iterator[_Judged]:
     given.update(islice(doubts.vocabulary(), COMMON_PIECES))
     query = f"""SELECT block, {", ".join(Variant._fields)}
         FROM variants JOIN blocks USING (key) ORDER BY block, key"""
@@ -165,7 +168,7 @@ def _judged(database: DuckDBPyConnection, given: set[str]) -> Iterator[_Judged]:
             initials = names.acronym(label) if type != "PER" and " " in label and known else ""
             lone = names.parse(label, type).lone or (label.istitle() and label.lower() in given)
             shared = 1 < documents <= namesakes.MOST_DOCUMENTS
-            doubt = doubts.doubt_of(entity, label, type) if shared else 0
+            doubt = doubts.doubt_of(entity, label, type, peoples) if shared else 0
             for variant in entity.variants:
                 yield _Judged(variant.key, node, label, type, initials, lone, state, doubt)
 

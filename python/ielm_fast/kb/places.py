@@ -2,7 +2,7 @@
 
 from functools import cache, lru_cache
 
-from ielm_fast.entities.names import key_of
+from ielm_fast.entities.names import CONTINENTS, key_of
 
 _COUNTRIES = """america, u.s., u.s, us, usa, u.s.a., uk, u.k., britain, great britain, england,
     scotland, wales, northern ireland, russia, soviet union, ussr, turkey, korea, holland, burma,
@@ -14,7 +14,6 @@ _SAME_COUNTRY = {
     "united states of america": "united states",
     "ussr": "soviet union",
 }
-_CONTINENTS = "africa america americas antarctica asia europe oceania".split()
 _REGIONS = """caribbean east west north south county district region coast valley river lake sea
     ocean mountains peninsula hospital""".split()
 _LEVELS = ("State", "Province", "Land", "Territory", "Autonomous region")
@@ -64,4 +63,4 @@ def level_of(place: str) -> str:
         return "STATE"
     if last in ("empire", "republic", "kingdom") or key.startswith(("kingdom of", "republic of")):
         return "COUNTRY"
-    return "CONTINENT" if last in _CONTINENTS else "REGION" if last in _REGIONS else "CITY"
+    return "CONTINENT" if last in CONTINENTS else "REGION" if last in _REGIONS else "CITY"
