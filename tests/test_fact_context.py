@@ -126,6 +126,9 @@ def test_the_words_that_describe_someone_are_nodes_of_their_own(ielm):
         ("Shops opened in Iowa, Missouri, Illinois, and Ohio.", None, "; P131;"),
         ("Vale Glacier (also Sitanta) is long.", None, "; P131;"),
         ("Tom Vale (1902 in Oslo – 1975 in Lima) was a poet.", "Tom Vale; P20; Lima", "P19; Lima"),
+        ("Tarvik is twinned with the French town of Gonesse.", None, "Gonesse; P131; Tarvik"),
+        ("Its ports are Manaus, Santos, Recife.", None, "; P131;"),
+        ("Ada Renn starred as Tom Vale.", "Tom Vale; P175; Ada Renn", None),
         ("Ada Renn thanked her running mate Tom Vale.", None, "; P106;"),
         (
             "Ada Renn and Tom Vale were born in Oslo and Lima, respectively.",
@@ -147,6 +150,12 @@ def test_the_title_is_the_topic_of_what_has_no_subject(wikidata):
     sizes = [f for f in wikidata(Document(text, "a", title="Tarvik")) if f.predicate == "P1082"]
     assert shown(sizes) == {"(Tarvik; P1082; 900)"}
     assert wikidata("Born in Oslo in 1961.") == []
+
+
+def test_an_article_on_a_film_stays_on_it(wikidata):
+    text = "Vinter is a film. Tom Vale loses his job. The cast includes Ada Renn and Ian Tull."
+    found = shown(wikidata(Document(text, "a", title="Vinter (film)")))
+    assert {"(Vinter; P161; Ada Renn)", "(Vinter; P161; Ian Tull)"} <= found
 
 
 def test_a_title_is_split_into_words_even_if_the_text_comes_so():

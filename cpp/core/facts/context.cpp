@@ -57,10 +57,11 @@ void Context::read(const Tree& tree, std::vector<Filler>& fillers) {
   if (const int number = tree.filler_at(owner >= 0 ? owner : subject); number >= 0) {
     Filler& own = fillers[number];
     if (own.named()) {
-      stays_on_topic_ = own.thing() == kTopicCluster;
-    } else if (topic() && topic_->mention.type != Name::kPer && own.mention &&
-               own.mention->antecedent.empty() && own.form == Mention::kPronoun &&
-               entities::pronoun_at(sentence, own.head).family == entities::Pronoun::kIt) {
+      // An article on a film stays on it while it speaks of its makers or its characters.
+      const bool within = topic() && topic_->mention.type == Name::kWork && own.type == Name::kPer;
+      stays_on_topic_ = own.thing() == kTopicCluster || within;
+    } else if (topic() && own.mention && own.mention->antecedent.empty() &&
+               stands_for_topic(tree, own)) {
       own.mention = &topic_->mention, own.type = topic_->mention.type, own.kinds = topic_->kinds;
       own.resolved = own.guessed = true;
     }
@@ -83,6 +84,25 @@ void Context::read(const Tree& tree, std::vector<Filler>& fillers) {
     const auto found = filler.named() ? things_.find(filler.thing()) : things_.end();
     if (found != things_.end() && found->second.work) filler.kinds |= kind_of(Name::kWork);
   }
+}
+
+bool Context::stands_for_topic(const Tree& tree, const Filler& filler) const {
+  using entities::Pronoun;
+  const auto described = things_.find(kTopicCluster);
+  const auto is_called = [&](int32_t noun) {
+    return described != things_.end() &&
+           std::count(described->second.nouns.begin(), described->second.nouns.end(), noun);
+  };
+  const bool person = topic_->mention.type == Name::kPer;
+  if (filler.form == Mention::kNominal) {
+    return !person && tree.is(filler.head - 1, U"the") && filler.last == filler.head &&
+           tree.child(filler.head, Dep::kPrep) < 0 && tree.child(filler.head, Dep::kRelcl) < 0 &&
+           is_called(tree.sentence().tokens[filler.head].form);
+  }
+  const Pronoun::Family family = entities::pronoun_at(tree.sentence(), filler.head).family;
+  if (!person) return family == Pronoun::kIt;
+  return family <= Pronoun::kShe &&
+         !is_called(form_number(family == Pronoun::kHe ? U"she" : U"he"));
 }
 
 void Context::note_name(const Sentence& sentence, const Vocabulary& vocabulary,

@@ -14,7 +14,7 @@ class Context {
   // `title` is the model's reading of the document's title, or null.
   explicit Context(const Sentence* title);
 
-  // Takes in a sentence, and lets an unresolved "It" at its start stand for the topic.
+  // Takes in a sentence. A subject "it", "she" or "the film" that is unresolved may be the topic.
   void read(const Tree& tree, std::vector<Filler>& fillers);
 
   // What the title names, if the sentence before was about that.
@@ -34,6 +34,7 @@ class Context {
     bool work = false;
   };
 
+  bool stands_for_topic(const Tree& tree, const Filler& filler) const;
   void note_name(const Sentence& sentence, const Vocabulary& vocabulary, const Filler& name);
   void note_noun(const Filler& filler, int32_t noun);
 

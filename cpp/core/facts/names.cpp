@@ -132,14 +132,18 @@ void Frames::read_name(int node) {
     fill("in", tree_.child(next, Dep::kPobj), rest);
   }
   const bool fixed = name.type == Name::kLoc || name.type == Name::kOrg;
-  // "Red Harbour (1995)"
+  // "Red Harbour (1995)", "the Battle of Oslo (9 April 1940)"
   const int open =
       name.last + 1 +
       (name.last + 1 < tree_.size() && sentence_.tokens[name.last + 1].spelling == kQuote);
-  if (name.kinds & kind_of(Name::kWork) && open + 2 < tree_.size() &&
-      sentence_.tokens[open].spelling == kOpening && tree_.name(open + 1) == Name::kDate &&
-      sentence_.tokens[open + 2].spelling == kClosing) {
-    rest.push_back({"when", tree_.filler_at(open + 1)});
+  if (name.kinds & (kind_of(Name::kWork) | kind_of(Name::kEvent)) && open + 2 < tree_.size() &&
+      sentence_.tokens[open].spelling == kOpening &&
+      tree_.name(tree_.node_of(open + 1)) == Name::kDate) {
+    const int date = tree_.filler_at(tree_.node_of(open + 1)), close = fillers_[date].last + 1;
+    if (close < tree_.size() && sentence_.tokens[close].spelling == kClosing &&
+        fillers_[date].end == sentence_.tokens[close - 1].end) {
+      rest.push_back({"when", date});
+    }
   }
   for (const int child : tree_.children(node)) {
     const Name type = tree_.name(child);

@@ -198,8 +198,11 @@ void Frames::add_clause(int noun, int verb, Slots& slots) {
     }
     add_prepositions(verb, slots);
   } else if (dep == Dep::kPobj && size) {
-    const bool with = tree_.is(above, U"with") && std::none_of(slots.begin(), slots.end(), owns) &&
-                      sentence_.words[noun].kind != Thing::kPer;
+    // A film "with music by" has that music. One "twinned with the town of" has no town.
+    const bool with =
+        tree_.is(above, U"with") && std::none_of(slots.begin(), slots.end(), owns) &&
+        !(tree_.is(noun, kPlaces) && tree_.is(tree_.child(noun, Dep::kDet), U"the")) &&
+        sentence_.words[noun].kind != Thing::kPer;
     const int host = tree_.head(above);
     if (!with && std::any_of(slots.begin(), slots.end(), of) && name_for(noun) < 0) return;
     if (tree_.is_verb(host)) {

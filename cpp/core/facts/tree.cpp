@@ -71,6 +71,10 @@ void Tree::link_places(const std::vector<Filler>& fillers) {
         dep(next) == Dep::kAppos || dep(next) == Dep::kConj || dep(next) == Dep::kNpadvmod;
     return next > place && name(next) == Name::kLoc && loose ? next : -1;
   };
+  // "The cities are Lima, Oslo, Rome"
+  const auto says_which = [&](int place) {
+    return dep(place) == Dep::kAttr && (is(head(place), U"are") || is(head(place), U"were"));
+  };
   for (int word = 0; word < size(); ++word) {
     if (name(word) != Name::kLoc) continue;
     std::vector<int> run{word};
@@ -83,7 +87,8 @@ void Tree::link_places(const std::vector<Filler>& fillers) {
       return own.head == word && own.dep == Dep::kConj && own.top != last;
     };
     const bool listed =
-        run.size() > kLongestAddress || (last >= 0 && after(last, U",") < 0) ||
+        run.size() > kLongestAddress || (run.size() > 2 && says_which(run[0])) ||
+        (last >= 0 && after(last, U",") < 0) ||
         (dep(word) == Dep::kConj &&
          std::any_of(nodes_.begin() + word, nodes_.begin() + std::min(word + kMostSteps, size()),
                      goes_on));
@@ -267,7 +272,8 @@ Controller Tree::holder_of(int noun) const {
 
 int Tree::example_of(int noun) const {
   static const WordSet kIncluding(U"include includes included including");
-  if (!sentence_.words[noun].plural) return -1;
+  static const WordSet kCollectives(U"cast crew staff faculty");
+  if (!sentence_.words[noun].plural && !is(noun, kCollectives)) return -1;
   const bool subject = dep(noun) == Dep::kNsubj && is(head(noun), kIncluding);
   int example = subject ? child(head(noun), Dep::kDobj) : -1;
   for (const int own : children(noun)) {
