@@ -52,6 +52,12 @@ EDGES = {
     "Kai Wendt served as mayor from 1990.": ["Kai Wendt; served as mayor from; 1990"],
     "Una Lie came to power in 1933.": ["Una Lie; came to power in; 1933"],
     'Mia Lund acted in "The Salt Road" (1995).': ["The Salt Road; came out in; 1995"],
+    "Ulf Moen leads the Boston-based Norda Systems.": ["Norda Systems; is based in; Boston"],
+    "Lom is bordered on the south by Peru and on the north by Chile.": [
+        "Lom; is bordered by; Chile"
+    ],
+    "Museums in Oslo include Vik House.": ["Oslo; museums include; Vik House"],
+    "The villages of Holm and Vikburg lie in Kent.": ["Vikburg; lie in; Kent"],
     "Turin (Italian: Torino) is a city.": ["Turin; is also called; Torino"],
     "Jon Dahl lives in the east of Kent, England.": ["Jon Dahl; lives in; England"],
     "Tromvik is a town in Norway. The mayor is Kai Wendt. It lies 12 km east of Bergen.": [
@@ -70,6 +76,7 @@ NO_EDGES = {
     "The firm sells boats in Chile, Peru, Bolivia, Ecuador, and elsewhere.": "is in; Peru",
     "As a result, Eva Lund sold the farm.": "as; result",
     "Ulf Berg made it to the final.": "made; it",
+    "Ivo Berg visited the towns of Hamar and Bergen.": "towns of; Hamar",
     "Countries that ban the drug include France.": "include; France",
 }
 APART = ["The Senate passed a law.", "Anna Moen has a son.", "He owns a boat."]

@@ -267,7 +267,8 @@ Relation Finder::read_slot(int subject, Relation verb, const Few& words, size_t 
       verb = with(verb, lead);
     } else if (first && label == kObject && role && common(phrase)) {
       in_office_ = with_noun(relation, phrase);
-    } else if (first && label == kObject && (!passing || (direct && common(phrase))) &&
+    } else if (first && label == kObject &&
+               (!passing || (direct && phrases_.dep(all_[phrase].head) == Dep::kDobj)) &&
                (direct || kind == kVerbal || pending || fixed || (copula && common(phrase)))) {
       verb = direct_object(relation, phrase, copula);
     }

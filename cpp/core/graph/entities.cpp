@@ -90,6 +90,7 @@ void Entities::note_name(const Sentence& sentence, const Phrases& phrases, int p
 
 const std::vector<int>& Entities::read(const Sentence& sentence, const Phrases& phrases,
                                        size_t number) {
+  sentence_ = number;
   found_.assign(phrases.all.size(), -1);
   for (int phrase = 0; phrase < static_cast<int>(phrases.all.size()); ++phrase) {
     const NounPhrase& own = phrases.all[phrase];
@@ -175,8 +176,10 @@ int Entities::first_mention(const Sentence& sentence, const Phrases& phrases, in
   const bool pronoun = owner >= 0 && (*this)[owner].kind != Entity::kName &&
                        phrases.all[own.owner].sort == NounPhrase::kPronoun;
   if (owner >= 0) {
+    const bool bare =
+        phrases.plural(phrases.all[own.owner].head) && ends_with((*this)[owner].label, "s");
     const std::string whose = pronoun ? plain_text(sentence, phrases, {phrases.all[own.owner].head})
-                                      : (*this)[owner].label + "'s";
+                                      : (*this)[owner].label + (bare ? "'" : "'s");
     const bool brief =
         static_cast<size_t>(std::count(whose.begin(), whose.end(), ' ')) + words.size() <
         kLocalWords;

@@ -52,6 +52,7 @@ class Entities {
   // The topic, while the latest sentences have been about it; otherwise -1.
   int present_topic() const;
 
+  size_t sentence() const { return sentence_; }  // the latest
   bool is_topic(int entity) const { return root(entity) == topic(); }
   bool is_title(int entity) const { return all[root(entity)].label == title_; }
   // Makes one entity of two, which keeps the first's label.
@@ -75,6 +76,7 @@ class Entities {
 
   std::string title_, sense_;    // "Mars" and "planet", of "Mars (planet)"
   int topic_ = -1, focus_ = -1;  // the second is the latest named subject
+  size_t sentence_ = 0;
   std::unordered_map<int, int> clusters_;
   std::unordered_map<std::string, int> owned_;  // "her father", by owner and noun
   std::vector<int> found_;

@@ -228,6 +228,9 @@ class Finder {
   // What a phrase takes for granted holds whatever its sentence denies or doubts.
   void read_nominal(int phrase);
 
+  // "The Oslo-based Korvex", in which the place is only a part of a word.
+  void read_base(int phrase);
+
   // "His sons Alan and David": each is among the sons.
   void reach_plural(int name, int noun);
 

@@ -6,6 +6,7 @@ namespace {
 
 constexpr int kLongestAddress = 4;  // places, as in "Dover, Kent, England, UK"
 const WordSet kExampleMarks(U"such including like");
+const WordSet kSettlements(U"communities villages towns cities counties states provinces");
 
 }  // namespace
 
@@ -192,7 +193,12 @@ void Phrases::link(int phrase, int previous, const Few& gap) {
         between > 0 && names_[noun.start + 1] && names_[noun.start + 1]->last == noun.head - 1;
     if (of && type(phrase) == Name::kLoc && is(noun.start, U"the") &&
         kPlaceNouns.has(token(noun.head)) && noun.sort == NounPhrase::kNoun &&
-        (between == 0 || placed)) {
+        (between == 0 || placed || (between == 1 && is(noun.head - 1, U"capital")))) {
+      noun.same = phrase;
+    }
+    // "The villages of Vik and Lom"
+    if (of && type(phrase) == Name::kLoc && is(noun.start, U"the") &&
+        kSettlements.has(token(noun.head)) && lists_on(phrase)) {
       noun.same = phrase;
     }
   }

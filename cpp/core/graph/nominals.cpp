@@ -95,8 +95,9 @@ void Finder::read_nominal(int phrase) {
   const NounPhrase& own = all_[phrase];
   if (own.same >= 0 && own.link != NounPhrase::kConjunct && !predicates_.has(phrase)) {
     const Relation being{"is"};
-    if (own.sort == NounPhrase::kAmount && phrases_.plural(own.head)) {
-      // "Three singles: A, B and C" has its edges from its verb.
+    const bool of = all_[own.same].parent == phrase && !all_[own.same].preposition.empty();
+    if ((own.sort == NounPhrase::kAmount || of) && phrases_.plural(own.head)) {
+      // "Three singles: A, B and C" and "the towns of A and B" have their edges from their verb.
     } else if (phrases_.plural(own.head)) {
       each_conjunct(own.same, [&](int one) { reach_plural(one, phrase); });
     } else if (own.same < phrase) {
@@ -106,6 +107,7 @@ void Finder::read_nominal(int phrase) {
     }
   }
   if (held_.has(phrase)) read_held(phrase);
+  if (own.link != NounPhrase::kInside) read_base(phrase);
   if (own.sort != NounPhrase::kName) return;
   if (own.owner >= 0 && named(meant(own.owner))) add(meant(own.owner), {"has"}, phrase);
 
@@ -124,6 +126,32 @@ void Finder::read_nominal(int phrase) {
        ++tries) {
     next = read_dates(phrase, dated_ = next) + 1;
     if (own.start == 0) read_other_names(phrase, dated_, next - 1);
+  }
+}
+
+void Finder::read_base(int phrase) {
+  constexpr TextView kEnding = U"-based";
+  const int subject = meant(phrase);
+  if (!named(subject)) return;
+  const Name type = entities_[entity(subject)].type();
+  if (type != Name::kPer && type != Name::kOrg) return;
+  for (int word = all_[phrase].start; word < all_[phrase].head; ++word) {
+    if (all_[phrase].sort == NounPhrase::kName && word >= all_[phrase].first) break;
+    const TextView text = sentence_.text_of(word);
+    if (!unicode::has(text[0], unicode::kUpper) || text.size() <= kEnding.size() ||
+        text.substr(text.size() - kEnding.size()) != kEnding) {
+      continue;
+    }
+    int first = word;
+    while (first > all_[phrase].start && sentence_.words[first - 1].name == Name::kLoc) --first;
+    Entity place{Entity::kName, text_of(sentence_, first, word), entities_.sentence()};
+    place.label.resize(place.label.size() - kEnding.size());
+    place.mentions = 1, place.vote(Name::kLoc) = 1;
+    const size_t before = edges_.size();
+    add(subject, {"is based in"}, phrase, entities_.add(std::move(place)));
+    if (edges_.size() == before) continue;
+    const int64_t end = sentence_.span_of(word).end - static_cast<int64_t>(kEnding.size());
+    edges_.back().object_span = {sentence_.span_of(first).start, end};
   }
 }
 

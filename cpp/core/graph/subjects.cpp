@@ -6,6 +6,8 @@ namespace {
 
 constexpr size_t kLeadSentences = 12;
 const WordSet kIncluding(U"include included");
+const WordSet kMaking(U"filming shooting recording production construction development");
+const WordSet kPhases(U"began started commenced continued resumed ended");
 
 }  // namespace
 
@@ -39,6 +41,12 @@ std::optional<int> Finder::whole_of(int subject, int object, bool copula) const 
       named(meant(own.children[0]))) {
     holder = meant(own.children[0]);
   }
+  // "Museums in Oslo include"
+  if (holder < 0 && is(triple_->anchor, kIncluding) && own.children.size() == 1 &&
+      is(own.last + 1, kLocating) && named(meant(own.children[0])) &&
+      all_[own.children[0]].children.empty()) {
+    holder = meant(own.children[0]);
+  }
   if (holder < 0) {
     if (!is_attribute(subject, object, copula)) return {};
     return -1;
@@ -70,6 +78,9 @@ bool Finder::is_attribute(int subject, int object, bool copula) const {
     return true;
   }
   if (person) return false;
+  // "Filming began in Oslo"
+  if (own.head == 0 && own.children.empty() && is(0, kMaking) && is(triple_->anchor, kPhases))
+    return true;
   const auto restricts = [&](int child) {
     return all_[child].link == NounPhrase::kPreposition && all_[child].sort != NounPhrase::kDate;
   };

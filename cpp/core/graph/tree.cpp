@@ -33,7 +33,10 @@ bool Finder::tree_has_subject(const Triple& triple, int phrase) const {
     if (subject >= 0 && is_in_list(subject, phrase)) return true;
     if (subject >= 0 && !is(subject, kRelatives)) return false;
     if (dep == Dep::kRelcl || dep == Dep::kAcl || dep == Dep::kAmod || dep == Dep::kAppos) {
-      return is_in_list(phrases_.head(verb), phrase);
+      // A participle that the tree hangs on a verb has lost its noun.
+      return is_in_list(phrases_.head(verb), phrase) ||
+             (dep == Dep::kAcl && !steps && phrases_.is_verb(phrases_.head(verb)) &&
+              all_[phrase].last + 1 == verb && named(phrase));
     }
     if (phrases_.head(verb) == verb) break;
   }
@@ -214,6 +217,7 @@ void Finder::read_from_tree(int verb) {
                triple.object.words.empty()) {
       triple.object = {subtree(word), kObject};
     } else if (own == Dep::kPrep || own == Dep::kAgent ||
+               (own == Dep::kConj && phrases_.pos(word) == Pos::kAdp) ||
                (own == Dep::kNpadvmod && sentence_.words[word].name == Name::kDate)) {
       triple.qualifiers.push_back({subtree(word), kOther});
       rendered.qualifiers.push_back(render(sentence_, triple.qualifiers.back().words));
