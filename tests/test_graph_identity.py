@@ -127,7 +127,7 @@ def test_a_town_in_a_text_about_a_state_is_that_states(tmp_path):
 @pytest.mark.parametrize(
     ("shared", "count"),
     [
-        ([name("High Court", ORG)] * 3, 2),
+        ([name("High Street", ORG)] * 3, 2),
         ([name("Henry IV")] * 3, 2),
         ([name("Ian Smith")] * 3, 2),
         ([name("Ian Quarnby")] * 3, 1),
@@ -150,14 +150,19 @@ def test_a_doubtful_name_needs_a_neighbour_in_common(tmp_path, shared, count):
 
 
 def test_a_peoples_word_makes_a_name_its_own_and_a_vague_neighbour_does_not(tmp_path):
-    union, court = name("European Union", ORG), name("High Court", ORG)
+    union, street = name("European Union", ORG), name("High Street", ORG)
     vague = name("City Council", ORG)
     documents = [long("A", union, name("European", "NORP")), long("B", union)]
     found = subjects(
-        graph(tmp_path, [*documents, long("C", court, vague), long("D", court, vague)])
+        graph(tmp_path, [*documents, long("C", street, vague), long("D", street, vague)])
     )
     assert found["A"] == found["B"]
     assert found["C"] != found["D"]
+
+
+def test_a_committee_is_its_documents_own_however_short_that_is(tmp_path):
+    own = [document(id, (name("Finance Committee", ORG), "has", concept("oars"))) for id in "AB"]
+    assert len(set(subjects(graph(tmp_path, own)).values())) == 2
 
 
 def test_a_few_capitals_keep_their_commonest_spelling(tmp_path):

@@ -12,6 +12,7 @@ from ielm_fast.model import folder
 
 _COMMON_SURNAMES = 7000  # of the vocabulary
 _ENDINGS = ("s", "es", "ed", "ly", "ern")
+_ORGANS = frozenset("committee council court board assembly cabinet final division".split())
 _JOINERS = frozenset("of for and the on in".split())
 
 
@@ -19,7 +20,8 @@ class Doubt(IntEnum):
     NONE = 0
     TOWN = 1  # "Cairo" is another town in a text about Nebraska
     NAMESAKE = 2  # "Ian Smith", "Henry IV"
-    DESCRIPTION = 3  # "High Court"
+    DESCRIPTION = 3  # "Salt Harbour"
+    ORGAN = 4  # "Finance Committee", which any firm may have
 
 
 @cache
@@ -39,13 +41,17 @@ def doubt_of(entity: Entity, label: str, type: str, peoples: Container[str]) -> 
         fuller = len({len(names.parse(v.label, type).words) for v in variants}) > 1
         common = ranks.get(words[-1], math.inf) < (math.inf if fuller else _COMMON_SURNAMES)
         doubtful = common and words[0] in ranks
+    elif len(words) < 4 and not _ORGANS.isdisjoint(words) and all(map(_is_ordinary, words)):
+        return Doubt.NONE if words[0] in peoples else Doubt.ORGAN
     elif len(words) < 3 and all(map(_is_ordinary, words)) and not name.suffix:
         # There is one "European Union", but a "Liberal Party" in many a country.
         whose = len(words) == 2 and words[0] in peoples and words[1] != "party"
         return Doubt.NONE if whose else Doubt.DESCRIPTION
     else:
         familiar = type == "PER" or (type == "WORK" and words[0] in ranks)
-        doubtful = len(words) == 1 and (familiar or len(name.letters) == 2)
+        # The vocabulary has the acronyms that mean one thing everywhere.
+        lettered = len(name.letters) == 2 or (len(name.letters) == 3 and words[0] not in ranks)
+        doubtful = len(words) == 1 and (familiar or lettered)
     mixed = len({variant.type == "PER" for variant in variants}) > 1
     # A person's sense may be only a middle name.
     bracketed = any(v.sense and v.sense not in label for v in variants)

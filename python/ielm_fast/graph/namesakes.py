@@ -32,6 +32,7 @@ _RULES = {
     Doubt.TOWN: _Rule(20, 0.05, 10, 4),
     Doubt.NAMESAKE: _Rule(20, 0.03, 10, 4),
     Doubt.DESCRIPTION: _Rule(8, 0.004, 6, 10),
+    Doubt.ORGAN: _Rule(5, 0.002, 0, 10),
 }
 
 # A row for each neighbour, since DuckDB cannot spill the lists that an aggregate makes.
@@ -53,7 +54,7 @@ _NEIGHBOURS = f"""
         FROM near GROUP BY document),
     neighbours AS (
         SELECT document, node AS neighbour, documents,
-            node IN (SELECT node FROM judged WHERE doubt = {Doubt.DESCRIPTION}) AS vague
+            node IN (SELECT node FROM judged WHERE doubt >= {Doubt.DESCRIPTION}) AS vague
         FROM near WHERE documents IS NOT NULL
         QUALIFY row_number() OVER (PARTITION BY document ORDER BY mentions DESC, node)
             <= {_MOST_NEIGHBOURS})
@@ -80,7 +81,7 @@ def parted(database: DuckDBPyConnection) -> Iterator[Parted]:
         for _, _, document, size, regional, neighbour, count, vague in rows:
             own = neighbours.setdefault(document, set())
             # Two texts that have a "High Court" may well each have a "Parliament" too.
-            if count <= rare and neighbour != node and not (vague and doubt == Doubt.DESCRIPTION):
+            if count <= rare and neighbour != node and not (vague and doubt >= Doubt.DESCRIPTION):
                 own.add(neighbour)
             if size > rule.names and (regional or doubt != Doubt.TOWN):
                 telling.add(document)

@@ -18,6 +18,7 @@ from ielm_fast.io import sql
 from ielm_fast.runtime.columns import Unsigned
 
 _MOST_ALIASES = 30
+_OF_A_PEOPLE = ("an", "ish", "ese", "ic", "ch", "et")  # the tagger also has "West" and "Red"
 _SETTLED = ("US", "CA", "AU", "NZ")
 
 # A node joins another whose documents call it by that name, or that has its letters as initials.
@@ -146,7 +147,7 @@ def _blocks(database: DuckDBPyConnection, given: set[str], peoples: set[str]) ->
         name = identity.name_of(label, type)
         if type == "PER" and len(name.words) > 1:
             given.add(name.words[0])
-        if type == "NORP" and len(name.words) == 1:
+        if type == "NORP" and len(name.words) == 1 and name.words[0].endswith(_OF_A_PEOPLE):
             peoples.add(name.words[0])
         yield _Blocked(key, identity.block_of(name))
 
