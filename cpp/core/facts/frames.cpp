@@ -186,7 +186,7 @@ void Frames::add_prepositions(int node, Slots& slots, int depth) {
     if (!tree_.is_preposition(child) || depth > kMostDepth || tree_.is_denied(child)) continue;
     const int object = tree_.child(child, Dep::kPobj);
     const Name type = tree_.name(object);
-    if (depth && tree_.is(child, U"of")) continue;
+    if ((depth && tree_.is(child, U"of")) || tree_.is(child - 1, U"such")) continue;
     const bool when = type == Name::kDate && tree_.is(child, kPointsInTime);
     const bool agent = tree_.is(child, U"by") && !tree_.is_noun(node) && !depth &&
                        tree_.name(node) == Name::kNone && type != Name::kDate &&
