@@ -77,6 +77,7 @@ NO_EDGES = {
     "As a result, Eva Lund sold the farm.": "as; result",
     "Ulf Berg made it to the final.": "made; it",
     "Ivo Berg visited the towns of Hamar and Bergen.": "towns of; Hamar",
+    "Lima is the capital city of Peru.": "Peru; is; capital city",
     "Countries that ban the drug include France.": "include; France",
 }
 APART = ["The Senate passed a law.", "Anna Moen has a son.", "He owns a boat."]

@@ -193,7 +193,7 @@ void Phrases::link(int phrase, int previous, const Few& gap) {
         between > 0 && names_[noun.start + 1] && names_[noun.start + 1]->last == noun.head - 1;
     if (of && type(phrase) == Name::kLoc && is(noun.start, U"the") &&
         kPlaceNouns.has(token(noun.head)) && noun.sort == NounPhrase::kNoun &&
-        (between == 0 || placed || (between == 1 && is(noun.head - 1, U"capital")))) {
+        (between == 0 || placed)) {
       noun.same = phrase;
     }
     // "The villages of Vik and Lom"
