@@ -14,7 +14,7 @@ from ielm_fast.runtime.columns import Unsigned
 # A short name stands for a fuller one that has this share of the documents of all that fit it.
 MAJORITY = 0.75
 WELL_KNOWN = 3  # documents that must give a person's full name before a surname alone means them
-_LONGEST_LETTERS = 3  # "US" is not "Us" in a heading's capitals
+_LONGEST_LETTERS = 5  # up to here, capitals throughout may be the true spelling: "US", "NATO"
 
 _Item = TypeVar("_Item")
 _Key = TypeVar("_Key", bound=Hashable)
