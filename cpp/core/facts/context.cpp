@@ -88,11 +88,8 @@ void Context::read(const Tree& tree, std::vector<Filler>& fillers) {
 
 bool Context::stands_for_topic(const Tree& tree, const Filler& filler) const {
   using entities::Pronoun;
-  const auto described = things_.find(kTopicCluster);
-  const auto is_called = [&](int32_t noun) {
-    return described != things_.end() &&
-           std::count(described->second.nouns.begin(), described->second.nouns.end(), noun);
-  };
+  const Nouns& nouns = nouns_of(kTopicCluster);
+  const auto is_called = [&](int32_t noun) { return std::count(nouns.begin(), nouns.end(), noun); };
   const bool person = topic_->mention.type == Name::kPer;
   if (filler.form == Mention::kNominal) {
     return !person && tree.is(filler.head - 1, U"the") && filler.last == filler.head &&
@@ -150,9 +147,9 @@ const Earlier* Context::place(const Sentence& sentence, const Vocabulary& vocabu
   return found == places_.end() ? nullptr : &found->second;
 }
 
-const Nouns& Context::nouns_of(const Filler& filler) const {
+const Nouns& Context::nouns_of(int thing) const {
   static const Nouns kNone;
-  const auto found = things_.find(filler.thing());
+  const auto found = things_.find(thing);
   return found == things_.end() ? kNone : found->second.nouns;
 }
 

@@ -26,7 +26,7 @@ class Context {
                        int last) const;
   // True the first time that it is asked of a thing.
   bool is_new(const Filler& filler) { return asked_.insert(filler.thing()).second; }
-  const Nouns& nouns_of(const Filler& filler) const;
+  const Nouns& nouns_of(int thing) const;
 
  private:
   struct Described {

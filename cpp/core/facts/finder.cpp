@@ -100,8 +100,8 @@ class Reading {
 
   Calling calling(const Rule& rule, int subject, int object) const {
     if (rule.subject_nouns < 0 && rule.object_nouns < 0) return Calling::kUnknown;
-    return calling_of(rule, finder_.nouns, context_.nouns_of(fillers_[subject]),
-                      context_.nouns_of(fillers_[object]));
+    return calling_of(rule, finder_.nouns, context_.nouns_of(thing(subject)),
+                      context_.nouns_of(thing(object)));
   }
 
   void match_cues() {

@@ -233,9 +233,6 @@ Relation Finder::read_slot(int subject, Relation verb, const Few& words, size_t 
     const Relation relation = with(verb, lead) + (kind != kBare || direct ? "" : implied);
     const bool passing = phrases_.type(phrase) == Name::kTime || is_vague_time(phrase, label);
     const bool role = !lead.empty() && phrases_.is(lead.back(), U"as");
-    // "Was put to death", "came to power"
-    const bool fixed = common(phrase) && is_idiom(phrase) && all_[phrase].children.empty() &&
-                       phrases_.is(all_[phrase].first - 1, U"to");
     // "Is 12 km east of"
     const bool distance =
         all_[phrase].sort == NounPhrase::kAmount && direct && index + 2 < words.size() &&
@@ -262,15 +259,19 @@ Relation Finder::read_slot(int subject, Relation verb, const Few& words, size_t 
       if (copula && direct && plain() && named(subject)) describe(subject, phrase);
     }
     if (clausal) break;
-    if (first && label == kObject && kind == kVerbal && phrases_.pos(lead.back()) == Pos::kAdp) {
-      lead.pop_back();
-      verb = with(verb, lead);
-    } else if (first && label == kObject && role && common(phrase)) {
-      in_office_ = with_noun(relation, phrase);
-    } else if (first && label == kObject &&
-               (!passing || (direct && phrases_.dep(all_[phrase].head) == Dep::kDobj)) &&
-               (direct || kind == kVerbal || pending || fixed || (copula && common(phrase)))) {
-      verb = direct_object(relation, phrase, copula);
+    if (first && label == kObject) {
+      // "Was put to death", "came to power"
+      const bool fixed = common(phrase) && is_idiom(phrase) && all_[phrase].children.empty() &&
+                         phrases_.is(all_[phrase].first - 1, U"to");
+      if (kind == kVerbal && phrases_.pos(lead.back()) == Pos::kAdp) {
+        lead.pop_back();
+        verb = with(verb, lead);
+      } else if (role && common(phrase)) {
+        in_office_ = with_noun(relation, phrase);
+      } else if ((!passing || (direct && phrases_.dep(all_[phrase].head) == Dep::kDobj)) &&
+                 (direct || kind == kVerbal || pending || fixed || (copula && common(phrase)))) {
+        verb = direct_object(relation, phrase, copula);
+      }
     }
     first = false;
     lead.clear();

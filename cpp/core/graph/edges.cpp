@@ -115,7 +115,8 @@ void Finder::add(int subject, const Relation& relation, int at, int object, doub
   if (empty(object) || (empty(start) && linking && (!names || words < 3))) return;
   // "Kim was born Yuri Irsenovich", and a title that is another name of what its text defines.
   const bool born = relation.text == "was born" && entities_[start].type() == Name::kPer;
-  const bool naming = is_known_as(relation.text) || ends_with(relation.text, " called");
+  const bool known_as = is_known_as(relation.text);
+  const bool naming = known_as || ends_with(relation.text, " called");
   if (end.sort == NounPhrase::kName && plain() && entities_[start].kind == Entity::kName &&
       ((born && is_person(at)) || (naming && entities_.is_title(object)))) {
     return entities_.unite(start, object);
@@ -152,7 +153,7 @@ void Finder::add(int subject, const Relation& relation, int at, int object, doub
   std::sort(in_order.begin(), in_order.end());
   for (const int word : in_order) add_span(sentence_, word, edge.relation_spans);
   edge.confidence *= share;
-  edge.naming = plain() && named(at) && !is_group(at) && is_known_as(relation.text);
+  edge.naming = known_as && plain() && named(at) && !is_group(at);
   // "A ship sank off Oslo" speaks of one ship.
   if (entities_[start].indefinite && all_[at].sort >= NounPhrase::kName) {
     entities_[start].kind = Entity::kLocal;

@@ -163,10 +163,11 @@ void Phrases::link(int phrase, int previous, const Few& gap) {
                          last.link == NounPhrase::kPreposition && own.sort == NounPhrase::kName &&
                          type(phrase) == type(previous) && all[listed].sort == NounPhrase::kNoun;
       // In "a hall built by Roe, who died there, and the Opera", the list is not of builders.
-      bool resumed = false;
-      for (int word = listed < 0 ? own.start : all[listed].last; word < own.start; ++word)
-        resumed |= dep(word) == Dep::kRelcl;
-      if (resumed && type(listed) == Name::kPer && named && type(phrase) != Name::kPer) return;
+      if (listed >= 0 && type(listed) == Name::kPer && named && type(phrase) != Name::kPer) {
+        for (int word = all[listed].last; word < own.start; ++word) {
+          if (dep(word) == Dep::kRelcl) return;
+        }
+      }
       attach(NounPhrase::kConjunct, alike ? previous : listed);
     } else if (dep(root) == Dep::kAppos && !joined &&
                !(gap.size() == 1 && is(gap[0], U":") && head(last.head) == last.head)) {
@@ -188,19 +189,14 @@ void Phrases::link(int phrase, int previous, const Few& gap) {
     attach(NounPhrase::kPreposition, parent);
     own.preposition = words;
     NounPhrase& noun = all[parent];
-    const int between = noun.head - noun.start - 1;  // as in "the New Zealand town of"
+    if (!of || type(phrase) != Name::kLoc || !is(noun.start, U"the")) return;
+    // "The town of Vik", "the New Zealand town of Vik" and "the villages of Vik and Lom"
+    const int between = noun.head - noun.start - 1;
     const bool placed =
         between > 0 && names_[noun.start + 1] && names_[noun.start + 1]->last == noun.head - 1;
-    if (of && type(phrase) == Name::kLoc && is(noun.start, U"the") &&
-        kPlaceNouns.has(token(noun.head)) && noun.sort == NounPhrase::kNoun &&
-        (between == 0 || placed)) {
-      noun.same = phrase;
-    }
-    // "The villages of Vik and Lom"
-    if (of && type(phrase) == Name::kLoc && is(noun.start, U"the") &&
-        kSettlements.has(token(noun.head)) && lists_on(phrase)) {
-      noun.same = phrase;
-    }
+    const bool one = kPlaceNouns.has(token(noun.head)) && noun.sort == NounPhrase::kNoun &&
+                     (between == 0 || placed);
+    if (one || (kSettlements.has(token(noun.head)) && lists_on(phrase))) noun.same = phrase;
   }
 }
 

@@ -131,19 +131,19 @@ void Finder::read_nominal(int phrase) {
 
 void Finder::read_base(int phrase) {
   constexpr TextView kEnding = U"-based";
-  const int subject = meant(phrase);
-  if (!named(subject)) return;
+  const NounPhrase& own = all_[phrase];
+  const int subject = meant(phrase), last = own.sort == NounPhrase::kName ? own.first : own.head;
+  if (own.start >= last || !named(subject)) return;
   const Name type = entities_[entity(subject)].type();
   if (type != Name::kPer && type != Name::kOrg) return;
-  for (int word = all_[phrase].start; word < all_[phrase].head; ++word) {
-    if (all_[phrase].sort == NounPhrase::kName && word >= all_[phrase].first) break;
+  for (int word = own.start; word < last; ++word) {
     const TextView text = sentence_.text_of(word);
     if (!unicode::has(text[0], unicode::kUpper) || text.size() <= kEnding.size() ||
         text.substr(text.size() - kEnding.size()) != kEnding) {
       continue;
     }
     int first = word;
-    while (first > all_[phrase].start && sentence_.words[first - 1].name == Name::kLoc) --first;
+    while (first > own.start && sentence_.words[first - 1].name == Name::kLoc) --first;
     Entity place{Entity::kName, text_of(sentence_, first, word), entities_.sentence()};
     place.label.resize(place.label.size() - kEnding.size());
     place.mentions = 1, place.vote(Name::kLoc) = 1;

@@ -35,17 +35,13 @@ std::optional<int> Finder::whole_of(int subject, int object, bool copula) const 
   if (!common(subject)) return {};
   const NounPhrase& own = all_[subject];
   int holder = holder_of(subject);
-  // "The largest town in Kent is Dover"
-  if (holder < 0 && copula && object >= 0 && named(object) && own.children.size() == 1 &&
-      phrases_.is(own.start, U"the") && phrases_.is(own.last + 1, U"in") &&
-      named(meant(own.children[0]))) {
-    holder = meant(own.children[0]);
-  }
-  // "Museums in Oslo include"
-  if (holder < 0 && is(triple_->anchor, kIncluding) && own.children.size() == 1 &&
-      is(own.last + 1, kLocating) && named(meant(own.children[0])) &&
-      all_[own.children[0]].children.empty()) {
-    holder = meant(own.children[0]);
+  // "The largest town in Kent is Dover", "museums in Oslo include"
+  if (holder < 0 && own.children.size() == 1 && named(meant(own.children[0]))) {
+    const bool names = copula && object >= 0 && named(object) && phrases_.is(own.start, U"the") &&
+                       phrases_.is(own.last + 1, U"in");
+    const bool lists = is(triple_->anchor, kIncluding) && is(own.last + 1, kLocating) &&
+                       all_[own.children[0]].children.empty();
+    if (names || lists) holder = meant(own.children[0]);
   }
   if (holder < 0) {
     if (!is_attribute(subject, object, copula)) return {};

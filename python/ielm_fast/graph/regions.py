@@ -35,7 +35,7 @@ def regions() -> dict[str, Region]:
     parts: dict[str, Region] = {}
     usual: dict[str, Region] = {}
     for part in sorted(_table("3166-2"), key=lambda part: part["code"]):
-        home, name = part["code"][:2], key_of(part["name"].partition(" [")[0])
+        home, name = part["code"][:2], _key_of_part(part)
         parts[name] = home, part.get("parent", part["code"]).removeprefix(f"{home}-")
         # After a town and a comma, English text most often means these where a name is shared.
         if home in ("US", "GB"):
@@ -49,8 +49,11 @@ def regions() -> dict[str, Region]:
 
 @cache
 def _british_districts() -> set[str]:
-    names = (p["name"] for p in _table("3166-2") if p["code"][:2] == "GB" and "parent" in p)
-    return {key_of(name.partition(" [")[0]) for name in names}
+    return {_key_of_part(p) for p in _table("3166-2") if p["code"][:2] == "GB" and "parent" in p}
+
+
+def _key_of_part(part: dict[str, str]) -> str:
+    return key_of(part["name"].partition(" [")[0])
 
 
 @cache
