@@ -149,6 +149,16 @@ def test_a_kind_is_shared_and_a_particular_thing_is_its_documents_own(tables):
         assert len({edge[slot] for edge in edges_of(tables, text)}) == 2
 
 
+def test_a_plural_that_a_name_narrows_is_its_documents_own(extractor):
+    texts = [f"Researchers from {place} found a comet." for place in ("Norway", "Chile")]
+    documents = [Document(text, str(n)) for n, text in enumerate(texts)]
+    nodes, edges = (
+        t.to_pylist() for t in Graph.from_texts(documents, extractor=extractor).to_arrow()
+    )
+    assert len({edge["subject"] for edge in edges if edge["relation"] == "are from"}) == 2
+    assert len({node["id"] for node in nodes}) == len(nodes)
+
+
 def test_a_topic_is_one_node_under_the_other_name_that_its_article_gives(extractor):
     text = (
         "Tarvik State University, commonly known as Norda College, is a university in Norway. "

@@ -174,7 +174,7 @@ Record Builder::Document::describe(int index, const Values& values) {
   std::string& label = entity.label;
   Digest key;
   key << kKinds[entity.kind];
-  bool own = entity.kind != Entity::kName && !entity.generic;
+  bool own = entity.kind == Entity::kConcept ? !entity.generic : entity.kind != Entity::kName;
   if (entity.kind == Entity::kConcept) {
     record.type = "CONCEPT";
   } else if (entity.kind == Entity::kLocal) {
